@@ -1,0 +1,1 @@
+# Build rules, and the dependencies that come from the system.

@@ -1,0 +1,5 @@
+# Everything that may see the project's private libraries.
+package_group(
+    name = "internal",
+    packages = ["//..."],
+)

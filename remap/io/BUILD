@@ -1,0 +1,28 @@
+# Files in, files out, and the errors that name them.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:internal"])
+
+cc_library(
+    name = "status",
+    hdrs = ["status.h"],
+    deps = [
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "input",
+    srcs = ["input.cc"],
+    hdrs = [
+        "input.h",
+        "lines.h",
+    ],
+    deps = [
+        ":status",
+        "@com_google_absl//absl/strings",
+        "@llvm-project//llvm:Support",
+    ],
+)

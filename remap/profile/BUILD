@@ -1,0 +1,13 @@
+# One adapter for each format of profile, behind one interface.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "profile",
+    hdrs = ["profile.h"],
+    visibility = ["//remap:internal"],
+    deps = [
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status",
+    ],
+)
