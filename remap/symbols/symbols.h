@@ -1,0 +1,72 @@
+// Names out of anything that holds them. docs/names.md says what each kind of file yields.
+
+#ifndef REMAP_SYMBOLS_SYMBOLS_H_
+#define REMAP_SYMBOLS_SYMBOLS_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "remap/io/input.h"
+#include "remap/profile/profile.h"
+
+namespace cxxremap {
+
+// A function's control-flow hash. One name may have several, as with context-sensitive counters.
+struct BodyHash {
+  std::string_view name;
+  uint64_t hash = 0;
+};
+
+// The shape of one record in every profile that an instrumented binary writes.
+struct InstrumentedRecord {
+  std::string_view name;
+  uint64_t hash = 0;
+  uint32_t counters = 0;
+  std::array<uint16_t, 3> value_sites = {};  // Call targets, memory-operation sizes, vtables.
+  uint32_t bitmap_bytes = 0;
+};
+
+// What one file says about a build. Every view in it is valid while any copy lives.
+struct Symbols {
+  // Functions, variables and vtables, spelled "file;symbol" if they are local to a known file.
+  // A list keeps its order and its repeats. Any other file gives each name once.
+  std::vector<std::string_view> names;
+
+  // The file is a build product that has no trace of the functions that were inlined everywhere.
+  bool lacks_inlined = false;
+
+  // Which kind of profile has hashes that compare with `body_hashes`: kInstrumentation, or kSample
+  // for pseudo-probe checksums. Empty if the file has none.
+  std::optional<ProfileKind> body_hash_kind;
+  std::vector<BodyHash> body_hashes;
+
+  // Empty unless the file is instrumented. No two have the same name and hash.
+  std::vector<InstrumentedRecord> records;
+
+  // Null unless the file is a profile. It has the weights, and the hashes that have no name.
+  std::shared_ptr<const Profile> profile;
+
+  // Each is a line that starts with the file's name.
+  std::vector<std::string> warnings;
+
+  std::shared_ptr<const void> storage;
+};
+
+// Recognises the file by its content. "-" is standard input.
+absl::StatusOr<Symbols> ReadSymbols(const std::string& path);
+absl::StatusOr<Symbols> ReadSymbols(const Input& input);
+
+// The name as sample profiles, BOLT and linkers know it: they do not say which file a local symbol
+// is in. Look their names up among these, or two static functions of one name are ambiguous. A name
+// with ".__uniq.N" keeps its file, which lets `path` rules settle that number.
+std::string_view WithoutFile(std::string_view name);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_SYMBOLS_SYMBOLS_H_
