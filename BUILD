@@ -1,4 +1,10 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+cc_binary(
+    name = "cxxremap",
+    visibility = ["//visibility:public"],
+    deps = ["//remap/cli:main"],
+)
 
 # Only for the libraries that implement these headers.
 cc_library(

@@ -26,3 +26,14 @@ cc_library(
         "@llvm-project//llvm:Support",
     ],
 )
+
+cc_library(
+    name = "output",
+    srcs = ["output.cc"],
+    hdrs = ["output.h"],
+    deps = [
+        ":status",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:Support",
+    ],
+)

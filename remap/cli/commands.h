@@ -1,0 +1,12 @@
+#ifndef REMAP_CLI_COMMANDS_H_
+#define REMAP_CLI_COMMANDS_H_
+
+#include "remap/cli/command.h"
+
+namespace cxxremap {
+
+// Each is defined in the file of its name.
+
+}  // namespace cxxremap
+
+#endif  // REMAP_CLI_COMMANDS_H_

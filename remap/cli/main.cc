@@ -1,0 +1,55 @@
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "llvm/Config/llvm-config.h"
+#include "remap/cli/commands.h"
+#include "remap/cli/console.h"
+#include "remap/cli/help.h"
+#include "remap/io/output.h"
+#include "remap/io/status.h"
+
+namespace cxxremap {
+namespace {
+
+constexpr std::string_view kVersion = "cxxremap 0.1.0 (LLVM " LLVM_VERSION_STRING ")\n";
+
+std::vector<Command> Commands() {
+  return {
+      // In the order of the help.
+  };
+}
+
+absl::StatusOr<Answer> Print(std::string_view text) {
+  RETURN_IF_ERROR(WriteText("-", text));
+  return Answer::kYes;
+}
+
+absl::StatusOr<Answer> Run(int argc, char** argv) {
+  if (argc < 2) return absl::InvalidArgumentError("no command given; see 'cxxremap --help'");
+  const std::string first = argv[1];
+  if (first == "--version") return Print(kVersion);
+
+  const std::vector<Command> commands = Commands();
+  const bool wants_help = first == "--help" || first == "-h" || first == "help";
+  if (wants_help && argc == 2) return Print(Help(commands));
+
+  const std::string name = wants_help ? argv[2] : first;
+  for (const Command& command : commands) {
+    if (command.name != name) continue;
+    if (wants_help) return Print(Help(command));
+    ASSIGN_OR_RETURN(const Arguments arguments, Arguments::Parse(command, argc - 1, argv + 1));
+    return arguments.Has(kHelpOption) ? Print(Help(command)) : command.run(arguments);
+  }
+  return absl::InvalidArgumentError("unknown command '" + name + "'; see 'cxxremap --help'");
+}
+
+}  // namespace
+}  // namespace cxxremap
+
+int main(int argc, char** argv) {
+  const absl::StatusOr<cxxremap::Answer> answer = cxxremap::Run(argc, argv);
+  if (answer.ok()) return static_cast<int>(*answer);
+  cxxremap::Say("error: " + std::string(answer.status().message()) + "\n");
+  return 2;
+}

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Runs each `test_*` function of a script as one case: in an empty folder, under `set -euo pipefail`,
+# with `cxxremap` on PATH and the project's files under "$ROOT". If the script defines `set_up_once`,
+# that runs first, and each case starts with a copy of the files that it made.
+#
+#   bazel test //tests:match_test --test_filter=PATTERN
+#   tests/lib.sh tests/match_test.sh [PATTERN]     # from the root, after `bazel build //:cxxremap`
+
+# The compiler and tools whose profiles every supported LLVM can read.
+export CLANG=clang-19 CLANGXX=clang++-19 PROFDATA=llvm-profdata-19
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# skip REASON: ends a case that cannot run here. It is counted as neither passed nor failed.
+skip() {
+  echo "$*"
+  exit 77
+}
+
+# run STATUS COMMAND...: expects that exit status, and leaves the files `stdout` and `stderr`.
+run() {
+  local expected=$1 status=0
+  shift
+  "$@" >stdout 2>stderr || status=$?
+  ((status == expected)) || fail "'$*' exited with $status, not $expected:"$'\n'"$(cat stderr)"
+}
+
+# expect_error TEXT COMMAND...: expects exit status 2, and an error that contains TEXT.
+expect_error() {
+  run 2 "${@:2}"
+  grep '^error: ' stderr | grep -F -- "$1" >/dev/null || fail "no error has '$1':"$'\n'"$(cat stderr)"
+}
+
+# expect_eq ACTUAL EXPECTED
+expect_eq() { [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"; }
+
+# expect_contains FILE TEXT, expect_lacks FILE TEXT, expect_matches FILE REGEX
+expect_contains() { grep -qaF -- "$2" "$1" || fail "$1 lacks '$2':"$'\n'"$(head -c 4000 "$1")"; }
+expect_lacks() { [[ $(grep -caF -- "$2" "$1") == 0 ]] || fail "$1 has '$2':"$'\n'"$(head -c 4000 "$1")"; }
+expect_matches() { grep -qaE -- "$2" "$1" || fail "$1 lacks /$2/:"$'\n'"$(head -c 4000 "$1")"; }
+
+# expect_same FILE FILE
+expect_same() { diff -u -- "$1" "$2" >&2 || fail "$1 and $2 differ"; }
+
+# expect_lines FILE [LINE]...: the file has exactly these lines.
+expect_lines() { expect_same <((($# == 1)) || printf '%s\n' "${@:2}") "$1"; }
+
+# The major version of the LLVM that cxxremap was built with.
+llvm_major() { cxxremap --version | sed -E 's/.*LLVM ([0-9]+).*/\1/'; }
+
+# Never call this in a condition, where bash ignores `set -e`.
+run_in_folder() (
+  set -Eeuo pipefail
+  shopt -s inherit_errexit
+  trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+  cd "$1"
+  "$2" </dev/null
+)
+
+run_cases() {
+  local script=$1 pattern=$2 work name verdict cases='' failures=0
+  work=$(mktemp -d -p "${TEST_TMPDIR:-${TMPDIR:-/tmp}}")
+  mkdir "$work/bin" "$work/common"
+  ln -s "$(realpath "$([[ -f cxxremap ]] && echo cxxremap || echo bazel-bin/cxxremap)")" "$work/bin"
+  export ROOT=$PWD PATH=$work/bin:$PATH LC_ALL=C
+
+  bash -n "$script" || exit 1
+  # shellcheck source=/dev/null
+  source "$script"
+  if declare -F set_up_once >/dev/null; then
+    run_in_folder "$work/common" set_up_once
+    verdict=$?
+    ((verdict == 0)) || fail "set_up_once"
+  fi
+
+  for name in $(compgen -A function test_ | grep -E -- "$pattern"); do
+    cp -a "$work/common" "$work/$name"
+    run_in_folder "$work/$name" "$name" >"$work/log" 2>&1
+    case $? in
+      0) verdict='' && echo "ok      $name" ;;
+      77) verdict='<skipped/>' && echo "skipped $name: $(tail -n 1 "$work/log")" ;;
+      *) verdict='<failure/>' && echo "FAILED  $name" && sed 's/^/    /' "$work/log" && ((++failures)) ;;
+    esac
+    cases+="<testcase name=\"$name\" classname=\"${script##*/}\">$verdict</testcase>"$'\n'
+  done
+  rm -rf "$work"
+
+  [[ -n $cases ]] || fail "$script has no test that matches '$pattern'"
+  printf '<testsuites><testsuite name="%s">\n%s</testsuite></testsuites>\n' "$script" "$cases" \
+    >"${XML_OUTPUT_FILE:-/dev/null}"
+  ((failures == 0))
+}
+
+run_cases "${1:?usage: tests/lib.sh SCRIPT [PATTERN]}" "${2:-${TESTBRIDGE_TEST_ONLY:-.}}"
