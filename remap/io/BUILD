@@ -37,3 +37,18 @@ cc_library(
         "@llvm-project//llvm:Support",
     ],
 )
+
+cc_library(
+    name = "bytes",
+    hdrs = ["bytes.h"],
+    deps = ["@llvm-project//llvm:Support"],
+)
+
+cc_library(
+    name = "llvm_error",
+    hdrs = ["llvm_error.h"],
+    deps = [
+        ":status",
+        "@llvm-project//llvm:Support",
+    ],
+)

@@ -1,0 +1,46 @@
+#include "remap/symbols/collector.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace cxxremap {
+
+std::string_view Collector::AddName(std::string_view name) {
+  if (const auto known = names_.find(name); known != names_.end()) return *known;
+  const std::string_view copy = llvm::StringRef(name).copy(*arena_);
+  names_.insert(copy);
+  return symbols_.names.emplace_back(copy);
+}
+
+std::string_view Collector::AddName(std::string_view file, std::string_view symbol) {
+  return file.empty() ? AddName(symbol) : AddName(InFile(file, symbol));
+}
+
+void Collector::AddBodyHash(ProfileKind kind, std::string_view name, uint64_t hash) {
+  name = AddName(name);
+  if (!symbols_.body_hash_kind) symbols_.body_hash_kind = kind;
+  if (symbols_.body_hash_kind == kind && body_hashes_.emplace(name, hash).second) {
+    symbols_.body_hashes.push_back({name, hash});
+  }
+}
+
+void Collector::AddRecord(InstrumentedRecord record) {
+  record.name = AddName(record.name);
+  if (body_hashes_.contains({record.name, record.hash})) return;
+  AddBodyHash(ProfileKind::kInstrumentation, record.name, record.hash);
+  symbols_.records.push_back(record);
+}
+
+void Collector::Warn(std::string_view file, std::string_view cause) {
+  symbols_.warnings.push_back(std::string(file).append(": ").append(cause));
+}
+
+Symbols Collector::Finish() && {
+  symbols_.storage = std::move(arena_);
+  return std::move(symbols_);
+}
+
+std::string InFile(std::string_view file, std::string_view symbol) {
+  return std::string(file).append(file.empty() ? "" : ";").append(symbol);
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,43 @@
+#ifndef REMAP_SYMBOLS_COLLECTOR_H_
+#define REMAP_SYMBOLS_COLLECTOR_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "llvm/Support/Allocator.h"
+#include "remap/symbols/symbols.h"
+
+namespace cxxremap {
+
+// Gathers what the parts of a build product say, each fact once. It copies the names.
+class Collector {
+ public:
+  // Both return the copy. An empty file leaves the symbol bare.
+  std::string_view AddName(std::string_view name);
+  std::string_view AddName(std::string_view file, std::string_view symbol);
+
+  void AddBodyHash(ProfileKind kind, std::string_view name, uint64_t hash);
+  void AddRecord(InstrumentedRecord record);
+
+  void NoteLackOfInlined() { symbols_.lacks_inlined = true; }
+  void Warn(std::string_view file, std::string_view cause);
+
+  Symbols Finish() &&;
+
+ private:
+  Symbols symbols_;
+  std::shared_ptr<llvm::BumpPtrAllocator> arena_ = std::make_shared<llvm::BumpPtrAllocator>();
+  absl::flat_hash_set<std::string_view> names_;
+  absl::flat_hash_set<std::pair<std::string_view, uint64_t>> body_hashes_;
+};
+
+// "file;symbol", or the symbol alone if there is no file.
+std::string InFile(std::string_view file, std::string_view symbol);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_SYMBOLS_COLLECTOR_H_

@@ -1,0 +1,178 @@
+#include "remap/symbols/object_names.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "remap/io/status.h"
+#include "remap/name/profile_name.h"
+#include "remap/symbols/debug_info.h"
+#include "remap/symbols/instrumentation.h"
+#include "remap/symbols/symbol_table.h"
+
+namespace cxxremap {
+namespace {
+
+using Linkage = DebugFunction::Linkage;
+using FileAndSymbol = std::pair<std::string_view, std::string_view>;
+
+// The symbol as debug info has it: without what the optimiser or the linker appended.
+std::string_view SourceSymbol(std::string_view name) {
+  const size_t uniq = name.find(kUniqMarker);
+  return name.substr(0, name.find('.', uniq == name.npos ? 1 : uniq + kUniqMarker.size()));
+}
+
+// Tells which source file a symbol is local to. The symbol table cannot: it has only base names,
+// linkers make hidden symbols local, and ThinLTO makes local ones global.
+class LocalFiles {
+ public:
+  LocalFiles(const SymbolTable& table, const DebugInfo& debug) : debug_(debug) {
+    for (const DebugFunction& function : debug.functions()) {
+      if (function.linkage == Linkage::kUnknown) continue;
+      const bool local = function.linkage == Linkage::kLocal;
+      described_.insert(function.symbol);
+      if (local) locals_.emplace(function.file, function.symbol);
+      if (!local) externals_.insert(function.symbol);
+    }
+    for (const SymbolTable::Symbol& symbol : table.symbols) {
+      if (!symbol.is_static) externals_.insert(symbol.name);
+    }
+    FindSourceFiles(table);
+  }
+
+  // Empty if the symbol is external, or its file unknown.
+  std::string_view FileOf(const SymbolTable::Symbol& symbol) const {
+    const std::string_view source_symbol = SourceSymbol(symbol.name);
+    const std::string_view file =
+        symbol.is_function ? debug_.FileAt(symbol.address) : source_files_[symbol.source];
+    if (locals_.contains({file, source_symbol})) return file;
+    // A linker that folds identical code leaves a function at an address in another file.
+    if (locals_.contains({source_files_[symbol.source], source_symbol})) {
+      return source_files_[symbol.source];
+    }
+    const bool undescribed =
+        !described_.contains(source_symbol) && !externals_.contains(source_symbol);
+    return symbol.is_static && undescribed ? file : "";
+  }
+
+ private:
+  // A group of static symbols is from the one unit with its base name, or else from the unit that
+  // holds its functions.
+  void FindSourceFiles(const SymbolTable& table) {
+    absl::flat_hash_map<std::string_view, std::string_view> by_base_name;
+    for (const std::string_view file : debug_.files()) {
+      const auto [entry, added] = by_base_name.emplace(BaseName(file), file);
+      if (entry->second != file) entry->second = {};
+    }
+    for (const std::string_view source : table.sources) {
+      source_files_.push_back(by_base_name[BaseName(source)]);
+    }
+    if (table.sources.size() == 1 && debug_.files().size() == 1) {
+      source_files_[0] = debug_.files()[0];
+    }
+    for (const SymbolTable::Symbol& symbol : table.symbols) {
+      if (symbol.source == 0 || !symbol.is_function || !source_files_[symbol.source].empty()) {
+        continue;
+      }
+      const std::string_view file = debug_.FileAt(symbol.address);
+      if (BaseName(file) == BaseName(table.sources[symbol.source])) {
+        source_files_[symbol.source] = file;
+      }
+    }
+  }
+
+  const DebugInfo& debug_;
+  absl::flat_hash_set<FileAndSymbol> locals_;
+  absl::flat_hash_set<std::string_view> externals_;
+  absl::flat_hash_set<std::string_view> described_;
+  std::vector<std::string_view> source_files_;
+};
+
+// Adds each function once, though several parts of the object name it and not all know its file.
+class Functions {
+ public:
+  explicit Functions(Collector& out) : out_(out) {}
+
+  void AddSymbol(std::string_view file, std::string_view name) {
+    const std::string_view spelled = out_.AddName(file, name);
+    const std::string_view symbol = SourceSymbol(name);
+    if (!Suffixes::Parse(name.substr(symbol.size())).identity.empty()) return;  // A mere part.
+    if (added_.emplace(file, symbol).second) spellings_[symbol].push_back(spelled);
+  }
+
+  void AddUnlessPresent(std::string_view file, std::string_view symbol) {
+    if (!added_.contains({file, symbol})) AddSymbol(file, symbol);
+  }
+
+  // Returns every name that the symbol has been added under.
+  std::vector<std::string_view> AddUnlessInAnyFile(std::string_view symbol) {
+    if (!spellings_.contains(symbol)) AddSymbol("", symbol);
+    return spellings_[symbol];
+  }
+
+ private:
+  Collector& out_;
+  absl::flat_hash_set<FileAndSymbol> added_;
+  absl::flat_hash_map<std::string_view, std::vector<std::string_view>> spellings_;
+};
+
+absl::Status CheckUsable(const SymbolTable& table, const DebugInfo& debug, std::string_view file,
+                         Collector& out) {
+  if (!debug.problem().empty()) {
+    out.Warn(file, "some of its debug info cannot be read: " + debug.problem());
+  }
+  if (table.symbols.size() == 1 && table.symbols[0].name == "__gnu_lto_slim") {
+    return FileError(file, "holds only GCC's intermediate code; pass the linked binary instead");
+  }
+  if (!table.stripped || !debug.functions().empty()) return absl::OkStatus();
+  const std::string advice =
+      "pass the binary before it is stripped, its separate debug file, the instrumented build, "
+      "its object files or a list of names";
+  if (table.symbols.empty()) return FileError(file, "stripped, so it has no names; " + advice);
+  out.Warn(file, "stripped, so it has only the names that it exports; for the rest, " + advice);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CollectObjectNames(const llvm::object::ObjectFile& object, std::string_view file,
+                                Collector& out) {
+  ASSIGN_OR_RETURN(const bool instrumented, CollectInstrumentation(object, file, out));
+  if (instrumented) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const SymbolTable table, SymbolTable::Read(object, file));
+  ASSIGN_OR_RETURN(const std::vector<BodyHash> probes, ReadProbeChecksums(object, file));
+  const DebugInfo debug(object);
+  RETURN_IF_ERROR(CheckUsable(table, debug, file, out));
+
+  Functions functions(out);
+  const LocalFiles local_files(table, debug);
+  for (const SymbolTable::Symbol& symbol : table.symbols) {
+    functions.AddSymbol(local_files.FileOf(symbol), symbol.name);
+  }
+  bool has_inlined = !probes.empty();
+  for (const DebugFunction& function : debug.functions()) {
+    if (function.symbol.empty()) continue;
+    has_inlined = true;
+    if (function.linkage == Linkage::kUnknown) {
+      functions.AddUnlessInAnyFile(function.symbol);
+    } else {
+      functions.AddUnlessPresent(function.linkage == Linkage::kLocal ? function.file : "",
+                                 function.symbol);
+    }
+  }
+  for (const BodyHash& probe : probes) {
+    for (const std::string_view name : functions.AddUnlessInAnyFile(probe.name)) {
+      out.AddBodyHash(ProfileKind::kSample, name, probe.hash);
+    }
+  }
+  const bool has_code = std::any_of(table.symbols.begin(), table.symbols.end(),
+                                    [](const auto& symbol) { return symbol.is_function; });
+  if (!has_inlined && (has_code || table.stripped)) out.NoteLackOfInlined();
+  return absl::OkStatus();
+}
+
+}  // namespace cxxremap
