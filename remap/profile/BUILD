@@ -11,3 +11,16 @@ cc_library(
         "@com_google_absl//absl/status",
     ],
 )
+
+cc_library(
+    name = "open",
+    srcs = ["open.cc"],
+    hdrs = ["open.h"],
+    visibility = ["//remap:internal"],
+    deps = [
+        ":profile",
+        "//remap/io:input",
+        "//remap/io:status",
+        "//remap/profile/instr",
+    ],
+)

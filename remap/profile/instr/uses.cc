@@ -1,0 +1,129 @@
+#include "remap/profile/instr/uses.h"
+
+#include <utility>
+
+#include "llvm/Support/MD5.h"
+
+namespace cxxremap::instr {
+namespace {
+
+using Role = NameUse::Role;
+
+class Lister {
+ public:
+  Lister(const Data& data, absl::FunctionRef<void(const NameUse&)> visit)
+      : data_(data), visit_(visit) {}
+
+  void Name(std::string_view name) const { visit_({Role::kMention, name, 0, 0, std::nullopt}); }
+
+  void Hash(uint64_t hash, Role role = Role::kMention, uint64_t weight = 0) const {
+    const auto name = data_.names.find(hash);
+    const bool named = name != data_.names.end();
+    visit_({role, named ? name->second : "", named ? 0 : hash, weight, std::nullopt});
+  }
+
+  void Heap(const MemProf& memprof) const {
+    // Beside counters, allocations would count each function twice, and in another unit.
+    const bool weighs = data_.records.empty();
+    for (const auto& [function, record] : memprof.records) {
+      Hash(function, weighs ? Role::kFunction : Role::kMention,
+           weighs ? memprof.Weight(record) : 0);
+      for (const MemProf::CallSite& site : record.call_sites) {
+        for (const uint64_t callee : site.callees) Hash(callee);
+      }
+    }
+    for (Stacks::Id id = 1; id < memprof.stacks.end(); ++id) {
+      Hash(memprof.stacks[id].innermost.function);
+    }
+    if (!memprof.data_accesses) return;
+    for (const DataAccesses::Record& record : memprof.data_accesses->records) {
+      if (!record.symbol.empty()) Name(record.symbol);
+    }
+    for (const std::string_view symbol : memprof.data_accesses->cold_symbols) Name(symbol);
+  }
+
+ private:
+  const Data& data_;
+  absl::FunctionRef<void(const NameUse&)> visit_;
+};
+
+// Sends a hash the way of its name, where the profile has that. Asks about each name once.
+class RenamingByHash final : public Renaming {
+ public:
+  struct Named {
+    uint64_t hash;
+    std::string_view name;
+  };
+
+  RenamingByHash(const Renaming& renaming, const Data& data) : renaming_(renaming) {
+    named_.reserve(data.names.size());
+    // In the order of the records first, which is that of the names in memory.
+    for (const InstrRecord& record : data.records) Add(record.name_hash, record.name);
+    if (named_.size() == data.names.size()) return;
+    for (const auto& [hash, name] : data.names) Add(hash, name);
+  }
+
+  std::string_view NewName(std::string_view old_name) const override {
+    return renaming_.NewName(old_name);
+  }
+
+  uint64_t NewHash(uint64_t old_hash) const override {
+    const auto known = named_.find(old_hash);
+    return known == named_.end() ? renaming_.NewHash(old_hash) : known->second.hash;
+  }
+
+  const absl::flat_hash_map<uint64_t, Named>& named() const { return named_; }
+
+ private:
+  void Add(uint64_t hash, std::string_view name) {
+    const auto [place, added] = named_.try_emplace(hash);
+    if (!added) return;
+    const std::string_view new_name = renaming_.NewName(name);
+    place->second = {new_name == name ? hash : llvm::MD5Hash(new_name), new_name};
+  }
+
+  const Renaming& renaming_;
+  absl::flat_hash_map<uint64_t, Named> named_;
+};
+
+}  // namespace
+
+void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit) {
+  const Lister list(data, visit);
+  for (const InstrRecord& record : data.records) {
+    visit({Role::kFunction, record.name, 0, Weight(record), record.body_hash});
+  }
+  for (const InstrRecord& record : data.records) {
+    ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
+      const Role role = kind == InstrRecord::kVTables ? Role::kVTable : Role::kCallTarget;
+      list.Hash(target.value, role, target.count);
+    });
+  }
+  for (const std::string_view vtable : data.vtables) list.Name(vtable);
+  for (const Trace& trace : data.traces) {
+    for (const uint64_t function : trace.functions) list.Hash(function);
+  }
+  if (data.memprof) list.Heap(*data.memprof);
+}
+
+void Rename(const Renaming& renaming, Data& data) {
+  const RenamingByHash by_hash(renaming, data);
+  for (InstrRecord& record : data.records) {
+    const RenamingByHash::Named& renamed = by_hash.named().at(record.name_hash);
+    record.name = renamed.name;
+    record.name_hash = renamed.hash;
+    ForEachTarget(
+        record, [&](size_t, ValueCount& target) { target.value = by_hash.NewHash(target.value); });
+  }
+  for (std::string_view& vtable : data.vtables) vtable = renaming.NewName(vtable);
+  for (Trace& trace : data.traces) {
+    for (uint64_t& function : trace.functions) function = by_hash.NewHash(function);
+  }
+  if (data.memprof) data.memprof->Rename(by_hash);
+
+  data.names.clear();
+  data.names.reserve(by_hash.named().size());
+  for (const auto& [old_hash, renamed] : by_hash.named()) data.names[renamed.hash] = renamed.name;
+}
+
+}  // namespace cxxremap::instr
