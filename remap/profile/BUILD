@@ -13,6 +13,16 @@ cc_library(
 )
 
 cc_library(
+    name = "text_profile",
+    hdrs = ["text_profile.h"],
+    visibility = [":__subpackages__"],
+    deps = [
+        ":profile",
+        "//remap/io:status",
+    ],
+)
+
+cc_library(
     name = "open",
     srcs = ["open.cc"],
     hdrs = ["open.h"],
@@ -21,6 +31,10 @@ cc_library(
         ":profile",
         "//remap/io:input",
         "//remap/io:status",
+        "//remap/profile/bolt",
         "//remap/profile/instr",
+        "//remap/profile/order",
+        "//remap/profile/sample:sample_profile",
+        "//remap/profile/sample:samples",
     ],
 )

@@ -3,7 +3,14 @@
 #include <array>
 
 #include "remap/io/status.h"
+#include "remap/profile/bolt/fdata.h"
+#include "remap/profile/bolt/yaml.h"
 #include "remap/profile/instr/instr_profile.h"
+#include "remap/profile/order/order_file.h"
+#include "remap/profile/sample/binary_format.h"
+#include "remap/profile/sample/gcc_format.h"
+#include "remap/profile/sample/sample_profile.h"
+#include "remap/profile/sample/text_format.h"
 
 namespace cxxremap {
 namespace {
@@ -13,9 +20,28 @@ struct Format {
   absl::StatusOr<std::unique_ptr<Profile>> (*open)(const Input&);
 };
 
+template <bool (*kRecognises)(std::string_view)>
+bool ByBytes(const Input& input) {
+  return kRecognises(input.bytes());
+}
+
+// The start is enough, and a long list of names is spared a pass.
+template <bool (*kRecognises)(std::string_view)>
+bool ByText(const Input& input) {
+  constexpr size_t kEnough = size_t{1} << 16;
+  const absl::StatusOr<Input> text =
+      Input::FromBytes(input.bytes().substr(0, kEnough), input.name()).AsText();
+  return text.ok() && kRecognises(text->bytes());
+}
+
 // The first that recognises a file opens it.
 constexpr std::array kFormats = {
     Format{IsInstrProfile, OpenInstrProfile},
+    Format{ByBytes<IsBinarySamples>, SampleProfile::Open},
+    Format{ByBytes<IsGccSamples>, SampleProfile::Open},
+    Format{ByText<IsBoltYaml>, OpenBoltYaml},
+    Format{ByText<IsBoltData>, OpenBoltData},
+    Format{ByText<IsTextSamples>, SampleProfile::Open},
 };
 
 const Format* Recognise(const Input& input) {
@@ -32,6 +58,7 @@ bool IsProfile(const Input& input) { return Recognise(input) != nullptr; }
 absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input) {
   if (input.bytes().empty()) return EmptyProfileError(input);
   if (const Format* format = Recognise(input)) return format->open(input);
+  if (input.AsText().ok()) return OpenOrderFile(input);
   return FileError(input.name(), "not a profile in any format that cxxremap reads");
 }
 

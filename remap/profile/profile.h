@@ -49,6 +49,9 @@ class Renaming {
   virtual uint64_t NewHash(uint64_t old_hash) const = 0;
 };
 
+// The line at which the function with this NameHash() starts, if that is known.
+using DeclarationLineOf = absl::FunctionRef<std::optional<uint32_t>(uint64_t name_hash)>;
+
 struct WriteOptions {
   enum class Format : uint8_t { kAsRead, kText, kIndexed, kBinary, kExtBinary };
 
@@ -68,6 +71,11 @@ class Profile {
 
   // Renames every use. `renaming` must outlive the profile.
   virtual absl::Status Rename(const Renaming& renaming) = 0;
+
+  // Turns a sample profile's absolute line numbers into offsets. Warnings() then says how it went.
+  virtual absl::Status MakeLinesRelative(DeclarationLineOf /*line_of*/) {
+    return absl::InvalidArgumentError("--absolute-lines is for sample profiles alone");
+  }
 
   // Adds the counts of another profile of the same kind(), saturating.
   virtual absl::Status Merge(std::unique_ptr<Profile> other) = 0;

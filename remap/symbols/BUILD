@@ -33,6 +33,8 @@ cc_library(
         "//remap/io:llvm_error",
         "//remap/name:profile_name",
         "//remap/profile",
+        "//remap/profile:open",
+        "//remap/profile/instr:sections",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/functional:function_ref",

@@ -1,5 +1,6 @@
 #include "remap/symbols/instrumentation.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "llvm/ADT/StringExtras.h"
@@ -9,6 +10,7 @@
 #include "remap/io/bytes.h"
 #include "remap/io/llvm_error.h"
 #include "remap/io/status.h"
+#include "remap/profile/instr/sections.h"
 
 namespace cxxremap {
 namespace {
@@ -72,16 +74,13 @@ ProfilingSection ClassifySection(std::string_view name) {
 
 absl::Status CollectProfileNames(std::string_view section, std::string_view file,
                                  NamesByHash& names, Collector& out) {
-  for (ByteReader reader(section); !reader.AtEnd();) {
-    const uint64_t size = reader.Leb128();
-    if (size == 0 && reader.ok()) continue;  // Padding.
-    const uint64_t compressed_size = reader.Leb128();
-    std::optional<std::string> joined(reader.Bytes(compressed_size != 0 ? compressed_size : size));
-    if (compressed_size != 0) joined = Inflate(*joined, size);
-    if (!reader.ok() || !joined) return FileError(file, "its section of profile names is damaged");
-    for (const llvm::StringRef name : llvm::split(*joined, '\1')) {
-      if (!name.empty()) names.emplace(llvm::MD5Hash(name), out.AddName(name));
-    }
+  // COFF marks the start of the section with a zero.
+  section.remove_prefix(std::min(section.find_first_not_of('\0'), section.size()));
+  instr::Storage storage;
+  const auto decoded = instr::ReadNameStrings(section, storage);
+  if (!decoded) return FileError(file, "its section of profile names is damaged");
+  for (const std::string_view name : *decoded) {
+    if (!name.empty()) names.emplace(llvm::MD5Hash(name), out.AddName(name));
   }
   return absl::OkStatus();
 }

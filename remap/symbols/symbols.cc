@@ -8,6 +8,7 @@
 #include "remap/io/lines.h"
 #include "remap/io/status.h"
 #include "remap/name/profile_name.h"
+#include "remap/profile/open.h"
 #include "remap/symbols/bitcode.h"
 #include "remap/symbols/build_product.h"
 #include "remap/symbols/collector.h"
@@ -54,6 +55,27 @@ absl::StatusOr<Symbols> ReadBuildProduct(const Input& input) {
   return std::move(out).Finish();
 }
 
+absl::StatusOr<Symbols> ReadProfile(const Input& input) {
+  ASSIGN_OR_RETURN(std::shared_ptr<const Profile> profile, OpenProfile(input));
+  Collector out;
+  bool has_hashes = false;
+  profile->ForEachUse([&](const NameUse& use) {
+    if (use.name.empty()) {
+      has_hashes = true;
+    } else if (use.body_hash) {
+      out.AddBodyHash(profile->kind(), use.name, *use.body_hash);
+    } else {
+      out.AddName(use.name);
+    }
+  });
+  Symbols symbols = std::move(out).Finish();
+  if (has_hashes && symbols.names.empty()) {
+    symbols.warnings.push_back(input.name() + ": holds only the hashes of its names");
+  }
+  symbols.profile = std::move(profile);
+  return symbols;
+}
+
 }  // namespace
 
 absl::StatusOr<Symbols> ReadSymbols(const std::string& path) {
@@ -63,7 +85,7 @@ absl::StatusOr<Symbols> ReadSymbols(const std::string& path) {
 
 absl::StatusOr<Symbols> ReadSymbols(const Input& input) {
   if (IsBuildProduct(input.bytes())) return ReadBuildProduct(input);
-  return ReadList(input);
+  return IsProfile(input) ? ReadProfile(input) : ReadList(input);
 }
 
 std::string_view WithoutFile(std::string_view name) {

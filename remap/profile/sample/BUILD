@@ -1,0 +1,52 @@
+# LLVM's sample profiles, and GCC's.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:internal"])
+
+cc_library(
+    name = "samples",
+    srcs = [
+        "binary_reader.cc",
+        "binary_writer.cc",
+        "encodings.cc",
+        "gcc_reader.cc",
+        "samples.cc",
+        "summary.cc",
+        "summary.h",
+        "text_reader.cc",
+        "text_writer.cc",
+    ],
+    hdrs = [
+        "binary_format.h",
+        "encodings.h",
+        "gcc_format.h",
+        "samples.h",
+        "text_format.h",
+    ],
+    deps = [
+        "//remap/io:bytes",
+        "//remap/io:input",
+        "//remap/name:profile_name",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:ProfileData",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "sample_profile",
+    srcs = [
+        "absolute_lines.cc",
+        "absolute_lines.h",
+        "sample_profile.cc",
+    ],
+    hdrs = ["sample_profile.h"],
+    deps = [
+        ":samples",
+        "//remap/io:input",
+        "//remap/profile",
+        "@llvm-project//llvm:Support",
+    ],
+)
