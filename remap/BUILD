@@ -3,3 +3,18 @@ package_group(
     name = "internal",
     packages = ["//..."],
 )
+
+# What may see terms and rules. Profile adapters and reports may not.
+package_group(
+    name = "core_users",
+    packages = [
+        "//benchmarks/...",
+        "//fuzz/...",
+        "//remap/explain/...",
+        "//remap/index/...",
+        "//remap/infer/...",
+        "//remap/itanium/...",
+        "//remap/rewrite/...",
+        "//remap/rules/...",
+    ],
+)

@@ -20,6 +20,17 @@ size_t FindSeparator(llvm::StringRef name) {
   return colon != kNone && colon > 0 && name[colon - 1] != ':' ? colon : kNone;
 }
 
+size_t FindSuffixes(llvm::StringRef name) {
+  // GCC calls an unnamed class "._anon_3" or "._3", in the middle of a mangled name.
+  const auto is_unnamed_class = [](llvm::StringRef rest) {
+    return rest.consume_front("._") && !rest.empty() &&
+           (rest.starts_with("anon_") || llvm::isDigit(rest[0]));
+  };
+  size_t dot = name.find('.', 1);
+  while (dot != kNone && is_unnamed_class(name.substr(dot))) dot = name.find('.', dot + 1);
+  return dot;
+}
+
 // Removes "MARKER" and its digits from the front, if they are a whole suffix.
 bool ConsumeNumbered(llvm::StringRef& suffixes, std::string_view marker, std::string_view& number) {
   llvm::StringRef rest = suffixes;
@@ -42,12 +53,18 @@ ProfileName ProfileName::Split(std::string_view name) {
   }
   parts.underscore = llvm::StringRef(name).starts_with("__Z");
   if (parts.underscore) name.remove_prefix(1);
-  parts.symbol = name.substr(0, name.find('.', 1));
+  parts.symbol = name;
+  parts.symbol =
+      name.substr(0, parts.IsFileInitializer() ? name.find(kLlvmMarker) : FindSuffixes(name));
   parts.suffixes = name.substr(parts.symbol.size());
   return parts;
 }
 
 bool ProfileName::HasBaseNameOnly() const { return separator == ':' && BaseName(file) == file; }
+
+bool ProfileName::IsFileInitializer() const {
+  return llvm::StringRef(symbol).starts_with(kFileInitializer);
+}
 
 std::string ProfileName::Join() const {
   std::string name;
@@ -92,6 +109,12 @@ std::string WithNumber(std::string_view suffixes, std::string_view marker,
 std::string UniqNumber(std::string_view path) {
   const llvm::MD5::MD5Result hash = llvm::MD5::hash(llvm::arrayRefFromStringRef(path));
   return llvm::toString(llvm::APInt(128, hash.digest(), 16), 10, /*Signed=*/false);
+}
+
+std::string FileInitializerName(std::string_view path) {
+  std::string name(kFileInitializer);
+  for (const char c : BaseName(path)) name += llvm::isAlnum(c) || c == '.' ? c : '_';
+  return name;
 }
 
 std::string_view BaseName(std::string_view path) {

@@ -15,6 +15,9 @@ struct ProfileName {
 
   std::string Join() const;
 
+  // Whether this is a FileInitializerName(), whose dots start no suffix.
+  bool IsFileInitializer() const;
+
   std::string_view file;
   char separator = '\0';    // ';', ':', or none if there is no file.
   bool underscore = false;  // Mach-O's, in front of a mangled symbol.
@@ -43,6 +46,10 @@ inline constexpr std::string_view kLtoPrivMarker = ".lto_priv.";
 
 // The N that clang puts in ".__uniq.N" for a source file.
 std::string UniqNumber(std::string_view path);
+
+// Clang names the function that constructs a file's globals after the file: "_GLOBAL__sub_I_a.cc".
+inline constexpr std::string_view kFileInitializer = "_GLOBAL__sub_I_";
+std::string FileInitializerName(std::string_view path);
 
 // The last component of a path, with either kind of slash.
 std::string_view BaseName(std::string_view path);

@@ -1,0 +1,74 @@
+# The only user of LLVM's demangler: terms, their keys, and the way back to text.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:core_users"])
+
+cc_library(
+    name = "terms",
+    srcs = [
+        "equivalences.cc",
+        "tag_classes.cc",
+        "tag_pattern.cc",
+        "term_factory.cc",
+    ],
+    hdrs = [
+        "arena.h",
+        "disjoint_sets.h",
+        "equivalences.h",
+        "fingerprint.h",
+        "limits.h",
+        "tag_classes.h",
+        "tag_pattern.h",
+        "term.h",
+        "term_factory.h",
+    ],
+    deps = [
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "parser",
+    srcs = [
+        "demangler.h",
+        "demangler_expressions.h",
+        "demangler_names.h",
+        "demangler_pieces.h",
+        "demangler_types.h",
+        "parser.cc",
+    ],
+    hdrs = ["parser.h"],
+    deps = [
+        ":terms",
+        "@llvm-project//llvm:Demangle",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "mangler",
+    srcs = ["mangler.cc"],
+    hdrs = ["mangler.h"],
+    deps = [
+        ":parser",
+        ":terms",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "spelling",
+    srcs = ["spelling.cc"],
+    hdrs = ["spelling.h"],
+    visibility = ["//remap:internal"],
+    deps = [
+        ":mangler",
+        ":parser",
+        ":terms",
+        "//remap/name:profile_name",
+        "@llvm-project//llvm:Demangle",
+        "@llvm-project//llvm:Support",
+    ],
+)

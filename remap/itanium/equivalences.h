@@ -1,0 +1,94 @@
+#ifndef REMAP_ITANIUM_EQUIVALENCES_H_
+#define REMAP_ITANIUM_EQUIVALENCES_H_
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "remap/itanium/arena.h"
+#include "remap/itanium/tag_classes.h"
+#include "remap/itanium/term.h"
+
+namespace cxxremap {
+
+// The terms that most names have, made once for each set of rules.
+struct StockTerms {
+  using ByLetter = std::array<const Term*, 26>;
+
+  const Term* root;
+  const Term* std;
+  const Term* pointer;
+  const Term* lvalue_reference;
+  const Term* rvalue_reference;
+  const Term* constant;
+  const Term* internal;
+  const Term* end;         // "E"
+  const Term* empty;       // ""
+  ByLetter builtins;       // "i" is int. Null where a letter is no type.
+  ByLetter abbreviations;  // "Sa" is std::allocator. Likewise.
+};
+
+// Rules in the form that keys are computed from. A term's signature is the hash of its kind and its
+// children's keys. Its key is its signature, unless the table puts that in a class.
+class Equivalences {
+ public:
+  struct Class {
+    Fingerprint key;
+    uint8_t flags;  // Term::Flag
+  };
+  using Table = absl::flat_hash_map<Fingerprint, Class>;
+
+  // `tags` must outlive this.
+  Equivalences(const TagClasses& tags, bool ignore_constraints, Table table);
+
+  // Under no rules, terms have equal keys only if they are equal.
+  static const Equivalences& None();
+
+  const Class* Find(Fingerprint signature) const {
+    const uint64_t hash = signature.Folded();
+    const uint64_t word = filter_[hash & filter_mask_];
+    const uint64_t both = (word >> (hash >> 58)) & (word >> (hash >> 52 & 63)) & 1;
+    return __builtin_expect(both == 0, 1) ? nullptr : FindInTable(signature);
+  }
+
+  Fingerprint Signature(Kind kind, const Term* left, const Term* right) const {
+    if (kind == Kind::kScoped && (right->flags & Term::kEndsRename) != 0) {
+      return SignatureOfRenamed(*left, *right);
+    }
+    if (kind == Kind::kTagged) return left->key + right->key;
+    if (kind >= Kind::kInternal && kind <= Kind::kRefined) {
+      if (kind >= Kind::kDeclared && ignore_constraints_) return left->key;
+      return left->key + Mix(kind, right->key, right->key);
+    }
+    return Mix(kind, KeyOf(left), KeyOf(right));
+  }
+
+  const TagClasses& tags() const { return *tags_; }
+  const StockTerms& stock() const { return stock_; }
+
+ private:
+  // A qualified name as `rename` sees it, and what that leaves out: tags, linkage and arguments.
+  struct Outline {
+    Fingerprint path;
+    Fingerprint decorations;
+  };
+
+  const Class* FindInTable(Fingerprint signature) const;
+  Fingerprint SignatureOfRenamed(const Term& scope, const Term& name) const;
+  Outline OutlineOf(const Term& name, int depth) const;
+  void MakeStock();
+
+  // Nearly no term is in the table. A Bloom filter says so from the cache, however many rules.
+  std::vector<uint64_t> filter_;
+  uint64_t filter_mask_;
+  Table table_;
+  const TagClasses* tags_;
+  bool ignore_constraints_;
+  StockTerms stock_ = {};
+  Arena stock_arena_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_ITANIUM_EQUIVALENCES_H_

@@ -1,0 +1,27 @@
+// Past any of these a name is "too complex". docs/limits.md sets them beside what real programs
+// have.
+
+#ifndef REMAP_ITANIUM_LIMITS_H_
+#define REMAP_ITANIUM_LIMITS_H_
+
+#include <cstddef>
+
+namespace cxxremap {
+
+inline constexpr size_t kMaxSymbolBytes = size_t{1} << 20;
+
+// Types, names and expressions inside one another. This bounds the parser's stack.
+inline constexpr int kMaxNesting = 400;
+
+// How many enclosing scopes of a name `rename` and `tag ... in` look through.
+inline constexpr int kMaxScopes = 256;
+
+// For code that walks a finished tree, where each item of a list is one level too.
+inline constexpr int kMaxWalkDepth = 1500;
+
+// For walks that visit a substituted term at each of its uses, which can be exponentially many.
+inline constexpr size_t kMaxWalkSteps = size_t{1} << 20;
+
+}  // namespace cxxremap
+
+#endif  // REMAP_ITANIUM_LIMITS_H_
