@@ -1,0 +1,56 @@
+# Parses rules and presets, and closes them into equivalences.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:internal"])
+
+genrule(
+    name = "embed_presets",
+    srcs = glob(["presets/*.rules"]),
+    outs = ["presets.inc"],
+    cmd = """for file in $(SRCS); do
+      printf '{"%s", R"rules(%s\\n)rules"},\\n' "$$(basename "$$file" .rules)" "$$(cat "$$file")"
+    done > $@""",
+)
+
+cc_library(
+    name = "presets",
+    srcs = [
+        "presets.cc",
+        "presets.inc",
+    ],
+    hdrs = ["presets.h"],
+)
+
+cc_library(
+    name = "rules",
+    srcs = [
+        "closure.cc",
+        "closure.h",
+        "cxx_name.cc",
+        "rule_parser.cc",
+        "rule_parser.h",
+        "rule_set.cc",
+        "rules.cc",
+        "words.cc",
+    ],
+    hdrs = [
+        "cxx_name.h",
+        "equation_terms.h",
+        "rule.h",
+        "rule_set.h",
+        "words.h",
+    ],
+    deps = [
+        ":presets",
+        "//:public_headers",
+        "//remap/io:input",
+        "//remap/io:status",
+        "//remap/itanium:parser",
+        "//remap/itanium:spelling",
+        "//remap/itanium:terms",
+        "//remap/name:profile_name",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@llvm-project//llvm:Support",
+    ],
+)

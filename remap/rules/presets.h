@@ -1,0 +1,25 @@
+#ifndef REMAP_RULES_PRESETS_H_
+#define REMAP_RULES_PRESETS_H_
+
+#include <string_view>
+#include <vector>
+
+namespace cxxremap {
+
+// A file of presets/, built in.
+struct Preset {
+  std::string_view name;
+  std::string_view text;
+
+  // The comment on its first line.
+  std::string_view Summary() const { return text.substr(2, text.find('\n') - 2); }
+};
+
+std::vector<std::string_view> PresetNames();
+
+// Null if there is none of that name.
+const Preset* FindPreset(std::string_view name);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_RULES_PRESETS_H_
