@@ -1,0 +1,219 @@
+#include "remap/rewrite/term_rewriter.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "remap/itanium/limits.h"
+
+namespace cxxremap {
+namespace {
+
+// One level of a qualified name: `Box[abi:v2]<int>`.
+struct Level {
+  const Term* scoped;
+  const Term* templated;  // Or null.
+
+  bool IsPlain() const { return templated == nullptr && scoped->right == Unwrapped(scoped->right); }
+};
+
+using Levels = llvm::SmallVector<Level, 8>;
+
+// Fills in the levels, outermost first, and returns what encloses them.
+const Term* Dissect(const Term* name, Levels& levels) {
+  for (const Term* templated = nullptr; levels.size() < kMaxScopes; name = name->left) {
+    if (name->kind == Kind::kScoped) {
+      levels.push_back({name, std::exchange(templated, nullptr)});
+    } else if (name->kind == Kind::kTemplated && templated == nullptr) {
+      templated = name;
+    } else {
+      break;
+    }
+  }
+  std::reverse(levels.begin(), levels.end());
+  return name;
+}
+
+class TermRewriter {
+ public:
+  TermRewriter(const DirectedRules& rules, TermFactory& make) : rules_(rules), make_(make) {}
+
+  RewrittenTerm Run(const Term& root) {
+    const Term* term = Visit(&root);
+    if (!too_deep_ && result_.unsettled == nullptr) result_.term = term;
+    return result_;
+  }
+
+ private:
+  const Term* Visit(const Term* term) {
+    if (term == nullptr || term->kind == Kind::kText || too_deep_) return term;
+    if (term->IsLeaf()) {
+      // An identifier in an expression is as the source spells it, out of any scope.
+      if (term->kind == Kind::kIdentifier) Blame(rules_.EndingIn(*term));
+      return Replaced(term, rules_.Find(term->key));
+    }
+    const bool may_be_shared =
+        term->IsName() || term->kind == Kind::kType || term->kind == Kind::kModule;
+    if (may_be_shared) {
+      if (const auto known = done_.find(term); known != done_.end()) return known->second;
+    }
+    too_deep_ |= ++depth_ > kMaxWalkDepth;
+    const Term* result = make_.AsTwin(VisitPair(term), term->twin);
+    --depth_;
+    if (may_be_shared) done_[term] = result;
+    return result;
+  }
+
+  const Term* VisitPair(const Term* term) {
+    if (term->kind == Kind::kTemplated) Blame(rules_.constraints());
+    if (const DirectedRules::Target* target = rules_.Find(term->key)) return Replaced(term, target);
+    if (term->kind == Kind::kScoped) return VisitScoped(term);
+    if (term->kind == Kind::kUnresolved) CheckQualifiers(term->left);
+    const Term* left = Visit(term->left);
+    return Rebuilt(term, left, Visit(term->right));
+  }
+
+  const Term* VisitScoped(const Term* term) {
+    const Term& bare = *Unwrapped(term->right);
+    if (term->left->kind == Kind::kRoot && bare.IsLeaf()) Blame(rules_.TagAdder(bare.text()));
+    if (const Rule* ending = rules_.EndingIn(bare)) {
+      if (const Term* renamed = VisitRenamed(term, ending)) return renamed;
+    }
+    const Term* scope = Visit(term->left);
+    return Rebuilt(term, scope, Unqualified(term->left, term->right, nullptr));
+  }
+
+  // Applies `rename` to a name that has tags, linkage or template arguments. Null if none applies.
+  __attribute__((noinline)) const Term* VisitRenamed(const Term* term, const Rule* ending) {
+    Levels olds;
+    const Term* root = Dissect(term, olds);
+    if (root->kind != Kind::kRoot) {
+      if (root->kind == Kind::kType || root->kind == Kind::kJoin) Blame(ending);  // T::fill
+      return nullptr;
+    }
+    const DirectedRules::Target* target = rules_.Find(PathKey(olds));
+    if (target == nullptr || !target->is_rename) return nullptr;
+    if (Replaced(term, target) == term) return term;
+
+    Levels news;
+    const Term* name = Dissect(target->term, news);
+    const llvm::SmallVector<const Level*, 8> sources = Align(olds, news, target->rule);
+    for (size_t i = 0; i < news.size(); ++i) {
+      const Term* part = news[i].scoped->right;
+      const Level* source = sources[i];
+      if (source != nullptr) part = Unqualified(source->scoped->left, source->scoped->right, part);
+      name = make_.Pair(Kind::kScoped, name, part);
+      if (source != nullptr && source->templated != nullptr) {
+        name = make_.Pair(Kind::kTemplated, name, Visit(source->templated->right));
+      }
+    }
+    return name;
+  }
+
+  Fingerprint PathKey(llvm::ArrayRef<Level> levels) const {
+    Fingerprint key = make_.stock().root->key;
+    for (const Level& level : levels)
+      key = Mix(Kind::kScoped, key, Unwrapped(level.scoped->right)->key);
+    return key;
+  }
+
+  // For each new level, the old one whose tags and arguments it takes, if any.
+  llvm::SmallVector<const Level*, 8> Align(const Levels& olds, const Levels& news,
+                                           const Rule* rule) {
+    llvm::SmallVector<const Level*, 8> sources(news.size());
+    sources.back() = &olds.back();
+    size_t common = 0;
+    for (; common + 1 < std::min(olds.size(), news.size()); ++common) {
+      if (Unwrapped(olds[common].scoped->right)->key != news[common].scoped->right->key) break;
+      sources[common] = &olds[common];
+    }
+    for (size_t i = common; i + 1 < olds.size(); ++i) {
+      if (olds[i].IsPlain()) continue;
+      const size_t from_end = olds.size() - i;
+      if ((from_end == 2 || olds.size() == news.size()) && news.size() >= common + from_end) {
+        sources[news.size() - from_end] = &olds[i];
+      } else {
+        Blame(rule);
+      }
+    }
+    return sources;
+  }
+
+  // An unqualified name with its tags rewritten, and `core`, if given, in place of its identifier.
+  const Term* Unqualified(const Term* scope, const Term* name, const Term* core) {
+    if (core == nullptr) {
+      if (const DirectedRules::Target* target = rules_.Find(name->key))
+        return Replaced(name, target);
+    }
+    if (!name->IsWrapper()) return core != nullptr ? core : name->IsLeaf() ? name : Visit(name);
+    if (name->kind == Kind::kTagged) return Retagged(scope, name, core);
+    const Term* inner = Unqualified(scope, name->left, core);
+    return Rebuilt(name, inner, Visit(name->right));
+  }
+
+  __attribute__((noinline)) const Term* Retagged(const Term* scope, const Term* name,
+                                                 const Term* core) {
+    llvm::SmallVector<std::string_view, 4> tags;
+    const std::string_view top_level = TopLevelName(scope, name);
+    for (; name->kind == Kind::kTagged; name = name->left) {
+      const DirectedRules::TagTarget target = rules_.FindTag(name->right->text(), top_level);
+      if (target.tag.empty()) Blame(target.rule);
+      if (target.rule != nullptr) result_.applied = target.rule;
+      if (target.tag != kNoTag) tags.push_back(target.tag);
+    }
+    name = Unqualified(scope, name, core);
+    for (; name->kind == Kind::kTagged; name = name->left) tags.push_back(name->right->text());
+    llvm::sort(tags);
+    tags.erase(std::unique(tags.begin(), tags.end()), tags.end());
+    for (const std::string_view tag : tags) name = make_.Tagged(scope, name, tag);
+    return name;
+  }
+
+  // Dependent qualifiers are as the source spells them: perhaps relative to some scope, and perhaps
+  // without an inline namespace.
+  __attribute__((noinline)) void CheckQualifiers(const Term* qualifiers) {
+    Levels levels;
+    Dissect(qualifiers, levels);
+    for (size_t i = 0; i < levels.size(); ++i) {
+      const DirectedRules::Target* target =
+          rules_.Find(PathKey(llvm::ArrayRef(levels).take_front(i + 1)));
+      if (target == nullptr || target->extends) Blame(rules_.EndingIn(*levels[i].scoped->right));
+    }
+  }
+
+  const Term* Replaced(const Term* term, const DirectedRules::Target* target) {
+    if (target == nullptr) return term;
+    if (target->term == nullptr) {
+      Blame(target->rule);
+      return term;
+    }
+    result_.applied = target->rule;
+    return target->term;
+  }
+
+  const Term* Rebuilt(const Term* term, const Term* left, const Term* right) {
+    return left == term->left && right == term->right ? term : make_.Pair(term->kind, left, right);
+  }
+
+  void Blame(const Rule* rule) {
+    if (result_.unsettled == nullptr) result_.unsettled = rule;
+  }
+
+  const DirectedRules& rules_;
+  TermFactory& make_;
+  llvm::SmallDenseMap<const Term*, const Term*, 64> done_;
+  RewrittenTerm result_;
+  int depth_ = 0;
+  bool too_deep_ = false;
+};
+
+}  // namespace
+
+RewrittenTerm RewriteTerm(const Term& term, const DirectedRules& rules, TermFactory& make) {
+  return TermRewriter(rules, make).Run(term);
+}
+
+}  // namespace cxxremap
