@@ -1,0 +1,52 @@
+# The hash tables, and how a name matches.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "family_key",
+    srcs = ["family_key.cc"],
+    hdrs = ["family_key.h"],
+    visibility = ["//remap:core_users"],
+    deps = [
+        "//remap/itanium:parser",
+        "//remap/itanium:terms",
+        "//remap/name:profile_name",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "index",
+    srcs = [
+        "arbiter.cc",
+        "arbiter.h",
+        "bearer.cc",
+        "bearer.h",
+        "family.cc",
+        "family.h",
+        "index.cc",
+        "lookup_name.cc",
+        "lookup_name.h",
+        "mapping.cc",
+        "ranking.cc",
+        "ranking.h",
+        "table.cc",
+        "table.h",
+        "uniq_numbers.cc",
+        "uniq_numbers.h",
+    ],
+    visibility = ["//remap:internal"],
+    deps = [
+        ":family_key",
+        "//:public_headers",
+        "//remap/itanium:parser",
+        "//remap/itanium:terms",
+        "//remap/name:profile_name",
+        "//remap/rewrite",
+        "//remap/rules",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/hash",
+        "@llvm-project//llvm:Support",
+    ],
+)
