@@ -9,7 +9,6 @@
 
 #include "remap/profile/bolt/fdata.h"
 
-#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -49,6 +48,7 @@ struct Place {
   uint64_t offset = 0;
 
   bool IsSymbol() const { return kind % kFirstMemoryKind != 0; }
+  bool IsMemory() const { return kind >= kFirstMemoryKind; }
   auto Tie() const { return std::tuple(kind, name, offset); }
 };
 
@@ -70,10 +70,10 @@ struct Record {
 std::optional<Record> ParseRecord(StringRef line, bool has_branches) {
   Record record;
   if (!TakePlace(line, record.from)) return std::nullopt;
-  const bool memory = record.from.kind >= kFirstMemoryKind;
+  const bool memory = record.from.IsMemory();
   if (memory || has_branches) {
     Place& to = record.to.emplace();
-    if (!TakePlace(line, to) || (to.kind >= kFirstMemoryKind) != memory) return std::nullopt;
+    if (!TakePlace(line, to) || to.IsMemory() != memory) return std::nullopt;
     if (!memory && TakeField(line).getAsInteger(10, record.mispredictions.emplace())) {
       return std::nullopt;
     }
@@ -88,6 +88,13 @@ bool IsHeader(StringRef line) {
 void WritePlace(const Place& place, llvm::raw_ostream& out) {
   out << unsigned{place.kind} << ' ' << place.name << ' ';
   out.write_hex(place.offset) << ' ';
+}
+
+void WriteRecord(const Record& record, llvm::raw_ostream& out) {
+  WritePlace(record.from, out);
+  if (record.to) WritePlace(*record.to, out);
+  if (record.mispredictions) out << *record.mispredictions << ' ';
+  out << record.count << '\n';
 }
 
 class BoltData final : public Profile {
@@ -162,11 +169,10 @@ class BoltData final : public Profile {
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
     RETURN_IF_ERROR(RequireText(options, file_, "a BOLT profile"));
     out << header_;
-    for (const Record& record : records_) {
-      WritePlace(record.from, out);
-      if (record.to) WritePlace(*record.to, out);
-      if (record.mispredictions) out << *record.mispredictions << ' ';
-      out << record.count << '\n';
+    for (const bool memory : {false, true}) {  // BOLT reads accesses to memory only after all else.
+      for (const Record& record : records_) {
+        if (record.from.IsMemory() == memory) WriteRecord(record, out);
+      }
     }
     return absl::OkStatus();
   }
@@ -200,9 +206,6 @@ class BoltData final : public Profile {
         sum.mispredictions = llvm::SaturatingAdd(*sum.mispredictions, *record.mispredictions);
       }
     }
-    // BOLT reads the accesses to memory only after all else.
-    std::stable_partition(records_.begin(), records_.end(),
-                          [](const Record& record) { return record.from.kind < kFirstMemoryKind; });
   }
 
   std::string file_;

@@ -258,19 +258,19 @@ std::string WriteBinarySamples(const Samples& samples) {
 
 std::string WriteExtBinarySamples(const Samples& samples) {
   const sample_binary::Encoder encoder(samples, samples.traits);
-  auto entries = HottestFirst(samples);
+  const auto entries = HottestFirst(samples);
   if (!samples.traits.split_layout || samples.traits.contexts) {
     const auto [functions, offsets] = encoder.Functions(entries, 0);
     return sample_binary::Assemble({encoder.Summary(), encoder.Names(), encoder.Contexts(), offsets,
                                     functions, encoder.SymbolList(), encoder.Metadata()},
                                    {0, 1, 2, 4, 5, 3, 6}, samples.traits);
   }
-  const auto flat = std::stable_partition(entries.begin(), entries.end(), [](const auto* entry) {
-    return !entry->second.inlined.empty();
-  });
-  const auto [functions, offsets] = encoder.Functions({entries.begin(), flat}, 0);
-  const auto [flat_functions, flat_offsets] =
-      encoder.Functions({flat, entries.end()}, sample_binary::kFlat);
+  std::vector<const sample_binary::Entry*> nested;
+  std::vector<const sample_binary::Entry*> flat;
+  for (const auto* entry : entries)
+    (entry->second.inlined.empty() ? flat : nested).push_back(entry);
+  const auto [functions, offsets] = encoder.Functions(nested, 0);
+  const auto [flat_functions, flat_offsets] = encoder.Functions(flat, sample_binary::kFlat);
   return sample_binary::Assemble(
       {encoder.Summary(), encoder.Names(), offsets, functions, flat_offsets, flat_functions,
        encoder.SymbolList(), encoder.Metadata()},
