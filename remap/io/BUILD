@@ -1,6 +1,6 @@
 # Files in, files out, and the errors that name them.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:internal"])
 
@@ -49,6 +49,17 @@ cc_library(
     hdrs = ["llvm_error.h"],
     deps = [
         ":status",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "output_test",
+    size = "small",
+    srcs = ["output_test.cc"],
+    deps = [
+        ":output",
+        "@com_google_googletest//:gtest_main",
         "@llvm-project//llvm:Support",
     ],
 )

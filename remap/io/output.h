@@ -12,11 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-
-namespace llvm {
-class raw_ostream;
-class raw_pwrite_stream;
-}  // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace cxxremap {
 
