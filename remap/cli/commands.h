@@ -6,6 +6,10 @@
 namespace cxxremap {
 
 // Each is defined in the file of its name.
+Command CheckCommand();
+Command ConvertCommand();
+Command MatchCommand();
+Command SymbolsCommand();
 
 }  // namespace cxxremap
 

@@ -17,6 +17,10 @@ constexpr std::string_view kVersion = "cxxremap 0.1.0 (LLVM " LLVM_VERSION_STRIN
 std::vector<Command> Commands() {
   return {
       // In the order of the help.
+      ConvertCommand(),
+      CheckCommand(),
+      MatchCommand(),
+      SymbolsCommand(),
   };
 }
 

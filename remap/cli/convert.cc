@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "remap/cli/commands.h"
+#include "remap/cli/console.h"
+#include "remap/cli/job.h"
+#include "remap/io/output.h"
+#include "remap/io/status.h"
+#include "remap/report/summary.h"
+
+namespace cxxremap {
+namespace {
+
+constexpr Option kFormat = {"format", "FORMAT", "Write text, indexed, binary or extbinary"};
+constexpr Option kProfileVersion = {"profile-version", "N",
+                                    "Write this version of the indexed format"};
+
+absl::StatusOr<WriteOptions> ParseWriteOptions(const Arguments& arguments) {
+  using Format = WriteOptions::Format;
+  const std::map<std::string, Format> formats = {{"text", Format::kText},
+                                                 {"indexed", Format::kIndexed},
+                                                 {"binary", Format::kBinary},
+                                                 {"extbinary", Format::kExtBinary}};
+  WriteOptions options;
+  if (const std::optional<std::string> name = arguments.Value(kFormat)) {
+    if (formats.count(*name) == 0) {
+      return arguments.UsageError("--format takes text, indexed, binary or extbinary, not '" +
+                                  *name + "'");
+    }
+    options.format = formats.at(*name);
+  }
+  if (const std::optional<std::string> version = arguments.Value(kProfileVersion)) {
+    if (!absl::SimpleAtoi(*version, &options.version.emplace())) {
+      return arguments.UsageError("--profile-version takes a number, not '" + *version + "'");
+    }
+  }
+  return options;
+}
+
+// Leaves the sum of all the profiles in the first.
+absl::Status RenameAndMerge(Job& job) {
+  for (Job::Source& source : job.sources) {
+    ShowProgress("renaming " + source.name);
+    RETURN_IF_ERROR(source.profile->Rename(*source.plan));
+  }
+  for (size_t i = 1; i < job.sources.size(); ++i) {
+    ShowProgress("merging " + job.sources[i].name);
+    RETURN_IF_ERROR(job.sources[0].profile->Merge(std::move(job.sources[i].profile)));
+  }
+  return absl::OkStatus();
+}
+
+void SaySummary(const Job& job) {
+  std::vector<Fate> fates;
+  for (const Fate fate : PossibleFates(job.new_build != nullptr)) {
+    const auto occurs = [&](Role role) { return job.tally.Of(role, fate).count != 0; };
+    const bool is_rare = fate == Fate::kBodyChanged || fate == Fate::kUnparseable;
+    if (!is_rare || std::any_of(kRoles.begin(), kRoles.end(), occurs)) fates.push_back(fate);
+  }
+  Say(SummaryTable(job.tally, fates));
+  for (const std::string& note : job.Notes()) Say("note: " + note + "\n");
+}
+
+absl::StatusOr<Answer> Run(const Arguments& arguments) {
+  const std::optional<std::string> output = arguments.Value(kOutputOption);
+  if (!output) return arguments.UsageError("convert needs -o OUT, or -o - for standard output");
+  ASSIGN_OR_RETURN(const WriteOptions options, ParseWriteOptions(arguments));
+
+  ASSIGN_OR_RETURN(Job job, Job::Read(arguments));
+  job.MakePlans();
+  RETURN_IF_ERROR(RenameAndMerge(job));
+
+  ShowProgress("writing " + *output);
+  RETURN_IF_ERROR(WriteOutput(*output, [&](llvm::raw_pwrite_stream& out) {
+    absl::Status status = job.sources[0].profile->Write(options, out);
+    HideProgress();
+    return status;
+  }));
+  WarnEach(job.sources[0].profile->Warnings());  // With those of merging and writing.
+  SaySummary(job);
+  return Answer::kYes;
+}
+
+}  // namespace
+
+Command ConvertCommand() {
+  return {"convert",
+          "PROFILE... -o OUT [-r RULES]... [--to NEW]... [OPTION]...",
+          "Give profiles the new build's names, and merge them into one",
+          "old.profdata -r rules.txt --to new-binary -o new.profdata",
+          1,
+          Command::kAny,
+          {kOutputOption, kRulesOption, kToOption, kFromOption, kFormat, kProfileVersion},
+          Run};
+}
+
+}  // namespace cxxremap

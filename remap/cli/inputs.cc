@@ -1,0 +1,33 @@
+#include "remap/cli/inputs.h"
+
+#include "remap/cli/console.h"
+#include "remap/io/status.h"
+
+namespace cxxremap {
+
+absl::StatusOr<Rules> LoadRules(const Arguments& arguments) {
+  ShowProgress("reading rules");
+  return Rules::Load(arguments.Values(kRulesOption));
+}
+
+absl::StatusOr<Input> ReadInput(const std::string& path) {
+  ShowProgress("reading " + path);
+  return Input::Read(path);
+}
+
+absl::StatusOr<Symbols> ReadNames(const Input& input) {
+  ASSIGN_OR_RETURN(Symbols symbols, ReadSymbols(input));
+  WarnEach(symbols.warnings);
+  return symbols;
+}
+
+absl::StatusOr<std::vector<Symbols>> ReadNames(const std::vector<std::string>& paths) {
+  std::vector<Symbols> files;
+  for (const std::string& path : paths) {
+    ASSIGN_OR_RETURN(const Input input, ReadInput(path));
+    ASSIGN_OR_RETURN(files.emplace_back(), ReadNames(input));
+  }
+  return files;
+}
+
+}  // namespace cxxremap

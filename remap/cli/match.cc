@@ -1,0 +1,128 @@
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cxxremap/index.h"
+#include "llvm/Support/raw_ostream.h"
+#include "remap/cli/commands.h"
+#include "remap/cli/console.h"
+#include "remap/cli/cxxmap_warnings.h"
+#include "remap/cli/inputs.h"
+#include "remap/io/output.h"
+#include "remap/io/status.h"
+#include "remap/name/profile_name.h"
+#include "remap/plan/instances.h"
+#include "remap/plan/new_build.h"
+
+namespace cxxremap {
+namespace {
+
+constexpr Option kAmbiguous = {"ambiguous", "first",
+                               "Pair an ambiguous name with its first candidate"};
+constexpr Option kWarnAmbiguous = {"Wambiguous", "", "Warn of equivalent names in NEW"};
+constexpr Option kWarnIncomplete = {"Wincomplete", "", "Warn of each name in OLD that has no pair"};
+
+struct Pairing {
+  std::vector<std::pair<std::string_view, std::string_view>> pairs;
+  std::vector<size_t> unmatched;  // Positions in OLD.
+  std::vector<std::string> warnings;
+};
+
+std::string_view FirstCandidate(const Index& index, std::string_view name) {
+  const std::vector<std::string_view> candidates = index.Candidates(name);
+  for (const std::string_view candidate : candidates) {
+    if (ProfileName::Split(candidate).file == ProfileName::Split(name).file) return candidate;
+  }
+  return candidates.empty() ? "" : candidates.front();
+}
+
+Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names, bool take_first) {
+  const Mapping mapping(index, old_names);
+  Pairing pairing;
+  pairing.pairs.reserve(old_names.size());
+  Instances reused;
+  Instances ambiguous;
+  Instances too_complex;
+  for (size_t i = 0; i < old_names.size(); ++i) {
+    const std::string_view name = old_names[i];
+    Match match = mapping.match(i);
+    if (match.name_reused) reused.Add(name);
+    if (match.outcome == Outcome::kTooComplex) too_complex.Add(name);
+    if (match.outcome == Outcome::kAmbiguous && take_first) {
+      match.name = FirstCandidate(index, name);
+    } else if (match.outcome == Outcome::kAmbiguous) {
+      ambiguous.Add(name);
+    }
+    if (match.name.empty()) {
+      pairing.unmatched.push_back(i);
+    } else {
+      pairing.pairs.push_back({name, match.name});
+    }
+  }
+  reused.Warn(kReusedRemark, pairing.warnings);
+  ambiguous.Warn("ambiguous, so left out; --ambiguous=first would guess", pairing.warnings);
+  too_complex.Warn("too complex to match, so left out", pairing.warnings);
+  return pairing;
+}
+
+bool HasBlank(std::string_view name) {
+  return name.find(' ') != std::string_view::npos || name.find('\t') != std::string_view::npos;
+}
+
+absl::Status WritePairs(const std::string& path, Pairing& pairing) {
+  Instances with_blank;
+  RETURN_IF_ERROR(StreamOutput(path, [&](llvm::raw_ostream& out) {
+    for (const auto& [old_name, new_name] : pairing.pairs) {
+      if (HasBlank(old_name) || HasBlank(new_name)) {
+        with_blank.Add(old_name);
+      } else {
+        out << old_name << ' ' << new_name << '\n';
+      }
+    }
+  }));
+  with_blank.Warn("left out, because llvm-profdata cannot read a pair that holds a blank",
+                  pairing.warnings);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Answer> Run(const Arguments& arguments) {
+  if (arguments.Value(kAmbiguous).value_or("first") != "first") {
+    return arguments.UsageError("--ambiguous takes only the value 'first'");
+  }
+  ASSIGN_OR_RETURN(const Rules rules, LoadRules(arguments));
+  ASSIGN_OR_RETURN(const Input old_file, ReadInput(arguments.operands()[0]));
+  ASSIGN_OR_RETURN(const Symbols old_build, ReadNames(old_file));
+  ASSIGN_OR_RETURN(const Input new_file, ReadInput(arguments.operands()[1]));
+  ASSIGN_OR_RETURN(Symbols new_build, ReadNames(new_file));
+  if (old_build.profile != nullptr) {
+    new_build.names = AllNames({&new_build, 1}, SpellsFiles(*old_build.profile));
+  }
+
+  ShowProgress("matching names");
+  const Index index(rules, new_build.names);
+  Pairing pairing = Pair(index, old_build.names, arguments.Has(kAmbiguous));
+  if (arguments.Has(kWarnAmbiguous)) WarnOfEquivalentNames(new_file, new_build.names, index);
+  if (arguments.Has(kWarnIncomplete)) {
+    WarnOfUnmatchedNames(old_file, old_build.names, pairing.unmatched);
+  }
+
+  HideProgress();
+  RETURN_IF_ERROR(WritePairs(arguments.Value(kOutputOption).value_or("-"), pairing));
+  for (const std::string& warning : pairing.warnings) Warn(old_file.name() + ": " + warning);
+  return Answer::kYes;
+}
+
+}  // namespace
+
+Command MatchCommand() {
+  return {"match",
+          "OLD NEW [-r RULES]... [OPTION]...",
+          "Print each old name beside its new one, as llvm-cxxmap does",
+          "old.txt new-binary -r rules.txt -o pairs.txt",
+          2,
+          2,
+          {kRulesOption, kOutputOption, kWarnAmbiguous, kWarnIncomplete, kAmbiguous},
+          Run};
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,40 @@
+#ifndef REMAP_PLAN_INSTANCES_H_
+#define REMAP_PLAN_INSTANCES_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "remap/itanium/spelling.h"
+
+namespace cxxremap {
+
+// The names that one thing is true of. They share one warning, however many they are.
+class Instances {
+ public:
+  void Add(std::string_view name) {
+    if (count_++ == 0) first_ = name;
+  }
+
+  // Adds "f() and 2 other names: REMARK", unless there are none.
+  void Warn(std::string_view remark, std::vector<std::string>& warnings) const {
+    if (count_ == 0) return;
+    std::string& warning = warnings.emplace_back(CxxSpelling(first_));
+    if (count_ > 1) warning += " and " + std::to_string(count_ - 1) + " other name";
+    warning.append(count_ > 2 ? "s: " : ": ").append(remark);
+  }
+
+ private:
+  size_t count_ = 0;
+  std::string_view first_;
+};
+
+// For those with Match::name_reused.
+inline constexpr std::string_view kReusedRemark =
+    "moved by a rename rule, although the new build has the old name too; such a rule suits only "
+    "profiles from before the change";
+
+}  // namespace cxxremap
+
+#endif  // REMAP_PLAN_INSTANCES_H_

@@ -1,0 +1,76 @@
+#ifndef REMAP_PLAN_OLD_NAMES_H_
+#define REMAP_PLAN_OLD_NAMES_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "cxxremap/rewriter.h"
+#include "remap/plan/finding.h"
+#include "remap/plan/name_store.h"
+#include "remap/profile/profile.h"
+
+namespace cxxremap {
+
+// The name without its file and ".llvm.N". Sample profiles and MemProf store the hash of this.
+std::string BareName(std::string_view name);
+
+// The distinct names of one profile, and how it uses each. Where the profile has only a hash, the
+// name joins the others once Recognize() comes across it.
+class OldNames {
+ public:
+  // All the uses of one name in one role, with one body hash.
+  struct Use {
+    Role role;
+    bool hashed;  // `name` is a position in hashes(), not in names().
+    uint32_t name;
+    std::optional<uint64_t> body_hash;
+    Weight weight;
+  };
+
+  struct Hash {
+    uint64_t value = 0;
+    bool may_be_bare = true;  // Not so for an instrumentation profile's targets.
+    bool bare = false;        // It is the hash of BareName(), which several names may share.
+    absl::InlinedVector<uint32_t, 1> bearers;  // Positions in names(). Empty until recognised.
+  };
+
+  // Recognises the hashes of the profile's own names. The profile must outlive this.
+  explicit OldNames(const Profile& profile);
+
+  // Looks for the hashes that are still unknown among these names, each rewritten first if
+  // `rewriter` is given, in every convention that a profile may have used for them.
+  void Recognize(const std::vector<std::string_view>& candidates,
+                 const Rewriter* rewriter = nullptr);
+
+  bool has_unknown_hashes() const { return !unknown_.empty(); }
+
+  const std::vector<std::string_view>& names() const { return names_; }
+  const std::vector<Hash>& hashes() const { return hashes_; }
+  const std::vector<Use>& uses() const { return uses_; }
+
+  std::optional<uint32_t> PositionOf(std::string_view name) const;
+
+ private:
+  uint32_t AddName(std::string_view name);
+  uint32_t AddCopy(std::string_view name);
+  uint32_t AddHash(uint64_t value, bool may_be_bare);
+  void TryEachConvention(std::string_view name);
+  void TryWhole(std::string_view name);
+  void TryBare(std::string_view name);
+
+  std::vector<std::string_view> names_;
+  std::vector<Hash> hashes_;
+  std::vector<Use> uses_;
+  absl::flat_hash_map<std::string_view, uint32_t> positions_;
+  absl::flat_hash_map<uint64_t, uint32_t> unknown_;  // Positions in `hashes_`.
+  NameStore store_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_PLAN_OLD_NAMES_H_

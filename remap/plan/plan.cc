@@ -1,0 +1,193 @@
+#include "remap/plan/plan.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "cxxremap/index.h"
+#include "cxxremap/rewriter.h"
+#include "remap/plan/instances.h"
+
+namespace cxxremap {
+namespace {
+
+Fate FateWithoutMatch(Outcome outcome) {
+  if (outcome == Outcome::kAmbiguous) return Fate::kAmbiguous;
+  return outcome == Outcome::kMissing ? Fate::kNotFound : Fate::kUnparseable;
+}
+
+Fate FateOf(Rewrite::Outcome outcome) {
+  switch (outcome) {
+    case Rewrite::Outcome::kUnchanged:
+      return Fate::kUnchanged;
+    case Rewrite::Outcome::kRewritten:
+      return Fate::kRenamed;
+    case Rewrite::Outcome::kUnsettled:
+    case Rewrite::Outcome::kUnverified:
+      return Fate::kNotRewritten;
+    case Rewrite::Outcome::kUnparseable:
+    case Rewrite::Outcome::kTooComplex:
+      break;
+  }
+  return Fate::kUnparseable;
+}
+
+}  // namespace
+
+Plan::Plan(const Profile& profile, const Rules& rules, const NewBuild* new_build,
+           const std::vector<std::string_view>& old_build)
+    : new_build_(new_build), old_(profile) {
+  RecognizeHashes(rules, old_build);
+
+  decisions_.reserve(old_.names().size());
+  for (const std::string_view name : old_.names()) decisions_.push_back({name, name});
+  const Rewriter rewriter(rules);
+  if (new_build_ != nullptr) {
+    MatchNames(rewriter);
+  } else {
+    RewriteNames(rewriter);
+  }
+
+  AvoidCollisions(
+      decisions_,
+      [&](std::string_view name) { return new_build_ != nullptr && new_build_->HasSpelling(name); },
+      store_);
+  Instances set_aside;
+  for (const Decision& decision : decisions_) {
+    if (decision.set_aside) set_aside.Add(decision.old_name);
+  }
+  set_aside.Warn(
+      "no match, and the old spelling may mean another function now, so it gets the "
+      "suffix " +
+          std::string(kUnmatchedSuffix),
+      warnings_);
+  DecideHashes();
+}
+
+// A hash that agrees proves the name, so any source of guesses is safe. The cheap ones go first.
+void Plan::RecognizeHashes(const Rules& rules, const std::vector<std::string_view>& old_build) {
+  old_.Recognize(old_build);
+  if (new_build_ != nullptr) old_.Recognize(new_build_->names());
+  if (!old_.has_unknown_hashes()) return;
+  if (new_build_ != nullptr) {
+    const Rewriter backwards(rules, Direction::kNewToOld);
+    old_.Recognize(new_build_->names(), &backwards);
+  }
+  // No name may be rewritten into one that the profile has, unnoticed, as a hash.
+  const Rewriter forwards(rules);
+  old_.Recognize(old_.names(), &forwards);
+}
+
+void Plan::MatchNames(const Rewriter& rewriter) {
+  const Mapping mapping(new_build_->index(), old_.names());
+  Instances reused;
+  for (size_t i = 0; i < decisions_.size(); ++i) {
+    Decision& decision = decisions_[i];
+    const Match match = mapping.match(i);
+    if (match.name_reused) reused.Add(decision.old_name);
+    if (match.found()) {
+      std::string name = mapping.ProfileName(i);
+      decision.fate = name == decision.old_name ? Fate::kUnchanged : Fate::kRenamed;
+      decision.in_new_build = true;
+      decision.position = match.position;
+      decision.new_name = name == match.name ? match.name : store_.Keep(std::move(name));
+      continue;
+    }
+    decision.fate = FateWithoutMatch(match.outcome);
+    if (decision.fate == Fate::kAmbiguous) continue;
+    if (Rewrite rewrite = rewriter.Apply(decision.old_name);
+        rewrite.outcome == Rewrite::Outcome::kRewritten) {
+      decision.new_name = store_.Keep(std::move(rewrite.name));
+    }
+  }
+  reused.Warn(kReusedRemark, warnings_);
+}
+
+void Plan::RewriteNames(const Rewriter& rewriter) {
+  std::map<std::string, Instances> unsettled;  // By rule.
+  for (Decision& decision : decisions_) {
+    Rewrite rewrite = rewriter.Apply(decision.old_name);
+    decision.fate = FateOf(rewrite.outcome);
+    if (decision.fate == Fate::kRenamed) decision.new_name = store_.Keep(std::move(rewrite.name));
+    if (!rewrite.rule.empty()) unsettled[rewrite.rule].Add(decision.old_name);
+  }
+  for (const auto& [rule, names] : unsettled) {
+    names.Warn("no one spelling follows from " + rule, warnings_);
+  }
+}
+
+void Plan::DecideHashes() {
+  hash_decisions_.reserve(old_.hashes().size());
+  for (const OldNames::Hash& hash : old_.hashes()) {
+    Decision& decision = hash_decisions_.emplace_back();
+    if (hash.bearers.empty()) {
+      decision.fate = new_build_ != nullptr ? Fate::kNotFound : Fate::kNotRewritten;
+    } else {
+      decision = hash.bare ? DecideBareHash(hash) : decisions_[hash.bearers.front()];
+    }
+    if (decision.new_name != decision.old_name) {
+      new_hashes_.emplace(hash.value, NameHash(decision.new_name));
+    }
+  }
+}
+
+// Functions of several files may share the hash. It follows those that have a match, if they agree.
+Decision Plan::DecideBareHash(const OldNames::Hash& hash) {
+  std::vector<const Decision*> bearers;
+  for (const uint32_t position : hash.bearers) {
+    if (Fits(decisions_[position].fate)) bearers.push_back(&decisions_[position]);
+  }
+  if (bearers.empty()) bearers.push_back(&decisions_[hash.bearers.front()]);
+
+  Decision decision = *bearers.front();
+  decision.old_name = store_.Keep(BareName(decision.old_name));
+  decision.new_name = store_.Keep(BareName(decision.new_name));
+  const auto agrees = [&](const Decision* other) {
+    return BareName(other->new_name) == decision.new_name;
+  };
+  if (!std::all_of(bearers.begin(), bearers.end(), agrees)) {
+    return {decision.old_name, decision.old_name, Fate::kAmbiguous};
+  }
+  if (Fits(decision.fate) && decision.new_name == decision.old_name) {
+    decision.fate = Fate::kUnchanged;  // At most its file moved.
+  }
+  return decision;
+}
+
+std::string_view Plan::NewName(std::string_view old_name) const {
+  const std::optional<uint32_t> position = old_.PositionOf(old_name);
+  return position ? decisions_[*position].new_name : old_name;
+}
+
+uint64_t Plan::NewHash(uint64_t old_hash) const {
+  const auto found = new_hashes_.find(old_hash);
+  return found != new_hashes_.end() ? found->second : old_hash;
+}
+
+std::vector<Finding> Plan::Findings() const {
+  std::vector<Finding> findings;
+  findings.reserve(old_.uses().size());
+  std::vector<bool> counted(old_.names().size());
+  const auto count = [&](const OldNames::Use& use) {
+    const OldNames::Hash* hash = use.hashed ? &old_.hashes()[use.name] : nullptr;
+    if (hash == nullptr || !hash->bearers.empty()) {
+      const uint32_t position = hash == nullptr ? use.name : hash->bearers.front();
+      if (use.role == Role::kMention && counted[position]) return;
+      counted[position] = true;
+    }
+    const Decision& decision = (use.hashed ? hash_decisions_ : decisions_)[use.name];
+    const bool body_changed = decision.in_new_build && use.body_hash &&
+                              new_build_->BodyDiffers(decision.position, *use.body_hash);
+    findings.push_back({use.role, body_changed ? Fate::kBodyChanged : decision.fate,
+                        hash == nullptr ? 0 : hash->value, decision.old_name, decision.new_name,
+                        use.weight});
+  };
+  for (const bool mentions : {false, true}) {
+    for (const OldNames::Use& use : old_.uses()) {
+      if ((use.role == Role::kMention) == mentions) count(use);
+    }
+  }
+  return findings;
+}
+
+}  // namespace cxxremap

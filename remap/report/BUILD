@@ -1,0 +1,48 @@
+# Outcomes and weights, and what to do about them, as text, JSON or HTML.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+genrule(
+    name = "page",
+    srcs = ["page.html"],
+    outs = ["page.cc"],
+    cmd = """{
+      printf 'namespace cxxremap { extern const char kPageHtml[] = R"html('
+      cat $<
+      echo ')html"; }'
+    } > $@""",
+)
+
+cc_library(
+    name = "report",
+    srcs = [
+        "html.cc",
+        "json.cc",
+        "losses.cc",
+        "nearest.cc",
+        "nearest.h",
+        "page.cc",
+        "report.cc",
+        "summary.cc",
+        "text.cc",
+        "words.cc",
+    ],
+    hdrs = [
+        "losses.h",
+        "report.h",
+        "summary.h",
+        "words.h",
+    ],
+    visibility = ["//remap/cli:__pkg__"],
+    deps = [
+        "//remap/itanium:spelling",
+        "//remap/name:profile_name",
+        "//remap/plan",
+        "//remap/rules",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+        "@llvm-project//llvm:Support",
+    ],
+)

@@ -1,0 +1,128 @@
+// docs/report.schema.json describes what this writes.
+
+#include <algorithm>
+#include <string>
+
+#include "llvm/Support/JSON.h"
+#include "remap/itanium/spelling.h"
+#include "remap/report/report.h"
+#include "remap/report/summary.h"
+#include "remap/report/words.h"
+
+namespace cxxremap {
+namespace {
+
+// Goes up only if a field is removed or changes its meaning.
+constexpr int kSchemaVersion = 1;
+
+std::string Key(std::string_view label) {
+  std::string key(label);
+  std::replace(key.begin(), key.end(), ' ', '_');
+  return key;
+}
+
+class JsonWriter {
+ public:
+  JsonWriter(const Report& report, llvm::raw_ostream& out) : report_(report), json_(out, 2) {}
+
+  void Write() {
+    json_.object([&] {
+      json_.attribute("schema_version", kSchemaVersion);
+      json_.attribute("profile", Printable(report_.profile));
+      Strings("new_build", report_.new_build);
+      Number("fit_percent", Percent(report_.tally.FitBasisPoints()));
+      for (const Role role : kRoles) Outcomes(role);
+      Objects("losses", report_.losses, [&](const Loss& loss) { LossFields(loss); });
+      Objects("rules", report_.rules, [&](const RuleGain& rule) {
+        json_.attribute("location", Printable(rule.location));
+        json_.attribute("rule", Printable(rule.text));
+        AmountFields(rule.amount, report_.total());
+      });
+      Strings("notes", report_.notes);
+      Verdicts();
+    });
+  }
+
+ private:
+  // A weight can be wider than any number that llvm::json has.
+  void Number(llvm::StringRef key, const std::string& digits) {
+    json_.attributeBegin(key);
+    json_.rawValue(digits);
+    json_.attributeEnd();
+  }
+
+  void Strings(llvm::StringRef key, const std::vector<std::string>& strings) {
+    json_.attributeArray(key, [&] {
+      for (const std::string& each : strings) json_.value(Printable(each));
+    });
+  }
+
+  template <typename T, typename Fields>
+  void Objects(llvm::StringRef key, const std::vector<T>& items, const Fields& fields) {
+    json_.attributeArray(key, [&] {
+      for (const T& item : items) json_.object([&] { fields(item); });
+    });
+  }
+
+  void AmountFields(const Amount& amount, const Amount& total) {
+    json_.attribute("count", amount.count);
+    Number("weight", Decimal(amount.weight));
+    Number("percent", Percent(BasisPoints(amount, total)));
+  }
+
+  void Outcomes(Role role) {
+    const Amount total = report_.tally.Total(role);
+    json_.attributeObject(Key(RoleLabel(role)), [&] {
+      for (const Fate fate : PossibleFates(/*has_new_build=*/true)) {
+        json_.attributeObject(Key(FateLabel(fate)),
+                              [&] { AmountFields(report_.tally.Of(role, fate), total); });
+      }
+      json_.attributeObject("total", [&] { AmountFields(total, total); });
+    });
+  }
+
+  void NameFields(std::string_view name, const std::string& spelling) {
+    json_.attribute("name", Printable(name));
+    json_.attribute("spelling", Printable(spelling));
+  }
+
+  void LossFields(const Loss& loss) {
+    json_.attribute("outcome", Key(FateLabel(loss.fate)));
+    json_.attribute("scope", Printable(loss.scope));
+    json_.attribute("scope_is_gone", loss.gone);
+    AmountFields(loss.amount, report_.total());
+    Objects("hottest", loss.hottest, [&](const Finding& finding) {
+      NameFields(finding.old_name, OldSpelling(finding));
+      Number("weight", Decimal(finding.weight));
+    });
+    if (loss.nearest.empty()) return;
+    json_.attributeObject("nearest", [&] { NameFields(loss.nearest, CxxSpelling(loss.nearest)); });
+  }
+
+  void Verdicts() {
+    if (report_.gate) {
+      json_.attributeObject("min_weight", [&] {
+        json_.attribute("percent", report_.gate->min_percent);
+        json_.attribute("passed", report_.gate->passed);
+      });
+    }
+    if (report_.strict) {
+      json_.attributeObject("strict", [&] {
+        json_.attribute("passed", report_.strict->passed);
+        Strings("differences", report_.strict->differences);
+      });
+    }
+  }
+
+  const Report& report_;
+  llvm::json::OStream json_;
+};
+
+}  // namespace
+
+void WriteJsonReport(const Report& report, llvm::raw_ostream& out) {
+  JsonWriter(report, out).Write();
+  out << "\n";
+}
+
+}  // namespace cxxremap

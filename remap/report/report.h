@@ -1,0 +1,68 @@
+// What `check` found, ready to be written as text, JSON or HTML.
+
+#ifndef REMAP_REPORT_REPORT_H_
+#define REMAP_REPORT_REPORT_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cxxremap/rules.h"
+#include "remap/plan/finding.h"
+#include "remap/plan/new_build.h"
+#include "remap/plan/plan.h"
+#include "remap/plan/tally.h"
+#include "remap/report/losses.h"
+
+namespace llvm {
+class raw_ostream;
+}
+
+namespace cxxremap {
+
+// The functions that fit only with a rule's help. One that needs two rules counts for both.
+struct RuleGain {
+  std::string location;  // "FILE:LINE".
+  std::string text;
+  Amount amount;
+};
+
+struct Gate {
+  double min_percent = 0;
+  bool passed = false;
+};
+
+struct StrictResult {
+  bool passed = false;
+  std::vector<std::string> differences;  // The first few.
+};
+
+// It points into the plan.
+struct Report {
+  // Fills in the figures, from `tally` to `rules`.
+  static Report Of(const Plan& plan, const Rules& rules, const NewBuild& new_build);
+
+  Amount total() const { return tally.Total(tally.MainRole()); }
+
+  Tally tally;
+  std::vector<Finding> findings;  // The hottest first.
+  std::vector<Loss> losses;
+  std::vector<RuleGain> rules;  // The largest first.
+
+  std::string profile;
+  std::vector<std::string> new_build;
+  std::vector<std::string> notes;
+  std::optional<Gate> gate;
+  std::optional<StrictResult> strict;
+};
+
+// Whether at least `min_percent` of the profile fits, before any rounding.
+Gate ApplyGate(const Tally& tally, double min_percent);
+
+void WriteTextReport(const Report& report, llvm::raw_ostream& out);
+void WriteJsonReport(const Report& report, llvm::raw_ostream& out);
+void WriteHtmlReport(const Report& report, llvm::raw_ostream& out);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_REPORT_REPORT_H_

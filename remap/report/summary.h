@@ -1,0 +1,22 @@
+// The figures that `convert` and `check` both print.
+
+#ifndef REMAP_REPORT_SUMMARY_H_
+#define REMAP_REPORT_SUMMARY_H_
+
+#include <string>
+#include <vector>
+
+#include "remap/plan/finding.h"
+#include "remap/plan/tally.h"
+
+namespace cxxremap {
+
+// The outcomes that a name can have with a new build to look in, and without.
+const std::vector<Fate>& PossibleFates(bool has_new_build);
+
+// A row for each fate and one for the total; count, weight and share for each role that occurs.
+std::string SummaryTable(const Tally& tally, const std::vector<Fate>& fates);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_REPORT_SUMMARY_H_
