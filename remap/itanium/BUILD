@@ -17,6 +17,8 @@ cc_library(
         "disjoint_sets.h",
         "equivalences.h",
         "fingerprint.h",
+        "for_each_term.h",
+        "levels.h",
         "limits.h",
         "tag_classes.h",
         "tag_pattern.h",

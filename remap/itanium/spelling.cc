@@ -129,7 +129,7 @@ std::string CutShort(std::string text) {
   return text.append(kEllipsis);
 }
 
-std::optional<std::string> SpellPart(const Term& part) {
+std::optional<std::string> SpellUnqualified(const Term& part) {
   const Term& bare = *Unwrapped(&part);
   if (bare.kind == Kind::kIdentifier) {
     if (IsAnonymousNamespace(bare.text())) return "(anonymous namespace)";
@@ -157,7 +157,7 @@ std::string Outline(const Term& term) {
   const Term* root = nullptr;
   std::string outline;
   for (const Term* part : PartsOf(subject, root)) {
-    outline.append(outline.empty() ? "" : "::").append(SpellPart(*part).value_or("..."));
+    outline.append(outline.empty() ? "" : "::").append(SpellUnqualified(*part).value_or("..."));
     if (outline.size() > kMaxSpellingBytes) break;
   }
   return outline.append(term.IsName() ? "<...>" : "(...)");
@@ -180,7 +180,7 @@ std::string CxxSpelling(std::string_view profile_name) {
 
 std::string CxxSpelling(const Term& term) {
   if (term.kind == Kind::kIdentifier || term.kind == Kind::kOperator) {
-    return CutShort(SpellPart(term).value_or(std::string(term.text())));
+    return CutShort(SpellUnqualified(term).value_or(std::string(term.text())));
   }
   const std::optional<std::string> mangled = Mangle(term, Grammar::kType);
   if (!mangled || !PrintedSize().Fits(term)) return CutShort(Outline(term));
@@ -205,7 +205,7 @@ std::vector<std::string> EnclosingScopes(std::string_view profile_name) {
 
   std::vector<std::string> scopes;
   for (const Term* part : parts) {
-    const std::optional<std::string> text = SpellPart(*part);
+    const std::optional<std::string> text = SpellUnqualified(*part);
     if (!text || (!scopes.empty() && scopes.back().size() >= kMaxSpellingBytes)) break;
     scopes.push_back(CutShort(scopes.empty() ? *text : scopes.back() + "::" + *text));
   }
@@ -216,7 +216,7 @@ std::optional<std::string> QualifiedName(const Term& name) {
   const Term* root = nullptr;
   std::string qualified;
   for (const Term* part : PartsOf(&name, root)) {
-    const std::optional<std::string> text = SpellPart(*part);
+    const std::optional<std::string> text = SpellUnqualified(*part);
     if (!text || qualified.size() > kMaxSpellingBytes) return std::nullopt;
     qualified.append(qualified.empty() ? "" : "::").append(*text);
   }

@@ -77,6 +77,8 @@ struct Term {
   bool IsWrapper() const { return kind >= Kind::kTagged && kind <= Kind::kRefined; }
   bool IsName() const { return kind >= Kind::kScoped && kind <= Kind::kInitializer; }
 
+  bool MayBeShared() const { return IsName() || kind == Kind::kType || kind == Kind::kModule; }
+
   std::string_view text() const { return {characters, length}; }  // Of a leaf.
 };
 

@@ -1,6 +1,7 @@
 #include "remap/rewrite/path_mover.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "remap/name/profile_name.h"
@@ -112,12 +113,16 @@ PathMover::Moved PathMover::FileName(std::string_view name) const {
 PathMover::Moved PathMover::Uniq(std::string_view number, std::string_view file) const {
   if (paths_.empty()) return {std::string(number)};
   if (file.empty() || UniqNumber(file) != number) {
-    const auto known = files_by_uniq_.find(std::string(number));
-    if (known == files_by_uniq_.end()) return {std::string(number), moves_folder_};
-    file = known->second;
+    file = FileWithUniq(number);
+    if (file.empty()) return {std::string(number), moves_folder_};
   }
   const Moved moved = Path(file);
   return {UniqNumber(moved.text), moved.unsettled};
+}
+
+std::string_view PathMover::FileWithUniq(std::string_view number) const {
+  const auto known = files_by_uniq_.find(std::string(number));
+  return known != files_by_uniq_.end() ? std::string_view(known->second) : "";
 }
 
 std::vector<std::string> PathMover::EveryMove(std::string_view path) const {

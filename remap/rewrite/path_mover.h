@@ -1,7 +1,6 @@
 #ifndef REMAP_REWRITE_PATH_MOVER_H_
 #define REMAP_REWRITE_PATH_MOVER_H_
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +33,9 @@ class PathMover {
 
   // The N of ".__uniq.N". `file` is the name's, if it has one.
   Moved Uniq(std::string_view number, std::string_view file) const;
+
+  // The file that a rule's left side names, if this is its number. Otherwise empty.
+  std::string_view FileWithUniq(std::string_view number) const;
 
   // What each rule that covers some of the path would make of it.
   std::vector<std::string> EveryMove(std::string_view path) const;

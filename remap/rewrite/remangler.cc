@@ -2,9 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "llvm/ADT/SmallPtrSet.h"
+#include "remap/itanium/for_each_term.h"
 #include "remap/itanium/mangler.h"
 #include "remap/rewrite/term_rewriter.h"
 
@@ -17,20 +16,14 @@ Rewrite AsGiven(std::string_view symbol, Result outcome, const Rule* to_blame = 
   return {outcome, std::string(symbol), to_blame != nullptr ? to_blame->Describe() : ""};
 }
 
-bool MayBeFileLocal(const Term& root) {
-  llvm::SmallPtrSet<const Term*, 32> seen;
-  for (std::vector<const Term*> pending = {&root}; !pending.empty();) {
-    const Term* term = pending.back();
-    pending.pop_back();
-    if (term == nullptr || !seen.insert(term).second) continue;
-    if (term->kind == Kind::kInternal || term->kind == Kind::kLocal) return true;
-    if (term->kind == Kind::kIdentifier) {
-      if (IsAnonymousNamespace(term->text()) || term->text().substr(0, 2) == "$_") return true;
-    } else if (!term->IsLeaf()) {
-      pending.insert(pending.end(), {term->left, term->right});
-    }
-  }
-  return false;
+bool MayBeFileLocal(const Term& symbol) {
+  bool local = false;
+  ForEachTerm(symbol, [&](const Term& term) {
+    local |= term.kind == Kind::kInternal || term.kind == Kind::kLocal;
+    if (term.kind != Kind::kIdentifier) return;
+    local |= IsAnonymousNamespace(term.text()) || term.text().substr(0, 2) == "$_";
+  });
+  return local;
 }
 
 }  // namespace

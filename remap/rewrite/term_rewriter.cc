@@ -7,35 +7,11 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "remap/itanium/levels.h"
 #include "remap/itanium/limits.h"
 
 namespace cxxremap {
 namespace {
-
-// One level of a qualified name: `Box[abi:v2]<int>`.
-struct Level {
-  const Term* scoped;
-  const Term* templated;  // Or null.
-
-  bool IsPlain() const { return templated == nullptr && scoped->right == Unwrapped(scoped->right); }
-};
-
-using Levels = llvm::SmallVector<Level, 8>;
-
-// Fills in the levels, outermost first, and returns what encloses them.
-const Term* Dissect(const Term* name, Levels& levels) {
-  for (const Term* templated = nullptr; levels.size() < kMaxScopes; name = name->left) {
-    if (name->kind == Kind::kScoped) {
-      levels.push_back({name, std::exchange(templated, nullptr)});
-    } else if (name->kind == Kind::kTemplated && templated == nullptr) {
-      templated = name;
-    } else {
-      break;
-    }
-  }
-  std::reverse(levels.begin(), levels.end());
-  return name;
-}
 
 class TermRewriter {
  public:
@@ -55,15 +31,13 @@ class TermRewriter {
       if (term->kind == Kind::kIdentifier) Blame(rules_.EndingIn(*term));
       return Replaced(term, rules_.Find(term->key));
     }
-    const bool may_be_shared =
-        term->IsName() || term->kind == Kind::kType || term->kind == Kind::kModule;
-    if (may_be_shared) {
+    if (term->MayBeShared()) {
       if (const auto known = done_.find(term); known != done_.end()) return known->second;
     }
     too_deep_ |= ++depth_ > kMaxWalkDepth;
     const Term* result = make_.AsTwin(VisitPair(term), term->twin);
     --depth_;
-    if (may_be_shared) done_[term] = result;
+    if (term->MayBeShared()) done_[term] = result;
     return result;
   }
 
@@ -94,7 +68,7 @@ class TermRewriter {
       if (root->kind == Kind::kType || root->kind == Kind::kJoin) Blame(ending);  // T::fill
       return nullptr;
     }
-    const DirectedRules::Target* target = rules_.Find(PathKey(olds));
+    const DirectedRules::Target* target = rules_.Find(BarePath(olds, make_)->key);
     if (target == nullptr || !target->is_rename) return nullptr;
     if (Replaced(term, target) == term) return term;
 
@@ -113,13 +87,6 @@ class TermRewriter {
     return name;
   }
 
-  Fingerprint PathKey(llvm::ArrayRef<Level> levels) const {
-    Fingerprint key = make_.stock().root->key;
-    for (const Level& level : levels)
-      key = Mix(Kind::kScoped, key, Unwrapped(level.scoped->right)->key);
-    return key;
-  }
-
   // For each new level, the old one whose tags and arguments it takes, if any.
   llvm::SmallVector<const Level*, 8> Align(const Levels& olds, const Levels& news,
                                            const Rule* rule) {
@@ -127,7 +94,7 @@ class TermRewriter {
     sources.back() = &olds.back();
     size_t common = 0;
     for (; common + 1 < std::min(olds.size(), news.size()); ++common) {
-      if (Unwrapped(olds[common].scoped->right)->key != news[common].scoped->right->key) break;
+      if (olds[common].bare()->key != news[common].scoped->right->key) break;
       sources[common] = &olds[common];
     }
     for (size_t i = common; i + 1 < olds.size(); ++i) {
@@ -179,7 +146,7 @@ class TermRewriter {
     Dissect(qualifiers, levels);
     for (size_t i = 0; i < levels.size(); ++i) {
       const DirectedRules::Target* target =
-          rules_.Find(PathKey(llvm::ArrayRef(levels).take_front(i + 1)));
+          rules_.Find(BarePath(llvm::ArrayRef(levels).take_front(i + 1), make_)->key);
       if (target == nullptr || target->extends) Blame(rules_.EndingIn(*levels[i].scoped->right));
     }
   }

@@ -1,0 +1,86 @@
+#include "remap/explain/rule_usage.h"
+
+#include <optional>
+
+#include "absl/container/flat_hash_set.h"
+#include "remap/explain/vocabulary.h"
+#include "remap/rules/rule_set.h"
+#include "remap/rules/words.h"
+
+namespace cxxremap {
+namespace {
+
+// Looking for a near name reads the whole vocabulary, and nobody reads that many warnings.
+constexpr size_t kMaxSuggestions = 20;
+
+std::vector<const Rule*> UnusedRules(
+    const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs) {
+  // By text, so that a rule which two files both have counts for both.
+  absl::flat_hash_set<std::string_view> unused;
+  for (const Rule& rule : RuleSet::Of(rules).rules()) {
+    if (rule.used_by == nullptr) unused.insert(rule.text);
+  }
+  if (unused.empty()) return {};
+
+  RuleTracer tracer(rules);
+  for (size_t i = 0; i < pairs.size() && !unused.empty(); ++i) {
+    if (pairs[i].first == pairs[i].second) continue;
+    for (const Rule* rule : tracer.RulesBetween(pairs[i].first, pairs[i].second)) {
+      unused.erase(rule->text);
+      if (rule->used_by == nullptr) continue;
+      unused.erase(rule->used_by->text);
+      unused.erase("use " + rule->file);
+    }
+  }
+  std::vector<const Rule*> in_order;
+  for (const Rule& rule : RuleSet::Of(rules).rules()) {
+    if (rule.used_by == nullptr && unused.contains(rule.text)) in_order.push_back(&rule);
+  }
+  return in_order;
+}
+
+std::string Lack(const Operand& operand, const char* side, const Vocabulary& own,
+                 const Vocabulary& other, bool suggest) {
+  std::string text = std::string(": no ") + side + " name has " + Quoted(operand.text);
+  const std::optional<std::string> near = suggest ? own.Near(operand, other) : std::nullopt;
+  return near ? text + "; did you mean " + Quoted(*near) + "?" : text;
+}
+
+}  // namespace
+
+std::vector<std::string> UnusedRuleWarnings(
+    const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs,
+    const std::vector<std::string_view>& old_names,
+    const std::vector<std::string_view>& new_names) {
+  const std::vector<const Rule*> unused = UnusedRules(rules, pairs);
+  std::vector<Operand> operands;
+  for (const Rule* rule : unused) {
+    if (rule->new_side.empty()) continue;
+    operands.push_back(Operand::Of(*rule, /*old_side=*/true));
+    operands.push_back(Operand::Of(*rule, /*old_side=*/false));
+  }
+  const Vocabulary olds(old_names, operands);
+  const Vocabulary news(new_names, operands);
+
+  std::vector<std::string> warnings;
+  const Operand* operand = operands.data();
+  for (const Rule* rule : unused) {
+    std::string& warning =
+        warnings.emplace_back(rule->Location() + ": " + Quoted(rule->text) + " matched nothing");
+    if (rule->new_side.empty()) continue;
+    const Operand& from = *operand++;
+    const Operand& to = *operand++;
+    const bool suggest = warnings.size() <= kMaxSuggestions;
+    if (!olds.Has(from) && olds.Has(to) && (new_names.empty() || news.Has(to)) &&
+        to.text != kNoTag) {
+      warning += ": the old names already have " + Quoted(to.text);
+    } else if (!olds.Has(from)) {
+      warning += Lack(from, "old", olds, news, suggest);
+    } else if (!new_names.empty() && !news.Has(to)) {
+      warning += Lack(to, "new", news, olds, suggest);
+    }
+  }
+  return warnings;
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,132 @@
+#include "remap/explain/vocabulary.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "remap/itanium/for_each_term.h"
+#include "remap/itanium/levels.h"
+#include "remap/itanium/spelling.h"
+#include "remap/name/profile_name.h"
+#include "remap/rewrite/path_mover.h"
+#include "remap/rules/cxx_name.h"
+#include "remap/rules/equation_terms.h"
+#include "remap/rules/words.h"
+
+namespace cxxremap {
+namespace {
+
+using Sort = Operand::Sort;
+
+// The shortest choice that is `word` with more in front, as when a scope or a folder was left out.
+std::optional<std::string_view> Completion(const std::string& word,
+                                           const std::vector<std::string_view>& choices) {
+  std::optional<std::string_view> shortest;
+  for (llvm::StringRef choice : choices) {
+    const std::string_view whole = choice;
+    if (!choice.consume_back(word) || !(choice.ends_with("::") || choice.ends_with("/"))) continue;
+    if (!shortest || whole.size() < shortest->size()) shortest = whole;
+  }
+  return shortest;
+}
+
+// The key of a name without its tags, linkage and arguments, or nothing if it is not global.
+std::optional<Fingerprint> PathKey(const Term& name) {
+  Levels levels;
+  const Term* root = Dissect(&name, levels);
+  if (root->kind != Kind::kRoot) return std::nullopt;
+  Fingerprint key = root->key;
+  for (const Level& level : levels) key = Mix(Kind::kScoped, key, level.bare()->key);
+  return key;
+}
+
+}  // namespace
+
+Operand Operand::Of(const Rule& rule, bool old_side) {
+  Operand operand;
+  operand.spelled = operand.text = old_side ? rule.old_side : rule.new_side;
+  if (rule.kind == Rule::Kind::kTag) {
+    operand.sort = Sort::kTag;
+  } else if (rule.kind == Rule::Kind::kPath) {
+    operand.sort = Sort::kPath;
+    operand.spelled = NormalPath(operand.text);
+  } else {
+    Parser parser;
+    const EquationTerms terms = TermsOf(rule.equations[0], parser);
+    const Term& term = *(old_side ? terms.old_side : terms.new_side);
+    if (rule.kind != Rule::Kind::kRename) operand.key = term.key;
+    if (term.kind == Kind::kIdentifier) {
+      operand.sort = Sort::kIdentifier;
+      operand.spelled = term.text();
+    } else if (PathKey(term) == term.key) {
+      operand.sort = Sort::kQualifiedName;
+      operand.spelled = QualifiedName(term).value_or("");
+    }
+  }
+  return operand;
+}
+
+Vocabulary::Vocabulary(const std::vector<std::string_view>& names,
+                       const std::vector<Operand>& wanted) {
+  if (wanted.empty()) return;
+  for (const Operand& operand : wanted) missing_.insert(operand.key);
+  Parser parser;
+  for (const std::string_view name : names) {
+    const ProfileName parts = ProfileName::Split(name);
+    if (!parts.file.empty()) AddFile(parts.file);
+    parser.Reset();
+    const Term* symbol = parser.Parse(parts.symbol).term;
+    if (symbol != nullptr) ForEachTerm(*symbol, [this](const Term& term) { AddTerm(term); });
+  }
+}
+
+void Vocabulary::AddFile(std::string_view file) {
+  constexpr size_t kMaxPathBytes = 4096;
+  std::string path = NormalPath(file.substr(0, kMaxPathBytes));
+  while (WordsOf(Sort::kPath).insert(path).second && path.find('/') != std::string::npos) {
+    path.resize(path.rfind('/'));
+  }
+}
+
+void Vocabulary::AddTerm(const Term& term) {
+  missing_.erase(term.key);
+  if (term.kind == Kind::kTag || term.kind == Kind::kIdentifier) {
+    if (!seen_.insert(term.key).second) return;
+    WordsOf(term.kind == Kind::kTag ? Sort::kTag : Sort::kIdentifier).emplace(term.text());
+  } else if (term.kind == Kind::kScoped) {
+    const std::optional<Fingerprint> key = PathKey(term);
+    if (!key || !seen_.insert(*key).second) return;
+    if (auto name = QualifiedName(term)) WordsOf(Sort::kQualifiedName).insert(*std::move(name));
+  }
+}
+
+bool Vocabulary::Has(const Operand& operand) const {
+  if (operand.key != kNoFingerprint) return !missing_.contains(operand.key);
+  const Words& words = WordsOf(operand.sort);
+  if (operand.sort != Sort::kTag)
+    return operand.spelled.empty() || words.count(operand.spelled) > 0;
+  const TagPattern pattern = TagPattern::Parse(operand.text).value_or(TagPattern());
+  return operand.text == kNoTag ||
+         llvm::any_of(words, [&](const std::string& tag) { return pattern.Matches(tag); });
+}
+
+std::optional<std::string> Vocabulary::Near(const Operand& operand, const Vocabulary& other) const {
+  std::vector<std::string_view> all;
+  std::vector<std::string_view> changed;
+  for (const std::string& word : WordsOf(operand.sort)) {
+    if (word == operand.spelled) return std::nullopt;
+    all.push_back(word);
+    if (other.WordsOf(operand.sort).count(word) == 0) changed.push_back(word);
+  }
+  std::optional<std::string_view> near;
+  for (const auto* choices : {&changed, &all}) {
+    if (!near) near = Completion(operand.spelled, *choices);
+    if (!near) near = Nearest(operand.spelled, *choices);
+  }
+  if (!near) return std::nullopt;
+  if (operand.sort == Sort::kPath && BaseName(operand.text).empty())
+    return std::string(*near) + "/";
+  if (operand.key == kNoFingerprint) return std::string(*near);
+  const auto mangled = MangleCxxName(*near);
+  return mangled.ok() ? std::optional(mangled->front()) : std::nullopt;
+}
+
+}  // namespace cxxremap
