@@ -13,6 +13,7 @@ cc_library(
     visibility = ["//remap:__subpackages__"],
     deps = [
         "//:public_headers",
+        "//remap/io:bytes",
         "//remap/io:input",
         "//remap/io:status",
         "@llvm-project//llvm:Support",
@@ -52,6 +53,7 @@ cc_library(
     visibility = [
         "//benchmarks:__pkg__",
         "//fuzz:__pkg__",
+        "//remap/cli:__pkg__",
         "//remap/plugin:__pkg__",
         "//remap/profile:__pkg__",
         "//remap/reader:__pkg__",

@@ -28,6 +28,8 @@ class IndexedFile {
   // Checks that every section is whole, in time that does not depend on the number of records.
   static absl::StatusOr<IndexedFile> Open(const Input& input);
 
+  unsigned version() const { return *data_.versions.begin(); }
+
   // All but the records.
   const Data& sections() const { return data_; }
 

@@ -106,7 +106,7 @@ absl::StatusOr<IndexedFile> IndexedFile::Open(const Input& input) {
 }
 
 bool IndexedFile::Decode(const HashTable::Entry& entry, std::vector<InstrRecord>& records) const {
-  const unsigned version = *data_.versions.begin();
+  const unsigned version = this->version();
   Cursor in(entry.data);
   do {
     InstrRecord& record = records.emplace_back();

@@ -137,9 +137,14 @@ bool IsInstrProfile(const Input& input) {
          instr::IsStartOfMagic(bytes) || instr::IsText(input);
 }
 
-absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input) {
+absl::StatusOr<instr::Data> ReadInstrData(const Input& input) {
   ASSIGN_OR_RETURN(instr::Data data, instr::Read(input));
   data.storage.push_back(std::make_shared<Input>(input));
+  return data;
+}
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input) {
+  ASSIGN_OR_RETURN(instr::Data data, ReadInstrData(input));
   const bool binary = instr::IsIndexed(input.bytes()) || instr::IsRaw(input.bytes());
   return std::make_unique<instr::InstrProfile>(
       std::move(data), binary ? instr::Format::kIndexed : instr::Format::kText);

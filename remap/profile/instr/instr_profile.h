@@ -19,6 +19,9 @@ bool IsInstrProfile(const Input& input);
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input);
 
+// The same, for callers that want the records themselves.
+absl::StatusOr<instr::Data> ReadInstrData(const Input& input);
+
 // Says why a profile may have no bytes, and what to do.
 absl::Status EmptyProfileError(const Input& input);
 

@@ -2,58 +2,35 @@
 
 #include <string>
 
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Compression.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/raw_ostream.h"
+#include "remap/io/bytes.h"
 #include "remap/io/status.h"
 
 namespace cxxremap::instr {
 namespace {
 
 constexpr char kNameSeparator = '\1';
-constexpr uint64_t kGreatestZlibRatio = 1032;
-
-uint64_t ReadLeb128(Cursor& in) {
-  const llvm::StringRef rest = in.rest();
-  const char* error = nullptr;
-  unsigned size = 0;
-  const uint64_t value = llvm::decodeULEB128(rest.bytes_begin(), &size, rest.bytes_end(), &error);
-  in.Take(size);
-  if (error != nullptr) in.Fail();
-  return value;
-}
-
-std::string_view ReadRun(Cursor& in, Storage& storage) {
-  const uint64_t size = ReadLeb128(in);
-  const uint64_t compressed_size = ReadLeb128(in);
-  if (compressed_size == 0) return in.Take(size);
-
-  const llvm::ArrayRef compressed = llvm::arrayRefFromStringRef(in.Take(compressed_size));
-  const auto run = std::make_shared<llvm::SmallVector<uint8_t, 0>>();
-  if (size > compressed.size() * kGreatestZlibRatio || !llvm::compression::zlib::isAvailable() ||
-      llvm::errorToBool(llvm::compression::zlib::decompress(compressed, *run, size))) {
-    in.Fail();
-    return {};
-  }
-  storage.push_back(run);
-  return llvm::toStringRef(*run);
-}
 
 }  // namespace
 
 std::optional<std::vector<std::string_view>> ReadNameStrings(std::string_view bytes,
                                                              Storage& storage) {
   std::vector<std::string_view> names;
-  for (Cursor in(bytes); !in.done();) {
-    if (in.rest().front() == '\0') {
-      in.Take(1);  // Linkers pad between runs.
-      continue;
-    }
-    const std::string_view run = ReadRun(in, storage);
+  for (ByteReader in(bytes); !in.AtEnd();) {
+    const uint64_t size = in.Leb128();
+    if (size == 0 && in.ok()) continue;  // Linkers pad between runs.
+    const uint64_t compressed_size = in.Leb128();
+    std::string_view run = in.Bytes(compressed_size == 0 ? size : compressed_size);
     if (!in.ok()) return std::nullopt;
+    if (compressed_size != 0) {
+      std::optional<std::string> inflated = Inflate(run, size);
+      if (!inflated) return std::nullopt;
+      const auto kept = std::make_shared<std::string>(*std::move(inflated));
+      storage.push_back(kept);
+      run = *kept;
+    }
     for (const llvm::StringRef name : llvm::split(run, kNameSeparator)) {
       if (!name.empty()) names.emplace_back(name);
     }

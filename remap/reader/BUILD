@@ -1,0 +1,36 @@
+# The public classes that put rules, an index and a profile together.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:internal"])
+
+cc_library(
+    name = "instr_reader",
+    srcs = ["instr_reader.cc"],
+    deps = [
+        "//:public_headers",
+        "//remap/index",
+        "//remap/io:status",
+        "//remap/profile/instr",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "strict",
+    srcs = ["strict.cc"],
+    hdrs = ["strict.h"],
+    deps = [
+        "//:public_headers",
+        "//remap/index",
+        "//remap/io:status",
+        "//remap/itanium:spelling",
+        "//remap/profile",
+        "//remap/profile/instr",
+        "//remap/symbols",
+        "@com_google_absl//absl/container:flat_hash_map",
+    ],
+)
