@@ -14,6 +14,7 @@ package_group(
         "//remap/index/...",
         "//remap/infer/...",
         "//remap/itanium/...",
+        "//remap/plugin/...",
         "//remap/rewrite/...",
         "//remap/rules/...",
     ],

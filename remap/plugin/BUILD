@@ -1,0 +1,104 @@
+# The clang pass plugin: one engine, and a thin library for each major version of clang.
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+CLANGS = [
+    19,
+    22,
+]
+
+cc_library(
+    name = "usable_profile",
+    srcs = ["usable_profile.cc"],
+    hdrs = ["usable_profile.h"],
+    visibility = ["//remap/cli:__pkg__"],
+    deps = [
+        "//remap/io:input",
+        "//remap/io:status",
+        "//remap/profile",
+        "//remap/profile:open",
+        "//remap/profile/instr",
+    ],
+)
+
+cc_library(
+    name = "engine_header",
+    hdrs = ["engine.h"],
+)
+
+cc_library(
+    name = "module_profile",
+    srcs = [
+        "module_matcher.cc",
+        "module_matcher.h",
+        "remap_indexed.cc",
+        "remap_samples.cc",
+    ],
+    hdrs = ["module_profile.h"],
+    visibility = ["//fuzz:__pkg__"],
+    deps = [
+        ":engine_header",
+        "//:public_headers",
+        "//remap/index",
+        "//remap/index:family_key",
+        "//remap/io:status",
+        "//remap/name:profile_name",
+        "//remap/profile",
+        "//remap/profile/instr",
+        "//remap/rewrite",
+        "//remap/rules",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_binary(
+    name = "libcxxremap-plugin-engine.so",
+    srcs = ["engine.cc"],
+    linkopts = [
+        "-Wl,-soname,libcxxremap-plugin-engine.so",
+        "-Wl,--version-script,$(location engine.lds)",
+        "-Wl,--gc-sections",
+    ],
+    linkshared = True,
+    deps = [
+        "engine.lds",
+        ":engine_header",
+        ":module_profile",
+        ":usable_profile",
+        "//remap/io:status",
+        "//remap/rules",
+    ],
+)
+
+# Each takes LLVM from the clang that loads it. It binds lazily, so that another version of clang
+# gets as far as being told so.
+[cc_binary(
+    name = "plugin-clang-%d.so" % version,
+    srcs = [
+        "clang_plugin.cc",
+        ":libcxxremap-plugin-engine.so",
+    ],
+    copts = [
+        "-fno-rtti",
+        "-fvisibility=default",
+        "-DNDEBUG",
+    ],
+    linkopts = [
+        "-Wl,-rpath,$$ORIGIN",
+        "-Wl,-z,lazy",
+    ],
+    linkshared = True,
+    deps = [
+        ":engine_header",
+        "@llvm_%d_headers//:headers" % version,
+    ],
+) for version in CLANGS]
+
+# What `cxxremap flags` looks for in lib/cxxremap/.
+filegroup(
+    name = "plugins",
+    srcs = [":libcxxremap-plugin-engine.so"] + [":plugin-clang-%d.so" % version for version in CLANGS],
+    visibility = ["//visibility:public"],
+)

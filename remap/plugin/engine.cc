@@ -1,0 +1,33 @@
+#include "remap/plugin/engine.h"
+
+#include <utility>
+
+#include "cxxremap/rules.h"
+#include "remap/io/status.h"
+#include "remap/plugin/module_profile.h"
+#include "remap/plugin/usable_profile.h"
+
+namespace cxxremap::plugin {
+namespace {
+
+absl::StatusOr<std::string> Remap(const std::string& profile_path,
+                                  const std::vector<std::string>& rule_paths,
+                                  const ModuleNames& names) {
+  ASSIGN_OR_RETURN(const Rules rules, Rules::Load(rule_paths));
+  ASSIGN_OR_RETURN(const Input input, Input::Read(profile_path));
+  ASSIGN_OR_RETURN(const UsableProfile profile, UsableProfile::Open(input));
+  return profile.indexed ? RemapIndexed(*profile.indexed, rules, names)
+                         : RemapSamples(*profile.samples, rules, names);
+}
+
+}  // namespace
+
+ModuleProfile ProfileForModule(const std::string& profile_path,
+                               const std::vector<std::string>& rule_paths,
+                               const ModuleNames& names) {
+  absl::StatusOr<std::string> bytes = Remap(profile_path, rule_paths, names);
+  if (!bytes.ok()) return {"", std::string(bytes.status().message())};
+  return {*std::move(bytes), ""};
+}
+
+}  // namespace cxxremap::plugin

@@ -1,0 +1,37 @@
+#include "remap/plugin/usable_profile.h"
+
+#include <string>
+#include <utility>
+
+#include "remap/io/status.h"
+#include "remap/profile/open.h"
+
+namespace cxxremap::plugin {
+
+absl::StatusOr<UsableProfile> UsableProfile::Open(const Input& input) {
+  const auto refuse = [&](const std::string& cause) {
+    return FileError(input.name(),
+                     cause + "; rename it ahead of the build with `cxxremap convert`");
+  };
+  UsableProfile usable;
+  if (instr::IsIndexed(input.bytes())) {
+    ASSIGN_OR_RETURN(usable.indexed, instr::IndexedFile::Open(input));
+    const instr::Data& sections = usable.indexed->sections();
+    if ((sections.flags & instr::kIrLevel) != 0) return usable;
+    return refuse(sections.memprof ? "the plugin does not remap MemProf data"
+                                   : "clang applies a front-end profile before any plugin runs");
+  }
+  ASSIGN_OR_RETURN(usable.samples, OpenProfile(input));
+  switch (usable.samples->kind()) {
+    case ProfileKind::kSample:
+      return usable;
+    case ProfileKind::kInstrumentation:
+      return FileError(input.name(),
+                       "clang cannot read a raw or text instrumentation profile; index it with "
+                       "`cxxremap convert PROFILE -o PROFILE.profdata`");
+    default:
+      return refuse("not a profile that clang reads");
+  }
+}
+
+}  // namespace cxxremap::plugin

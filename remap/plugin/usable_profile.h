@@ -1,0 +1,25 @@
+#ifndef REMAP_PLUGIN_USABLE_PROFILE_H_
+#define REMAP_PLUGIN_USABLE_PROFILE_H_
+
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "remap/io/input.h"
+#include "remap/profile/instr/indexed.h"
+#include "remap/profile/profile.h"
+
+namespace cxxremap::plugin {
+
+// A profile that clang reads in a pass, where a plugin can step in. It is one or the other.
+struct UsableProfile {
+  // For any other profile, says what to do instead. `input` must outlive the result.
+  static absl::StatusOr<UsableProfile> Open(const Input& input);
+
+  std::optional<instr::IndexedFile> indexed;
+  std::unique_ptr<Profile> samples;
+};
+
+}  // namespace cxxremap::plugin
+
+#endif  // REMAP_PLUGIN_USABLE_PROFILE_H_
