@@ -66,7 +66,7 @@ class CXXREMAP_EXPORT Index {
   // given. These are what an ambiguous name could be.
   std::vector<std::string_view> Candidates(std::string_view old_name) const;
 
-  class Table;
+  class CXXREMAP_PRIVATE Table;
 
  private:
   friend class Mapping;
@@ -102,7 +102,7 @@ class CXXREMAP_EXPORT Mapping {
   std::optional<uint64_t> NewHash(uint64_t old_hash) const;
 
  private:
-  struct State;
+  struct CXXREMAP_PRIVATE State;
   std::shared_ptr<const State> state_;
 };
 

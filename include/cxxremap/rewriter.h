@@ -52,7 +52,7 @@ class CXXREMAP_EXPORT Rewriter {
   Rewrite Apply(std::string_view name) const;
 
  private:
-  struct State;
+  struct CXXREMAP_PRIVATE State;
   std::shared_ptr<const State> state_;
 };
 
