@@ -8,7 +8,11 @@ namespace cxxremap {
 // Each is defined in the file of its name.
 Command CheckCommand();
 Command ConvertCommand();
+Command ExplainCommand();
+Command InferCommand();
 Command MatchCommand();
+Command PresetsCommand();
+Command RenameCommand();
 Command SymbolsCommand();
 
 }  // namespace cxxremap

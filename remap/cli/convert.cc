@@ -7,6 +7,8 @@
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/job.h"
+#include "remap/cli/sides.h"
+#include "remap/infer/infer.h"
 #include "remap/io/output.h"
 #include "remap/io/status.h"
 #include "remap/report/summary.h"
@@ -17,6 +19,9 @@ namespace {
 constexpr Option kFormat = {"format", "FORMAT", "Write text, indexed, binary or extbinary"};
 constexpr Option kProfileVersion = {"profile-version", "N",
                                     "Write this version of the indexed format"};
+
+constexpr Option kInfer = {"infer", "",
+                           "Find the rules that are missing, and show them; needs --to"};
 
 absl::StatusOr<WriteOptions> ParseWriteOptions(const Arguments& arguments) {
   using Format = WriteOptions::Format;
@@ -38,6 +43,22 @@ absl::StatusOr<WriteOptions> ParseWriteOptions(const Arguments& arguments) {
     }
   }
   return options;
+}
+
+// Each profile on its own, since one may be from after the rename.
+void InferRules(Job& job) {
+  for (const Job::Source& source : job.sources) {
+    ShowProgress("inferring rules for " + source.name);
+    const Convention convention = {SpellsFiles(*source.profile), job.kind};
+    Side old_side;
+    Side new_side;
+    AddProfile(*source.profile, convention, old_side);
+    for (const Symbols& file : job.old_files) AddSymbols(file, convention, old_side);
+    for (const Symbols& file : job.new_files) AddSymbols(file, convention, new_side);
+    const Inference inference = Infer(old_side, new_side, job.rules);
+    Say("# Rules inferred for " + source.name + "\n" + AsRuleFile(inference) + "\n");
+    job.rules = inference.rules;
+  }
 }
 
 // Leaves the sum of all the profiles in the first.
@@ -69,7 +90,11 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   if (!output) return arguments.UsageError("convert needs -o OUT, or -o - for standard output");
   ASSIGN_OR_RETURN(const WriteOptions options, ParseWriteOptions(arguments));
 
+  if (arguments.Has(kInfer) && !arguments.Has(kToOption))
+    return arguments.UsageError("--infer needs --to NEW");
+
   ASSIGN_OR_RETURN(Job job, Job::Read(arguments));
+  if (arguments.Has(kInfer)) InferRules(job);
   job.MakePlans();
   RETURN_IF_ERROR(RenameAndMerge(job));
 
@@ -93,7 +118,7 @@ Command ConvertCommand() {
           "old.profdata -r rules.txt --to new-binary -o new.profdata",
           1,
           Command::kAny,
-          {kOutputOption, kRulesOption, kToOption, kFromOption, kFormat, kProfileVersion},
+          {kOutputOption, kRulesOption, kToOption, kFromOption, kInfer, kFormat, kProfileVersion},
           Run};
 }
 

@@ -37,6 +37,7 @@ struct NameUse {
   uint64_t hash = 0;      // NameHash() of the name, where that is empty.
   uint64_t weight = 0;
   std::optional<uint64_t> body_hash;  // A function's control-flow hash or probe checksum.
+  uint32_t counters = 0;              // How many an instrumented function has.
 };
 
 // The new name for each name and bare hash that a profile listed. No two get the same one.

@@ -43,14 +43,6 @@ constexpr Keyword kKeywords[] = {
 
 absl::Status Error(const std::string& cause) { return absl::InvalidArgumentError(cause); }
 
-absl::Status Unknown(const std::string& what, std::string_view word,
-                     const std::vector<std::string_view>& choices) {
-  const std::optional<std::string_view> near = Nearest(word, choices);
-  return Error("unknown " + what + " " + Quoted(word) +
-               (near ? "; did you mean " + Quoted(*near) + "?"
-                     : "; expected one of: " + llvm::join(choices, ", ")));
-}
-
 std::string Suggestion(std::string_view keyword, std::string_view a, std::string_view b) {
   return "`" + std::string(keyword) + " " + QuoteIfNeeded(a) + " " + QuoteIfNeeded(b) + "`";
 }

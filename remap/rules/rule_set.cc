@@ -42,8 +42,28 @@ absl::StatusOr<Rules> RuleSet::Read(const std::vector<Input>& files) {
   return Rules(std::move(set));
 }
 
+absl::StatusOr<Rules> RuleSet::Extend(const Rules& rules, std::string_view text,
+                                      std::string_view file) {
+  auto set = std::make_shared<RuleSet>();
+  Parser parser;
+  for (const Rule& rule : Of(rules).rules()) {
+    if (rule.used_by == nullptr)
+      RETURN_IF_ERROR(set->Add(rule.text, rule.file, nullptr, parser, rule.line - 1));
+  }
+  RETURN_IF_ERROR(set->Add(text, file, nullptr, parser));
+  RETURN_IF_ERROR(set->CloseAll());
+  return Rules(std::move(set));
+}
+
+bool RuleSet::IsValid(std::string_view line) {
+  Parser parser;
+  const auto words = SplitWords(line);
+  return line.find_first_of("\r\n") == line.npos && words.ok() && !words->empty() &&
+         ParseRule(*words, parser).ok();
+}
+
 absl::Status RuleSet::Add(std::string_view text, std::string_view file, const Rule* used_by,
-                          Parser& parser) {
+                          Parser& parser, size_t lines_before) {
   for (Lines lines(text); lines.Next();) {
     const auto error = [&](std::string_view cause) {
       return LineError(file, lines.number(), cause);
@@ -55,7 +75,7 @@ absl::Status RuleSet::Add(std::string_view text, std::string_view file, const Ru
 
     Rule& rule = rules_.emplace_back(*std::move(parsed));
     rule.file = file;
-    rule.line = lines.number();
+    rule.line = lines_before + lines.number();
     rule.used_by = used_by;
     kinds_ |= 1U << static_cast<unsigned>(rule.kind);
     tag_scopes_ += rule.scopes.size();

@@ -19,6 +19,14 @@ namespace cxxremap {
 class RuleSet {
  public:
   static absl::StatusOr<Rules> Read(const std::vector<Input>& files);
+
+  // These rules and those of one more file.
+  static absl::StatusOr<Rules> Extend(const Rules& rules, std::string_view text,
+                                      std::string_view file);
+
+  // Whether this line is a rule.
+  static bool IsValid(std::string_view line);
+
   static const RuleSet& Of(const Rules& rules) { return *rules.set_; }
 
   // In the order of their files and lines, with a preset's rules after the first use of it.
@@ -35,7 +43,7 @@ class RuleSet {
 
  private:
   absl::Status Add(std::string_view text, std::string_view file, const Rule* used_by,
-                   Parser& parser);
+                   Parser& parser, size_t lines_before = 0);
   absl::Status CloseAll();
 
   std::deque<Rule> rules_;

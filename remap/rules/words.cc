@@ -84,4 +84,12 @@ std::optional<std::string_view> Nearest(std::string_view word,
   return nearest;
 }
 
+absl::Status Unknown(const std::string& what, std::string_view word,
+                     const std::vector<std::string_view>& choices) {
+  const std::optional<std::string_view> near = Nearest(word, choices);
+  return absl::InvalidArgumentError("unknown " + what + " " + Quoted(word) +
+                                    (near ? "; did you mean " + Quoted(*near) + "?"
+                                          : "; expected one of: " + llvm::join(choices, ", ")));
+}
+
 }  // namespace cxxremap

@@ -23,6 +23,10 @@ std::string Quoted(std::string_view word);
 std::optional<std::string_view> Nearest(std::string_view word,
                                         const std::vector<std::string_view>& choices);
 
+// "unknown WHAT 'word'; did you mean ...?"
+absl::Status Unknown(const std::string& what, std::string_view word,
+                     const std::vector<std::string_view>& choices);
+
 }  // namespace cxxremap
 
 #endif  // REMAP_RULES_WORDS_H_

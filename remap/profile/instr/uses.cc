@@ -91,7 +91,8 @@ class RenamingByHash final : public Renaming {
 void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit) {
   const Lister list(data, visit);
   for (const InstrRecord& record : data.records) {
-    visit({Role::kFunction, record.name, 0, Weight(record), record.body_hash});
+    visit({Role::kFunction, record.name, 0, Weight(record), record.body_hash,
+           static_cast<uint32_t>(record.counters.size())});
   }
   for (const InstrRecord& record : data.records) {
     ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
