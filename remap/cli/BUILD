@@ -47,6 +47,7 @@ cc_library(
     deps = [
         ":frame",
         "//remap/explain:explanation",
+        "//remap/explain:rule_usage",
         "//remap/index",
         "//remap/infer",
         "//remap/io:input",
@@ -56,6 +57,7 @@ cc_library(
         "//remap/plan",
         "//remap/profile",
         "//remap/profile:open",
+        "//remap/reader:strict",
         "//remap/report",
         "//remap/rewrite",
         "//remap/rules",

@@ -9,15 +9,19 @@
 #include "remap/cli/job.h"
 #include "remap/io/output.h"
 #include "remap/io/status.h"
+#include "remap/reader/strict.h"
 #include "remap/report/report.h"
 
 namespace cxxremap {
 namespace {
 
 constexpr Option kMinWeight = {"min-weight", "PERCENT", "Exit 1 if less of the weight fits"};
+constexpr Option kStrict = {"strict", "",
+                            "Exit 1 unless the instrumented NEW could have written it"};
 constexpr Option kJson = {"json", "", "Print the report as JSON"};
 constexpr Option kHtml = {"html", "FILE", "Also write the report as one web page"};
 
+constexpr size_t kDifferencesShown = 10;
 constexpr unsigned kLargeLossBasisPoints = 500;
 
 absl::StatusOr<std::optional<double>> ParseMinWeight(const Arguments& arguments) {
@@ -28,6 +32,25 @@ absl::StatusOr<std::optional<double>> ParseMinWeight(const Arguments& arguments)
     return percent;
   }
   return arguments.UsageError("--min-weight takes a number from 0 to 100, not '" + *text + "'");
+}
+
+absl::StatusOr<StrictResult> CheckStrictly(const Job& job) {
+  if (job.kind != ProfileKind::kInstrumentation) {
+    return FileError(job.sources[0].name, "--strict needs an instrumentation profile");
+  }
+  std::vector<InstrumentedRecord> records;
+  for (size_t i = 0; i < job.new_files.size(); ++i) {
+    const std::vector<InstrumentedRecord>& more = job.new_files[i].records;
+    if (more.empty()) return FileError(job.new_paths[i], "--strict needs an instrumented binary");
+    records.insert(records.end(), more.begin(), more.end());
+  }
+  const InstrComparison comparison =
+      CompareWithRecords(*job.sources[0].profile, records, job.rules, kDifferencesShown);
+  StrictResult result = {comparison.identical(), comparison.first_differences};
+  if (const size_t rest = comparison.differences - result.differences.size(); rest != 0) {
+    result.differences.push_back("and " + std::to_string(rest) + " more");
+  }
+  return result;
 }
 
 std::vector<std::string> Notes(const Job& job) {
@@ -72,6 +95,9 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   WarnEach(source.profile->Warnings());
 
   std::optional<StrictResult> strict;
+  if (arguments.Has(kStrict)) {
+    ASSIGN_OR_RETURN(strict, CheckStrictly(job));
+  }
   job.MakePlans();
   ShowProgress("tracing losses and rules");
   Report report = Report::Of(*source.plan, job.rules, *job.new_build);
@@ -95,7 +121,7 @@ Command CheckCommand() {
           "old.profdata --to new-binary -r rules.txt --min-weight 95",
           1,
           1,
-          {kToOption, kRulesOption, kFromOption, kMinWeight, kJson, kHtml},
+          {kToOption, kRulesOption, kFromOption, kMinWeight, kStrict, kJson, kHtml},
           Run};
 }
 

@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
+#include "remap/explain/rule_usage.h"
 #include "remap/io/status.h"
 #include "remap/profile/open.h"
 #include "remap/report/words.h"
@@ -26,6 +27,20 @@ std::string_view KindName(ProfileKind kind) {
       break;
   }
   return "a list of names";
+}
+
+void WarnOfUnusedRules(const Job& job) {
+  std::vector<std::pair<std::string_view, std::string_view>> pairs;
+  std::vector<std::string_view> old_names;
+  for (const Job::Source& source : job.sources) {
+    for (const Decision& decision : source.plan->decisions()) {
+      old_names.push_back(decision.old_name);
+      if (decision.fate == Fate::kRenamed) pairs.push_back({decision.old_name, decision.new_name});
+    }
+  }
+  const std::vector<std::string_view> none;
+  WarnEach(UnusedRuleWarnings(job.rules, pairs, old_names,
+                              job.new_build ? job.new_build->names() : none));
 }
 
 }  // namespace
@@ -64,6 +79,7 @@ void Job::MakePlans() {
     for (const std::string& warning : source.plan->warnings()) Warn(source.name + ": " + warning);
     tally.Add(source.plan->Findings());
   }
+  WarnOfUnusedRules(*this);
 }
 
 std::vector<std::string> Job::Notes() const {

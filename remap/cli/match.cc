@@ -8,6 +8,7 @@
 #include "remap/cli/console.h"
 #include "remap/cli/cxxmap_warnings.h"
 #include "remap/cli/inputs.h"
+#include "remap/explain/rule_usage.h"
 #include "remap/io/output.h"
 #include "remap/io/status.h"
 #include "remap/name/profile_name.h"
@@ -60,8 +61,8 @@ Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names,
     }
   }
   reused.Warn(kReusedRemark, pairing.warnings);
-  ambiguous.Warn("ambiguous, so left out; --ambiguous=first would guess", pairing.warnings);
-  too_complex.Warn("too complex to match, so left out", pairing.warnings);
+  ambiguous.Warn("left out as ambiguous (--ambiguous=first would guess)", pairing.warnings);
+  too_complex.Warn("left out as too complex", pairing.warnings);
   return pairing;
 }
 
@@ -101,6 +102,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   ShowProgress("matching names");
   const Index index(rules, new_build.names);
   Pairing pairing = Pair(index, old_build.names, arguments.Has(kAmbiguous));
+  WarnEach(UnusedRuleWarnings(rules, pairing.pairs, old_build.names, new_build.names));
   if (arguments.Has(kWarnAmbiguous)) WarnOfEquivalentNames(new_file, new_build.names, index);
   if (arguments.Has(kWarnIncomplete)) {
     WarnOfUnmatchedNames(old_file, old_build.names, pairing.unmatched);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <system_error>
 
@@ -91,6 +92,7 @@ absl::Status Replace(const std::string& path, Writer write) {
   fs::createUniquePath(".cxxremap-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   const std::string temporary = target.parent_path() / name.c_str();
   llvm::sys::RemoveFileOnSignal(temporary);
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
   const llvm::FileRemover remover(temporary);
   RETURN_IF_ERROR(CreateFile(temporary, path, write));
   // Some file systems have no permissions to keep.

@@ -17,23 +17,27 @@ class Instances {
     if (count_++ == 0) first_ = name;
   }
 
-  // Adds "f() and 2 other names: REMARK", unless there are none.
+  // Adds "REMARK: f() and 2 other names", unless there are none.
   void Warn(std::string_view remark, std::vector<std::string>& warnings) const {
     if (count_ == 0) return;
-    std::string& warning = warnings.emplace_back(CxxSpelling(first_));
-    if (count_ > 1) warning += " and " + std::to_string(count_ - 1) + " other name";
-    warning.append(count_ > 2 ? "s: " : ": ").append(remark);
+    std::string names = CxxSpelling(first_);
+    if (names.size() > kExampleBytes) names.replace(kExampleBytes, std::string::npos, "...");
+    if (count_ > 1) names += " and " + std::to_string(count_ - 1) + " other name";
+    if (count_ > 2) names += "s";
+    warnings.push_back(std::string(remark) + ": " + names);
   }
 
  private:
+  static constexpr size_t kExampleBytes = 120;
+
   size_t count_ = 0;
   std::string_view first_;
 };
 
 // For those with Match::name_reused.
 inline constexpr std::string_view kReusedRemark =
-    "moved by a rename rule, although the new build has the old name too; such a rule suits only "
-    "profiles from before the change";
+    "moved although the new build has the old name too (such a rule suits only profiles from "
+    "before the change)";
 
 }  // namespace cxxremap
 

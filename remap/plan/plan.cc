@@ -56,11 +56,9 @@ Plan::Plan(const Profile& profile, const Rules& rules, const NewBuild* new_build
   for (const Decision& decision : decisions_) {
     if (decision.set_aside) set_aside.Add(decision.old_name);
   }
-  set_aside.Warn(
-      "no match, and the old spelling may mean another function now, so it gets the "
-      "suffix " +
-          std::string(kUnmatchedSuffix),
-      warnings_);
+  set_aside.Warn("given the suffix " + std::string(kUnmatchedSuffix) +
+                     ", so as not to pass for a new function",
+                 warnings_);
   DecideHashes();
 }
 
@@ -112,7 +110,7 @@ void Plan::RewriteNames(const Rewriter& rewriter) {
     if (!rewrite.rule.empty()) unsettled[rewrite.rule].Add(decision.old_name);
   }
   for (const auto& [rule, names] : unsettled) {
-    names.Warn("no one spelling follows from " + rule, warnings_);
+    names.Warn("not rewritten, because a rule allows several spellings (" + rule + ")", warnings_);
   }
 }
 

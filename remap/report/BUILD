@@ -35,6 +35,7 @@ cc_library(
     ],
     visibility = ["//remap/cli:__pkg__"],
     deps = [
+        "//remap/explain:rule_usage",
         "//remap/itanium:spelling",
         "//remap/name:profile_name",
         "//remap/plan",

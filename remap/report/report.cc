@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "remap/explain/rule_usage.h"
 #include "remap/rules/rule.h"
 
 namespace cxxremap {
@@ -32,13 +33,38 @@ std::vector<Finding> HottestFirst(const std::vector<Finding>& findings) {
   return sorted;
 }
 
+std::vector<RuleGain> RuleGains(const std::vector<Finding>& findings, Role role,
+                                const Rules& rules) {
+  RuleTracer tracer(rules);
+  absl::flat_hash_map<const Rule*, Amount> amounts;
+  for (const Finding& finding : findings) {
+    if (finding.role != role || finding.fate != Fate::kRenamed) continue;
+    absl::flat_hash_set<const Rule*> lines;  // A preset counts as its one `use` line.
+    for (const Rule* rule : tracer.RulesBetween(finding.old_name, finding.new_name)) {
+      lines.insert(rule->used_by != nullptr ? rule->used_by : rule);
+    }
+    for (const Rule* rule : lines) amounts[rule] += {1, finding.weight};
+  }
+
+  std::vector<RuleGain> gains;
+  gains.reserve(amounts.size());
+  for (const auto& [rule, amount] : amounts)
+    gains.push_back({rule->Location(), rule->text, amount});
+  std::sort(gains.begin(), gains.end(), [](const RuleGain& a, const RuleGain& b) {
+    return std::tie(b.amount.weight, b.amount.count, a.text, a.location) <
+           std::tie(a.amount.weight, a.amount.count, b.text, b.location);
+  });
+  return gains;
+}
+
 }  // namespace
 
-Report Report::Of(const Plan& plan, const Rules& /*rules*/, const NewBuild& new_build) {
+Report Report::Of(const Plan& plan, const Rules& rules, const NewBuild& new_build) {
   Report report;
   const std::vector<Finding> findings = plan.Findings();
   report.tally.Add(findings);
   const Role role = report.tally.MainRole();
+  report.rules = RuleGains(findings, role, rules);
   report.findings = HottestFirst(findings);
   report.losses =
       HottestLosses(report.findings, role, new_build.names(), UnmatchedNewNames(plan, new_build));

@@ -3,9 +3,37 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "remap/report/words.h"
 
 namespace cxxremap {
+namespace {
+
+constexpr size_t kLabelWidth = 13;
+
+// Two lines of heading, one for each fate, and the total, which is the widest.
+std::vector<std::string> Column(const Tally& tally, Role role, const std::vector<Fate>& fates) {
+  const Amount total = tally.Total(role);
+  const int count_width = std::max<int>(5, Decimal(total.count).size());
+  const int weight_width = std::max<int>(6, Decimal(total.weight).size());
+  const bool counts_only = role == Role::kMention;
+  const auto cells = [&](std::string_view count, std::string_view weight, std::string_view share) {
+    if (counts_only) return absl::StrFormat("%*s", count_width, count);
+    return absl::StrFormat("%*s %*s %7s", count_width, count, weight_width, weight, share);
+  };
+  const auto figures = [&](const Amount& amount) {
+    return cells(Decimal(amount.count), Decimal(amount.weight),
+                 Percent(BasisPoints(amount, total)) + "%");
+  };
+
+  std::vector<std::string> column = {std::string(counts_only ? "other" : RoleLabel(role)),
+                                     cells(counts_only ? "names" : "count", "weight", "share")};
+  for (const Fate fate : fates) column.push_back(figures(tally.Of(role, fate)));
+  column.push_back(figures(total));
+  return column;
+}
+
+}  // namespace
 
 const std::vector<Fate>& PossibleFates(bool has_new_build) {
   static const std::vector<Fate> kMatching = {Fate::kUnchanged,   Fate::kRenamed,
@@ -17,35 +45,19 @@ const std::vector<Fate>& PossibleFates(bool has_new_build) {
 }
 
 std::string SummaryTable(const Tally& tally, const std::vector<Fate>& fates) {
-  std::vector<std::string> labels = {"", ""};
-  for (const Fate fate : fates) labels.emplace_back(FateLabel(fate));
-  labels.emplace_back("total");
-  std::vector<std::string> lines;
-  lines.reserve(labels.size());
-  for (const std::string& label : labels) lines.push_back(absl::StrFormat("%-13s", label));
+  std::vector<std::string> lines = {"", ""};
+  for (const Fate fate : fates) lines.emplace_back(FateLabel(fate));
+  lines.emplace_back("total");
+  for (std::string& line : lines) line.resize(kLabelWidth, ' ');
 
   for (const Role role : kRoles) {
-    const Amount total = tally.Total(role);
-    if (total.count == 0 && role != tally.MainRole()) continue;
-    const int count_width = std::max<int>(5, Decimal(total.count).size());
-    const int weight_width = std::max<int>(6, Decimal(total.weight).size());
-    const auto cells = [&](std::string_view count, std::string_view weight,
-                           std::string_view share) {
-      return absl::StrFormat("  %*s %*s %7s", count_width, count, weight_width, weight, share);
-    };
-    const auto figures = [&](const Amount& amount) {
-      return cells(Decimal(amount.count), Decimal(amount.weight),
-                   Percent(BasisPoints(amount, total)) + "%");
-    };
-    absl::StrAppendFormat(&lines[0], "%*s", count_width + weight_width + 11, RoleLabel(role));
-    lines[1] += cells("count", "weight", "share");
-    for (size_t i = 0; i < fates.size(); ++i) lines[i + 2] += figures(tally.Of(role, fates[i]));
-    lines.back() += figures(total);
+    if (tally.Total(role).count == 0 && role != tally.MainRole()) continue;
+    const std::vector<std::string> column = Column(tally, role, fates);
+    for (size_t i = 0; i < lines.size(); ++i) {
+      absl::StrAppendFormat(&lines[i], "  %*s", column.back().size(), column[i]);
+    }
   }
-
-  std::string table;
-  for (const std::string& line : lines) table.append(line).push_back('\n');
-  return table;
+  return absl::StrJoin(lines, "\n") + "\n";
 }
 
 }  // namespace cxxremap
