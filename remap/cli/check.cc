@@ -108,6 +108,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   if (min_weight) report.gate = ApplyGate(report.tally, *min_weight);
 
   RETURN_IF_ERROR(Write(report, arguments));
+  std::move(job).Abandon();
   const bool failed = (report.gate && !report.gate->passed) || (strict && !strict->passed);
   return failed ? Answer::kNo : Answer::kYes;
 }

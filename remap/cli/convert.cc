@@ -106,6 +106,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   }));
   WarnEach(job.sources[0].profile->Warnings());  // With those of merging and writing.
   SaySummary(job);
+  std::move(job).Abandon();
   return Answer::kYes;
 }
 

@@ -1,8 +1,10 @@
 #include "remap/cli/job.h"
 
 #include <algorithm>
+#include <future>
 
 #include "absl/strings/str_format.h"
+#include "llvm/Support/BuryPointer.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
 #include "remap/explain/rule_usage.h"
@@ -70,17 +72,28 @@ void Job::MakePlans() {
   const bool with_files = std::any_of(sources.begin(), sources.end(), [](const Source& each) {
     return SpellsFiles(*each.profile);
   });
-  if (!new_files.empty())
+  auto indexing = std::async(std::launch::async, [&] {
+    if (new_files.empty()) return;
     new_build = std::make_unique<NewBuild>(rules, new_files, kind, with_files);
+  });
+  std::vector<OldNames> old_names;
+  old_names.reserve(sources.size());
+  for (const Source& source : sources) old_names.emplace_back(*source.profile);
   const std::vector<std::string_view> old_build = AllNames(old_files, with_files);
-  for (Source& source : sources) {
+  indexing.get();
+
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Source& source = sources[i];
     ShowProgress("matching " + source.name);
-    source.plan = std::make_unique<Plan>(*source.profile, rules, new_build.get(), old_build);
+    source.plan =
+        std::make_unique<Plan>(std::move(old_names[i]), rules, new_build.get(), old_build);
     for (const std::string& warning : source.plan->warnings()) Warn(source.name + ": " + warning);
     tally.Add(source.plan->Findings());
   }
   WarnOfUnusedRules(*this);
 }
+
+void Job::Abandon() && { llvm::BuryPointer(std::make_unique<Job>(std::move(*this))); }
 
 std::vector<std::string> Job::Notes() const {
   std::vector<std::string> notes;

@@ -39,6 +39,9 @@ struct Job {
   // What the figures cannot say, and what would make them better.
   std::vector<std::string> Notes() const;
 
+  // Leaves the memory to the end of the process, which frees it far faster than destructors do.
+  void Abandon() &&;
+
   Rules rules;
   ProfileKind kind = ProfileKind::kInstrumentation;
   std::vector<std::string> new_paths;

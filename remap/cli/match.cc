@@ -1,3 +1,4 @@
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "remap/name/profile_name.h"
 #include "remap/plan/instances.h"
 #include "remap/plan/new_build.h"
+#include "remap/plan/old_names.h"
 
 namespace cxxremap {
 namespace {
@@ -92,11 +94,16 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   }
   ASSIGN_OR_RETURN(const Rules rules, LoadRules(arguments));
   ASSIGN_OR_RETURN(const Input old_file, ReadInput(arguments.operands()[0]));
-  ASSIGN_OR_RETURN(const Symbols old_build, ReadNames(old_file));
+  ASSIGN_OR_RETURN(Symbols old_build, ReadNames(old_file));
   ASSIGN_OR_RETURN(const Input new_file, ReadInput(arguments.operands()[1]));
   ASSIGN_OR_RETURN(Symbols new_build, ReadNames(new_file));
+  std::optional<OldNames> profile_names;
   if (old_build.profile != nullptr) {
     new_build.names = AllNames({&new_build, 1}, SpellsFiles(*old_build.profile));
+    const std::vector<std::string_view>& names = profile_names.emplace(*old_build.profile).names();
+    const size_t spelled_out = names.size();
+    profile_names->Recognize(rules, {}, new_build.names);
+    old_build.names.insert(old_build.names.end(), names.begin() + spelled_out, names.end());
   }
 
   ShowProgress("matching names");

@@ -1,5 +1,6 @@
 #include "remap/explain/rule_usage.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
@@ -13,12 +14,18 @@ namespace {
 // Looking for a near name reads the whole vocabulary, and nobody reads that many warnings.
 constexpr size_t kMaxSuggestions = 20;
 
+// The same for a rule's copy in another file, and for the other half of a swap.
+std::string Identity(const Rule& rule) {
+  if (rule.new_side.empty()) return rule.text;
+  const auto [low, high] = std::minmax(rule.old_side, rule.new_side);
+  return std::to_string(static_cast<int>(rule.kind)) + "\n" + low + "\n" + high;
+}
+
 std::vector<const Rule*> UnusedRules(
     const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs) {
-  // By text, so that a rule which two files both have counts for both.
-  absl::flat_hash_set<std::string_view> unused;
+  absl::flat_hash_set<std::string> unused;
   for (const Rule& rule : RuleSet::Of(rules).rules()) {
-    if (rule.used_by == nullptr) unused.insert(rule.text);
+    if (rule.used_by == nullptr) unused.insert(Identity(rule));
   }
   if (unused.empty()) return {};
 
@@ -26,7 +33,7 @@ std::vector<const Rule*> UnusedRules(
   for (size_t i = 0; i < pairs.size() && !unused.empty(); ++i) {
     if (pairs[i].first == pairs[i].second) continue;
     for (const Rule* rule : tracer.RulesBetween(pairs[i].first, pairs[i].second)) {
-      unused.erase(rule->text);
+      unused.erase(Identity(*rule));
       if (rule->used_by == nullptr) continue;
       unused.erase(rule->used_by->text);
       unused.erase("use " + rule->file);
@@ -34,7 +41,7 @@ std::vector<const Rule*> UnusedRules(
   }
   std::vector<const Rule*> in_order;
   for (const Rule& rule : RuleSet::Of(rules).rules()) {
-    if (rule.used_by == nullptr && unused.contains(rule.text)) in_order.push_back(&rule);
+    if (rule.used_by == nullptr && unused.contains(Identity(rule))) in_order.push_back(&rule);
   }
   return in_order;
 }

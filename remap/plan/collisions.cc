@@ -1,11 +1,14 @@
 #include "remap/plan/collisions.h"
 
+#include <algorithm>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
 
 namespace cxxremap {
 namespace {
+
+using IsTaken = absl::FunctionRef<bool(std::string_view)>;
 
 // Who has each new name.
 using Claims = absl::flat_hash_map<std::string_view, Decision*>;
@@ -19,11 +22,14 @@ void Stay(Decision& decision) {
 }
 
 // Distinct matches can still share a spelling, since a profile may leave out their files.
-Claims SettleMatches(std::vector<Decision>& decisions) {
+Claims SettleMatches(std::vector<Decision>& decisions, IsTaken is_reserved) {
+  // As a rule no other wants a reserved name, and then the many verbatim matches need no claim.
+  const bool contested = std::any_of(decisions.begin(), decisions.end(), [&](const Decision& each) {
+    return each.in_new_build && !each.verbatim && is_reserved(each.new_name);
+  });
   Claims claims;
-  claims.reserve(decisions.size());
   for (Decision& decision : decisions) {
-    if (!decision.in_new_build) continue;
+    if (!decision.in_new_build || (decision.verbatim && !contested)) continue;
     const auto [claim, is_first] = claims.try_emplace(decision.new_name, &decision);
     if (is_first) continue;
     for (Decision* rival : {claim->second, &decision}) {
@@ -34,8 +40,7 @@ Claims SettleMatches(std::vector<Decision>& decisions) {
 }
 
 // Sends back each name that wants a spelling which is taken, or which another wants or keeps.
-template <typename IsTaken>
-void SettleRewrites(std::vector<Decision>& decisions, const IsTaken& is_taken) {
+void SettleRewrites(std::vector<Decision>& decisions, IsTaken is_taken) {
   Claims wishes;
   for (Decision& decision : decisions) {
     if (decision.in_new_build || !Moves(decision)) continue;
@@ -58,7 +63,7 @@ void SettleRewrites(std::vector<Decision>& decisions, const IsTaken& is_taken) {
 
 void AvoidCollisions(std::vector<Decision>& decisions,
                      absl::FunctionRef<bool(std::string_view)> is_reserved, NameStore& store) {
-  Claims claims = SettleMatches(decisions);
+  Claims claims = SettleMatches(decisions, is_reserved);
   const auto is_taken = [&](std::string_view name) {
     return claims.contains(name) || is_reserved(name);
   };

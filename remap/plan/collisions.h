@@ -23,8 +23,9 @@ struct Decision {
   std::string_view new_name;
   Fate fate = Fate::kNotFound;
   bool in_new_build = false;  // It has a match there, and so the first claim on `new_name`.
-  bool set_aside = false;     // It was given kUnmatchedSuffix.
-  uint32_t position = 0;      // Of its match.
+  bool verbatim = false;   // `new_name` is that match as it stands: reserved, and no other's match.
+  bool set_aside = false;  // It was given kUnmatchedSuffix.
+  uint32_t position = 0;   // Of its match.
 };
 
 // Changes decisions about distinct old names until their new names are distinct too, and only a

@@ -40,6 +40,12 @@ TEST(Collisions, NeitherOfTwoRivalsGetsTheName) {
   EXPECT_EQ(Settle({Matched("a", "c"), Matched("b", "c")}), (Names{{"a", "a"}, {"b", "b"}}));
 }
 
+TEST(Collisions, AVerbatimMatchHasRivalsToo) {
+  Decision verbatim = Matched("a", "c");
+  verbatim.verbatim = true;
+  EXPECT_EQ(Settle({verbatim, Matched("c", "c")}, {"c"}), (Names{{"a", "a"}, {"c", "c"}}));
+}
+
 TEST(Collisions, ANameThatStaysHoldsBackAWholeChain) {
   EXPECT_EQ(Settle({Rewritten("a", "b"), Rewritten("b", "c"), Kept("c")}),
             (Names{{"a", "a"}, {"b", "b"}, {"c", "c"}}));

@@ -26,13 +26,25 @@ OldNames::OldNames(const Profile& profile) {
     if (is_new) uses_.push_back({use.role, hashed, name, use.body_hash, 0});
     uses_[entry->second].weight += use.weight;
   });
-  Recognize(names_);
+  TryAll(names_);
 }
 
-void OldNames::Recognize(const std::vector<std::string_view>& candidates,
-                         const Rewriter* rewriter) {
+// A hash that agrees proves the name, so any source of guesses is safe. The cheap ones go first.
+void OldNames::Recognize(const Rules& rules, const std::vector<std::string_view>& old_build,
+                         const std::vector<std::string_view>& new_build) {
+  TryAll(old_build);
+  TryAll(new_build);
+  if (unknown_.empty()) return;
+  const Rewriter backwards(rules, Direction::kNewToOld);
+  TryAll(new_build, &backwards);
+  // No name may be rewritten into one that the profile has, unnoticed, as a hash.
+  const Rewriter forwards(rules);
+  TryAll(names_, &forwards);
+}
+
+void OldNames::TryAll(const std::vector<std::string_view>& candidates, const Rewriter* rewriter) {
   // By position, because `candidates` may be `names_`, which grows.
-  for (size_t i = 0, count = candidates.size(); i < count && has_unknown_hashes(); ++i) {
+  for (size_t i = 0, count = candidates.size(); i < count && !unknown_.empty(); ++i) {
     if (rewriter == nullptr) {
       TryEachConvention(candidates[i]);
     } else if (const Rewrite rewrite = rewriter->Apply(candidates[i]);

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "cxxremap/rewriter.h"
+#include "cxxremap/rules.h"
 #include "remap/plan/finding.h"
 #include "remap/plan/name_store.h"
 #include "remap/profile/profile.h"
@@ -42,12 +43,10 @@ class OldNames {
   // Recognises the hashes of the profile's own names. The profile must outlive this.
   explicit OldNames(const Profile& profile);
 
-  // Looks for the hashes that are still unknown among these names, each rewritten first if
-  // `rewriter` is given, in every convention that a profile may have used for them.
-  void Recognize(const std::vector<std::string_view>& candidates,
-                 const Rewriter* rewriter = nullptr);
-
-  bool has_unknown_hashes() const { return !unknown_.empty(); }
+  // Looks for the other hashes among the names of the old and the new build, either of which may be
+  // empty, and among what the rules make of them.
+  void Recognize(const Rules& rules, const std::vector<std::string_view>& old_build,
+                 const std::vector<std::string_view>& new_build);
 
   const std::vector<std::string_view>& names() const { return names_; }
   const std::vector<Hash>& hashes() const { return hashes_; }
@@ -59,6 +58,7 @@ class OldNames {
   uint32_t AddName(std::string_view name);
   uint32_t AddCopy(std::string_view name);
   uint32_t AddHash(uint64_t value, bool may_be_bare);
+  void TryAll(const std::vector<std::string_view>& candidates, const Rewriter* rewriter = nullptr);
   void TryEachConvention(std::string_view name);
   void TryWhole(std::string_view name);
   void TryBare(std::string_view name);

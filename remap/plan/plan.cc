@@ -34,10 +34,11 @@ Fate FateOf(Rewrite::Outcome outcome) {
 
 }  // namespace
 
-Plan::Plan(const Profile& profile, const Rules& rules, const NewBuild* new_build,
+Plan::Plan(OldNames old_names, const Rules& rules, const NewBuild* new_build,
            const std::vector<std::string_view>& old_build)
-    : new_build_(new_build), old_(profile) {
-  RecognizeHashes(rules, old_build);
+    : new_build_(new_build), old_(std::move(old_names)) {
+  const std::vector<std::string_view> none;
+  old_.Recognize(rules, old_build, new_build_ != nullptr ? new_build_->names() : none);
 
   decisions_.reserve(old_.names().size());
   for (const std::string_view name : old_.names()) decisions_.push_back({name, name});
@@ -62,20 +63,6 @@ Plan::Plan(const Profile& profile, const Rules& rules, const NewBuild* new_build
   DecideHashes();
 }
 
-// A hash that agrees proves the name, so any source of guesses is safe. The cheap ones go first.
-void Plan::RecognizeHashes(const Rules& rules, const std::vector<std::string_view>& old_build) {
-  old_.Recognize(old_build);
-  if (new_build_ != nullptr) old_.Recognize(new_build_->names());
-  if (!old_.has_unknown_hashes()) return;
-  if (new_build_ != nullptr) {
-    const Rewriter backwards(rules, Direction::kNewToOld);
-    old_.Recognize(new_build_->names(), &backwards);
-  }
-  // No name may be rewritten into one that the profile has, unnoticed, as a hash.
-  const Rewriter forwards(rules);
-  old_.Recognize(old_.names(), &forwards);
-}
-
 void Plan::MatchNames(const Rewriter& rewriter) {
   const Mapping mapping(new_build_->index(), old_.names());
   Instances reused;
@@ -88,7 +75,8 @@ void Plan::MatchNames(const Rewriter& rewriter) {
       decision.fate = name == decision.old_name ? Fate::kUnchanged : Fate::kRenamed;
       decision.in_new_build = true;
       decision.position = match.position;
-      decision.new_name = name == match.name ? match.name : store_.Keep(std::move(name));
+      decision.verbatim = name == match.name;
+      decision.new_name = decision.verbatim ? match.name : store_.Keep(std::move(name));
       continue;
     }
     decision.fate = FateWithoutMatch(match.outcome);

@@ -24,7 +24,7 @@ class Plan final : public Renaming {
   // `old_build` has names for the hashes that the profile holds without one.
   //
   // The plan points into the profile and the new build's files. It takes linear time.
-  Plan(const Profile& profile, const Rules& rules, const NewBuild* new_build,
+  Plan(OldNames old_names, const Rules& rules, const NewBuild* new_build,
        const std::vector<std::string_view>& old_build);
 
   Plan(const Plan&) = delete;
@@ -43,7 +43,6 @@ class Plan final : public Renaming {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  void RecognizeHashes(const Rules& rules, const std::vector<std::string_view>& old_build);
   void MatchNames(const Rewriter& rewriter);
   void RewriteNames(const Rewriter& rewriter);
   void DecideHashes();
