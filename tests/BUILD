@@ -4,4 +4,35 @@ load("//bazel:shell_test.bzl", "shell_test")
 
 exports_files(["lib.sh"])
 
+shell_test(
+    name = "check_test",
+    data = [
+        "//docs:report.schema.json",
+        "//testdata/demo",
+    ],
+)
+
+shell_test(
+    name = "convert_test",
+    data = ["//testdata/demo"],
+)
+
+# It would spend its time in the browser again.
+shell_test(
+    name = "html_test",
+    tags = ["no-sanitizers"],
+)
+
+shell_test(
+    name = "match_test",
+    data = ["//testdata/demo"],
+)
+
+shell_test(
+    name = "migration_test",
+    data = ["//testdata/shop:shop.cc"],
+)
+
+shell_test(name = "output_test")
+
 shell_test(name = "usage_test")

@@ -48,6 +48,26 @@ expect_same() { diff -u -- "$1" "$2" >&2 || fail "$1 and $2 differ"; }
 # expect_lines FILE [LINE]...: the file has exactly these lines.
 expect_lines() { expect_same <((($# == 1)) || printf '%s\n' "${@:2}") "$1"; }
 
+# lines FILE LINE...: writes the file.
+lines() { printf '%s\n' "${@:2}" >"$1"; }
+
+# record NAME HASH "COUNTER..." [TARGET:COUNT]...: prints a record of a text profile, which starts
+# with the line ":ir". The targets are those of one indirect call.
+record() {
+  local counters
+  read -ra counters <<<"$3"
+  printf '%s\n' "$1" "$2" "${#counters[@]}" "${counters[@]}"
+  (($# == 3)) || printf '%s\n' 1 0 1 $(($# - 3)) "${@:4}"
+  echo
+}
+
+# expect_same_profile FILE FILE: two instrumentation profiles are equal, as LLVM reads them.
+expect_same_profile() {
+  "$PROFDATA" merge --text --keep-vtable-symbols "$1" -o first.proftext
+  "$PROFDATA" merge --text --keep-vtable-symbols "$2" -o second.proftext
+  expect_same first.proftext second.proftext
+}
+
 # The major version of the LLVM that cxxremap was built with.
 llvm_major() { cxxremap --version | sed -E 's/.*LLVM ([0-9]+).*/\1/'; }
 

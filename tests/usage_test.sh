@@ -11,3 +11,48 @@ test_a_missing_or_unknown_command_is_an_error() {
   expect_error "unknown command 'covert'" cxxremap covert
   expect_lines stdout
 }
+
+test_help_gives_every_command_an_example_and_no_option_of_llvm() {
+  run 0 cxxremap --help
+  local commands command
+  mapfile -t commands < <(sed -nE 's/^  ([a-z]+) +[A-Z].*/\1/p' stdout)
+  ((${#commands[@]} >= 4)) || fail "too few commands: ${commands[*]}"
+  for command in "${commands[@]}"; do
+    expect_matches stdout "^ +cxxremap $command( |$)"
+    cxxremap "$command" --help >own
+    expect_contains own "Usage: cxxremap $command"
+    expect_contains own 'Example:'
+    expect_lacks own '--color'
+    cxxremap help "$command" | expect_same - own
+  done
+  expect_error "unknown option '--print-all-options'" cxxremap match --print-all-options a b
+}
+
+test_wrong_usage_names_the_fault() {
+  expect_error 'too few arguments' cxxremap match old
+  expect_error "unexpected argument 'third'" cxxremap match old new third
+  expect_error "unknown option '-x'" cxxremap match -x old new
+  expect_error '-r needs a value' cxxremap match old new -r
+  expect_error '--json takes no value' cxxremap check old --to new --json=yes
+  expect_error '-o is given twice' cxxremap match old new -o a --output b
+  expect_error "only one input can be '-'" cxxremap convert - --to - -o out
+  expect_error "see 'cxxremap convert --help'" cxxremap convert old
+  expect_error "not 'xml'" cxxremap convert old -o out --format xml
+  expect_error "not 'new'" cxxremap convert old -o out --profile-version new
+  expect_error 'check needs --to' cxxremap check old
+}
+
+test_a_missing_input_is_named() {
+  expect_error 'absent.txt: No such file' cxxremap symbols absent.txt
+  mkdir folder
+  expect_error 'folder: Is a directory' cxxremap symbols folder
+}
+
+test_slow_work_shows_progress_on_a_terminal_only() {
+  local slow='(sleep 2; echo main) | cxxremap symbols -'
+  script -qec "$slow" /dev/null >terminal
+  expect_matches terminal '\[1\.[0-9] s\] reading -'
+  expect_contains terminal $'\r\e[Kmain'
+  run 0 bash -c "$slow"
+  expect_lines stderr
+}
