@@ -6,14 +6,52 @@ cc_binary(
     deps = ["//remap/cli:main"],
 )
 
+# Rules, Index, Mapping and Rewriter. It links only LLVM's Demangle and Support, and Abseil.
+cc_library(
+    name = "core",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":public_headers",
+        "//remap/index",
+        "//remap/rewrite",
+        "//remap/rules",
+    ],
+)
+
+# The core, and the classes that read whole profiles.
+cc_library(
+    name = "readers",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":core",
+        "//remap/reader:instr_reader",
+        "//remap/reader:sample_reader",
+        "//remap/reader:strict",
+    ],
+)
+
+# cxxremap/c.h.
+alias(
+    name = "c_api",
+    actual = "//remap/c",
+    visibility = ["//visibility:public"],
+)
+
+filegroup(
+    name = "header_files",
+    srcs = glob(["include/cxxremap/*.h"]),
+    visibility = ["//package:__pkg__"],
+)
+
 # Only for the libraries that implement these headers.
 cc_library(
     name = "public_headers",
-    hdrs = glob(["include/cxxremap/*.h"]),
+    hdrs = [":header_files"],
     includes = ["include"],
     visibility = ["//remap:__subpackages__"],
     deps = [
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/types:span",
     ],
 )

@@ -56,7 +56,7 @@ class CXXREMAP_EXPORT InstrReader {
   InstrLookup Find(std::string_view new_name, uint64_t body_hash) const;
 
  private:
-  class State;
+  class CXXREMAP_PRIVATE State;
   explicit InstrReader(std::shared_ptr<const State> state);
 
   std::shared_ptr<const State> state_;

@@ -23,6 +23,7 @@ cc_library(
     ],
     visibility = [
         "//remap/cli:__pkg__",
+        "//remap/reader:__pkg__",
         "//remap/report:__pkg__",
     ],
     deps = [

@@ -1,6 +1,6 @@
 # The public classes that put rules, an index and a profile together.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:internal"])
 
@@ -32,5 +32,30 @@ cc_library(
         "//remap/profile/instr",
         "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",
+    ],
+)
+
+cc_library(
+    name = "sample_reader",
+    srcs = ["sample_reader.cc"],
+    deps = [
+        "//:public_headers",
+        "//remap/index",
+        "//remap/io:status",
+        "//remap/plan",
+        "//remap/profile/sample:sample_profile",
+        "//remap/profile/sample:samples",
+        "@com_google_absl//absl/container:flat_hash_map",
+    ],
+)
+
+cc_test(
+    name = "sample_reader_test",
+    size = "small",
+    srcs = ["sample_reader_test.cc"],
+    data = ["//testdata/shapes"],
+    deps = [
+        ":sample_reader",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -1,0 +1,81 @@
+# What tools/install installs.
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load(":package.bzl", "install_tree", "merged_archive")
+
+SHARED_LIBRARY = "libcxxremap.so.0"
+
+merged_archive(
+    name = "merged",
+    archive = "libcxxremap.a",
+    link_flags = "link_flags.txt",
+    deps = [
+        "//:c_api",
+        "//:core",
+        "//:readers",
+    ],
+)
+
+cc_binary(
+    name = SHARED_LIBRARY,
+    additional_linker_inputs = [
+        "exports.lds",
+        "libcxxremap.a",
+        "link_flags.txt",
+    ],
+    linkopts = [
+        "-Wl,-soname," + SHARED_LIBRARY,
+        "-Wl,--version-script,$(location exports.lds)",
+        "-Wl,--whole-archive,$(location libcxxremap.a),--no-whole-archive",
+        "-Wl,--gc-sections,--as-needed",
+        "@$(location link_flags.txt)",
+    ],
+    linkshared = True,
+)
+
+# The command is a source, and not a tool, which Bazel would build a second time.
+[genrule(
+    name = "fill_" + name,
+    srcs = [
+        name + ".in",
+        "link_flags.txt",
+        "//:cxxremap",
+    ],
+    outs = [name],
+    cmd = """sed -e "s|@VERSION@|$$($(location //:cxxremap) --version | cut -d ' ' -f 2)|" \
+      -e "s|@LINK_FLAGS@|$$(cat $(location link_flags.txt))|" $(location %s.in) > $@""" % name,
+) for name in [
+    "cxxremap.pc",
+    "cxxremap-config.cmake",
+    "cxxremap-config-version.cmake",
+]]
+
+genrule(
+    name = "man_page",
+    srcs = [
+        "man_page.sh",
+        "//:cxxremap",
+    ],
+    outs = ["cxxremap.1"],
+    cmd = "bash $(location man_page.sh) $(location //:cxxremap) > $@",
+)
+
+install_tree(
+    name = "package",
+    out = "cxxremap.tar",
+    files = {
+        SHARED_LIBRARY: "lib/",
+        "completion.bash": "share/bash-completion/completions/cxxremap",
+        "cxxremap-config-version.cmake": "lib/cmake/cxxremap/",
+        "cxxremap-config.cmake": "lib/cmake/cxxremap/",
+        "cxxremap.1": "share/man/man1/",
+        "cxxremap.pc": "lib/pkgconfig/",
+        "libcxxremap.a": "lib/",
+        "use_profile.cmake": "lib/cmake/cxxremap/",
+        "//:cxxremap": "bin/",
+        "//:header_files": "include/cxxremap/",
+        "//remap/plugin:plugins": "lib/cxxremap/",
+    },
+    symlinks = {"lib/libcxxremap.so": SHARED_LIBRARY},
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,58 @@
+# cxxremap_use_profile(<target> PROFILES <file>... [RULES <file>...] [SAMPLE]
+#                      [TO <file or target>...] [FROM <file or target>...] [OPTIONS <word>...])
+#
+# Converts the profiles during the build, and has clang compile the target with the result. Changing
+# any of the inputs converts and compiles again. SAMPLE says that they are sample profiles, and
+# OPTIONS go to `cxxremap convert`.
+function(cxxremap_use_profile target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SAMPLE" "" "PROFILES;RULES;TO;FROM;OPTIONS")
+  if(NOT arg_PROFILES OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: cxxremap_use_profile(<target> PROFILES <file>... [RULES <file>...])")
+  endif()
+  if(target IN_LIST arg_TO)
+    message(FATAL_ERROR "TO cannot be ${target}, which is built from the converted profile; "
+      "leave it out, or name another target with the same sources")
+  endif()
+  if(NOT "${CMAKE_CXX_COMPILER_ID} ${CMAKE_C_COMPILER_ID}" MATCHES "Clang")
+    message(FATAL_ERROR "cxxremap_use_profile needs clang; set CMAKE_CXX_COMPILER")
+  endif()
+
+  set(option_PROFILES "")
+  set(option_RULES --remapping-file=)
+  set(option_TO --to=)
+  set(option_FROM --from=)
+  set(arguments "")
+  set(inputs "")
+  foreach(kind PROFILES RULES TO FROM)
+    foreach(input IN LISTS arg_${kind})
+      if(TARGET "${input}")
+        list(APPEND arguments "${option_${kind}}$<TARGET_FILE:${input}>")
+      else()
+        get_filename_component(input "${input}" ABSOLUTE)
+        list(APPEND arguments "${option_${kind}}${input}")
+      endif()
+      list(APPEND inputs "${input}")
+    endforeach()
+  endforeach()
+
+  set(profile "${CMAKE_CURRENT_BINARY_DIR}/${target}.remapped.prof")
+  if(arg_SAMPLE)
+    set(use "-fprofile-sample-use=${profile}")
+  else()
+    set(use "-fprofile-use=${profile}")
+    list(APPEND arguments --format=indexed)
+  endif()
+
+  add_custom_command(OUTPUT "${profile}"
+    COMMAND cxxremap::command convert ${arguments} ${arg_OPTIONS} -o "${profile}"
+    DEPENDS ${inputs} "$<TARGET_FILE:cxxremap::command>"
+    COMMENT "Remapping the profile of ${target}"
+    VERBATIM)
+  add_custom_target(${target}_remapped_profile DEPENDS "${profile}")
+  add_dependencies(${target} ${target}_remapped_profile)
+
+  # clang does not list a profile among the files that an object depends on, unless it is told to.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C,CXX>:${use}>"
+    "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-Xclang \"-fdepfile-entry=${profile}\">")
+endfunction()

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# examples/bazel as another project would have it: elsewhere, with this one from a git URL. It is
+# one case, because each start of Bazel takes seconds.
+
+# Copies the checkout that this script's link leads to, as it is now, into a git repository.
+publish() {
+  mkdir "$1"
+  tar -c -C "$(dirname "$(realpath "$ROOT/tests/lib.sh")")/.." \
+    --exclude=.git --exclude='./bazel-*' --exclude=user.bazelrc . | tar -x -C "$1"
+  git -C "$1" init -q
+  git -C "$1" add -A
+  git -C "$1" -c user.name=test -c user.email=test@example.org commit -q -m 'Add all'
+}
+
+# Uses the command that is built already, as someone who has installed it would.
+make_consumer() {
+  cp -r published/examples/bazel "$1"
+  cp published/examples/c/match_in_c.c "$1"
+  cat >"$1/WORKSPACE" <<END
+load("@bazel_tools//tools/build_defs/repo:git.bzl", "git_repository")
+git_repository(name = "cxxremap", remote = "file://$PWD/published", commit = "$(git -C published rev-parse HEAD)")
+load("@cxxremap//bazel:deps.bzl", "cxxremap_system_deps")
+cxxremap_system_deps()
+new_local_repository(name = "installed", path = "$PWD/prefix", build_file_content = 'exports_files(["bin/cxxremap"])')
+END
+  echo 'cc_binary(name = "match", srcs = ["match_in_c.c"], linkstatic = True, deps = ["@cxxremap//:c_api"])' >>"$1/BUILD"
+  cat >>"$1/.bazelrc" <<END
+startup --output_user_root=$PWD/outputs --host_jvm_args=-XX:TieredStopAtLevel=1 --max_idle_secs=60
+build --@cxxremap//bazel:command=@installed//:bin/cxxremap --disk_cache=$PWD/cache
+build --subcommands --color=no --curses=no
+END
+}
+
+test_another_workspace_builds_with_a_remapped_profile() {
+  export HOME=$PWD
+  unset "${!TEST_@}" XML_OUTPUT_FILE
+  publish published
+  mkdir -p prefix/bin && cp "$(command -v cxxremap)" prefix/bin
+  make_consumer first
+  make_consumer second
+  cd first || return
+  trap 'bazel shutdown' EXIT
+
+  local build=(bazel build --per_file_copt=shop.cc@-Rpass=pgo-icall-prom //:shop)
+  run 0 "${build[@]}"
+  expect_contains stderr 'Promote indirect call to _ZN4shop4Cart3AddEi' # shop::Cart::Add(int)
+  run 0 "${build[@]}"
+  expect_lacks stderr SUBCOMMAND
+
+  sed -i 's/^100000$/200000/' old.proftext
+  run 0 "${build[@]}"
+  expect_contains stderr "[action 'Compiling shop.cc'"
+  run 0 bazel test //:profile_test
+
+  run 0 bazel run //:match -- "$PWD/rules.txt" _ZN4shop6Basket3AddEi _ZN4shop4Cart3AddEi
+  expect_lines stdout _ZN4shop4Cart3AddEi
+
+  echo '# No rules.' >rules.txt
+  run 0 "${build[@]}"
+  expect_contains stderr "[action 'Compiling shop.cc'"
+  expect_lacks stderr 'Promote indirect call'
+  run 3 bazel test //:profile_test
+  bazel shutdown
+
+  cd ../second || return
+  run 0 bazel build //:profile
+  expect_matches stderr '1 (remote|disk) cache hit'
+}

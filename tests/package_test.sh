@@ -1,0 +1,152 @@
+# shellcheck shell=bash
+# What tools/install installs, used from outside the checkout after it has been moved.
+
+readonly OLD=_ZN3geo4pickEl       # geo::pick(long)
+readonly NEW=_ZN6shapes2v24pickEl # shapes::v2::pick(long)
+
+set_up_once() {
+  mkdir ../first
+  tar -x -f "$ROOT/package/cxxremap.tar" -C ../first
+  mv ../first ../moved
+  ln -s ../moved prefix
+  cp "$ROOT"/testdata/shapes/{shapes.cpp,rules.txt,*.order,new.syms,*.plain.txt} "$ROOT/examples/c/match_in_c.c" .
+}
+
+test_the_command_needs_nothing_of_the_checkout() {
+  env -i prefix/bin/cxxremap convert old.order -r rules.txt --to new.syms -o out
+  cmp new.order out
+  readelf -d prefix/bin/cxxremap prefix/lib/*.so prefix/lib/cxxremap/*.so >dynamic
+  expect_lacks dynamic LLVM
+}
+
+test_the_installed_flags_load_the_installed_plugin() {
+  local compile=("$CLANGXX" -O2 -g -S -emit-llvm -DNS=shapes::v2 shapes.cpp)
+  prefix/bin/cxxremap flags old.plain.txt -r rules.txt --compiler "$CLANGXX" >flags
+  expect_contains flags /moved/lib/cxxremap/
+  "${compile[@]}" @flags -o remapped.ll
+  "${compile[@]}" -fprofile-sample-use=new.plain.txt -o fresh.ll
+  expect_same <(grep function_entry_count fresh.ll) <(grep function_entry_count remapped.ll)
+}
+
+test_c_links_through_pkg_config() {
+  export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
+  expect_eq "cxxremap $(pkg-config --modversion cxxremap)" "$(cxxremap --version | cut -d ' ' -f 1,2)"
+  local flags
+  read -ra flags < <(pkg-config --cflags --libs cxxremap)
+  cc -std=c99 -pedantic -Wall -Werror match_in_c.c "${flags[@]}" -o shared
+  expect_eq "$(LD_LIBRARY_PATH=prefix/lib ./shared rules.txt $OLD main $NEW)" $NEW
+
+  read -ra flags < <(pkg-config --static --cflags --libs cxxremap)
+  cc match_in_c.c "${flags[@]/#-lcxxremap/-l:libcxxremap.a}" -o static
+  expect_eq "$(./static rules.txt $OLD main $NEW)" $NEW
+}
+
+test_the_shared_library_exports_the_public_api_alone() {
+  nm -DC --defined-only -j prefix/lib/libcxxremap.so | sed 's/[[(].*//' | sort -u >exported
+  expect_contains exported cxxremap::Index::Find
+  expect_lines <(grep -vE '^cxxremap(_[a-z_]+|(::[A-Za-z~=]+){1,2})$' exported || true)
+  cat prefix/include/cxxremap/*.h >headers
+  expect_lines <(grep -oE '[A-Za-z_]+' exported | sort -u | grep -vxFf <(grep -oE '\w+' headers) || true)
+  expect_lines <(grep -oE 'cxxremap_[a-z_]+\(' headers | tr -d '(' | grep -vxFf exported || true)
+}
+
+test_the_shared_library_lives_beside_another_llvm() {
+  cat >llvm.c <<'END'
+void* LLVMContextCreate(void);
+void LLVMParseCommandLineOptions(int, const char* const*, const char*);
+void* context;
+__attribute__((constructor)) static void UseLlvm(void) {
+  const char* argv[] = {"host"};
+  LLVMParseCommandLineOptions(1, argv, "");
+  context = LLVMContextCreate();
+}
+END
+  local version
+  for version in 19 22; do
+    cc llvm.c match_in_c.c -Iprefix/include -Lprefix/lib -lcxxremap -lLLVM-$version -o host
+    expect_eq "$(LD_LIBRARY_PATH=prefix/lib ./host rules.txt $OLD $NEW)" $NEW
+  done
+}
+
+# configure LANGUAGE LINE...: a CMake project in a folder with a blank in its name.
+configure() {
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' "project(consumer $1)" \
+    'find_package(cxxremap 0.1 REQUIRED)' "${@:2}" >CMakeLists.txt
+  CC=$CLANG CXX=$CLANGXX cmake -G Ninja -B 'the build' -DCMAKE_PREFIX_PATH="$PWD/prefix" .
+}
+
+test_cxx_links_through_cmake() {
+  cat >main.cc <<'END'
+#include <cstdio>
+#include "cxxremap/sample_reader.h"
+int main(int, char** argv) {
+  const auto rules = cxxremap::Rules::Load({"rules.txt"});
+  const auto reader = cxxremap::SampleReader::Open("old.plain.txt", rules.value(), {argv[1]});
+  std::printf("%d\n", static_cast<int>(reader->Find(argv[1]).records.at(0).head_samples));
+}
+END
+  configure CXX 'add_library(main OBJECT main.cc)' 'target_link_libraries(main PRIVATE cxxremap::cxxremap)' \
+    'add_executable(shared $<TARGET_OBJECTS:main>)' 'target_link_libraries(shared cxxremap::cxxremap)' \
+    'add_executable(static $<TARGET_OBJECTS:main>)' 'target_link_libraries(static cxxremap::static)'
+  ninja -C 'the build'
+  local wrap=_ZN6shapes2v2L4wrapElRKNS0_5PointE # static shapes::v2::wrap(long, const Point&)
+  expect_eq "$('the build/shared' $wrap) $('the build/static' $wrap)" '1623 1623'
+}
+
+test_cmake_rebuilds_when_the_rules_or_the_profile_change_and_only_then() {
+  "$CLANGXX" -O2 -fprofile-generate -DNS=geo shapes.cpp -o old
+  LLVM_PROFILE_FILE=old.profraw ./old
+  configure CXX 'add_compile_options(-O2 -DNS=shapes::v2 -Rpass=pgo-icall-prom)' \
+    'add_library(plain STATIC shapes.cpp)' 'add_executable(shapes shapes.cpp)' \
+    'cxxremap_use_profile(shapes PROFILES old.profraw RULES rules.txt TO plain)'
+  run 0 ninja -C 'the build'
+  expect_contains stdout 'Promote indirect call to _ZNK6shapes2v26Circle5reach'
+  run 0 ninja -C 'the build'
+  expect_contains stdout 'no work to do'
+
+  LLVM_PROFILE_FILE=old.profraw ./old
+  run 0 ninja -C 'the build'
+  expect_contains stdout 'Building CXX object CMakeFiles/shapes.dir'
+  echo '# No rules.' >rules.txt
+  run 0 ninja -C 'the build'
+  expect_contains stdout 'Building CXX object CMakeFiles/shapes.dir'
+  expect_lacks stdout 'Promote indirect call'
+  expect_lacks stdout plain.dir
+}
+
+test_cmake_applies_a_sample_profile() {
+  configure CXX 'add_compile_options(-O2 -g -DNS=shapes::v2 -Rpass-analysis=sample-profile)' \
+    'add_library(shapes STATIC shapes.cpp)' \
+    'cxxremap_use_profile(shapes SAMPLE PROFILES old.plain.txt RULES rules.txt)'
+  run 0 ninja -C 'the build'
+  expect_contains stdout 'Applied 1575 samples from profile'
+}
+
+test_the_man_page_has_every_option() {
+  MANWIDTH=200 man --warnings -l prefix/share/man/man1/cxxremap.1 >page 2>warnings
+  expect_lines warnings
+  local command option
+  for command in match convert check symbols; do
+    expect_contains page "cxxremap $command "
+    for option in $(cxxremap $command --help | grep -oE ' (--[a-z-]{5,}|-W[a-z]+)'); do
+      expect_matches page "^ +(-., )?$option( |$)"
+    done
+  done
+}
+
+# complete_words WORD...: prints the completions of the last word.
+complete_words() {
+  # shellcheck source=/dev/null
+  source prefix/share/bash-completion/completions/cxxremap
+  # shellcheck disable=SC2034  # The function reads them.
+  COMP_WORDS=(cxxremap "$@") COMP_CWORD=$#
+  _cxxremap || true
+  echo "${COMPREPLY[*]}"
+}
+
+test_completion_offers_commands_options_and_formats() {
+  expect_eq "$(complete_words co)" convert
+  expect_eq "$(complete_words convert --f)" '--from --format'
+  expect_eq "$(complete_words convert --format e)" extbinary
+  expect_eq "$(complete_words convert old.)" '' # The shell then completes a file.
+}
