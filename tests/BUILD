@@ -36,3 +36,40 @@ shell_test(
 shell_test(name = "output_test")
 
 shell_test(name = "usage_test")
+
+shell_test(name = "names_test")
+
+shell_test(
+    name = "sample_test",
+    data = [
+        "//testdata/collatz",
+        "//testdata/shapes",
+    ],
+)
+
+shell_test(
+    name = "layout_test",
+    data = ["//testdata/shapes"],
+)
+
+shell_test(
+    name = "package_test",
+    data = [
+        "//examples/c:match_in_c.c",
+        "//package",
+        "//testdata/shapes",
+    ],
+    tags = ["no-sanitizers"],
+)
+
+# It reads the whole checkout, so its result is never taken from the cache.
+shell_test(
+    name = "bazel_test",
+    size = "medium",
+    timeout = "long",
+    tags = [
+        "external",
+        "local",
+        "no-sanitizers",
+    ],
+)

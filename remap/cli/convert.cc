@@ -12,6 +12,7 @@
 #include "remap/io/output.h"
 #include "remap/io/status.h"
 #include "remap/report/summary.h"
+#include "remap/symbols/declaration_lines.h"
 
 namespace cxxremap {
 namespace {
@@ -19,6 +20,8 @@ namespace {
 constexpr Option kFormat = {"format", "FORMAT", "Write text, indexed, binary or extbinary"};
 constexpr Option kProfileVersion = {"profile-version", "N",
                                     "Write this version of the indexed format"};
+constexpr Option kAbsoluteLines = {"absolute-lines", "",
+                                   "Turn a sample profile's absolute lines into offsets"};
 
 constexpr Option kInfer = {"infer", "",
                            "Find the rules that are missing, and show them; needs --to"};
@@ -61,12 +64,24 @@ void InferRules(Job& job) {
   }
 }
 
+// Renaming comes first, since the lines are looked up by the new names.
+absl::Status MakeLinesRelative(Job& job) {
+  ShowProgress("reading declaration lines");
+  ASSIGN_OR_RETURN(const DeclarationLines lines, DeclarationLines::Read(job.new_paths));
+  for (Job::Source& source : job.sources) {
+    RETURN_IF_ERROR(
+        source.profile->MakeLinesRelative([&lines](uint64_t hash) { return lines.Find(hash); }));
+  }
+  return absl::OkStatus();
+}
+
 // Leaves the sum of all the profiles in the first.
-absl::Status RenameAndMerge(Job& job) {
+absl::Status RenameAndMerge(Job& job, bool absolute_lines) {
   for (Job::Source& source : job.sources) {
     ShowProgress("renaming " + source.name);
     RETURN_IF_ERROR(source.profile->Rename(*source.plan));
   }
+  if (absolute_lines) RETURN_IF_ERROR(MakeLinesRelative(job));
   for (size_t i = 1; i < job.sources.size(); ++i) {
     ShowProgress("merging " + job.sources[i].name);
     RETURN_IF_ERROR(job.sources[0].profile->Merge(std::move(job.sources[i].profile)));
@@ -89,6 +104,9 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   const std::optional<std::string> output = arguments.Value(kOutputOption);
   if (!output) return arguments.UsageError("convert needs -o OUT, or -o - for standard output");
   ASSIGN_OR_RETURN(const WriteOptions options, ParseWriteOptions(arguments));
+  if (arguments.Has(kAbsoluteLines) && !arguments.Has(kToOption)) {
+    return arguments.UsageError("--absolute-lines needs --to, with a binary that is built with -g");
+  }
 
   if (arguments.Has(kInfer) && !arguments.Has(kToOption))
     return arguments.UsageError("--infer needs --to NEW");
@@ -96,7 +114,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   ASSIGN_OR_RETURN(Job job, Job::Read(arguments));
   if (arguments.Has(kInfer)) InferRules(job);
   job.MakePlans();
-  RETURN_IF_ERROR(RenameAndMerge(job));
+  RETURN_IF_ERROR(RenameAndMerge(job, arguments.Has(kAbsoluteLines)));
 
   ShowProgress("writing " + *output);
   RETURN_IF_ERROR(WriteOutput(*output, [&](llvm::raw_pwrite_stream& out) {
@@ -119,7 +137,8 @@ Command ConvertCommand() {
           "old.profdata -r rules.txt --to new-binary -o new.profdata",
           1,
           Command::kAny,
-          {kOutputOption, kRulesOption, kToOption, kFromOption, kInfer, kFormat, kProfileVersion},
+          {kOutputOption, kRulesOption, kToOption, kFromOption, kInfer, kFormat, kProfileVersion,
+           kAbsoluteLines},
           Run};
 }
 

@@ -79,7 +79,7 @@ class SampleReader::State {
       : profile_(std::move(profile)),
         files_(CopyAsFile(new_names, store_)),
         new_build_(rules, files_, ProfileKind::kSample, SpellsFiles(profile_)),
-        plan_(profile_, rules, &new_build_, {}) {}
+        plan_(OldNames(profile_), rules, &new_build_, {}) {}
 
   SampleLookup Find(std::string_view new_name, uint64_t probe_checksum) const {
     using Result = SampleLookup::Outcome;

@@ -17,11 +17,11 @@ bool HasCode(const llvm::DWARFDie& die) {
          die.find({dwarf::DW_AT_low_pc, dwarf::DW_AT_ranges, dwarf::DW_AT_inline}).has_value();
 }
 
-// With -gline-tables-only, a unit has no types and marks nothing as external.
+// With -gline-tables-only, a unit has no types and marks none of its own functions as external.
 bool DescribesLinkage(llvm::DWARFUnit& unit) {
   return llvm::any_of(unit.dies(), [&unit](const llvm::DWARFDebugInfoEntry& entry) {
-    return dwarf::isType(entry.getTag()) ||
-           llvm::DWARFDie(&unit, &entry).find(dwarf::DW_AT_external).has_value();
+    const llvm::DWARFDie die(&unit, &entry);
+    return dwarf::isType(die.getTag()) || (HasCode(die) && die.find(dwarf::DW_AT_external));
   });
 }
 

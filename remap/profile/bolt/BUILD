@@ -14,7 +14,10 @@ cc_library(
         "fdata.h",
         "yaml.h",
     ],
-    visibility = ["//remap/profile:__pkg__"],
+    visibility = [
+        "//fuzz:__pkg__",
+        "//remap/profile:__pkg__",
+    ],
     deps = [
         "//remap/io:input",
         "//remap/name:profile_name",

@@ -130,7 +130,9 @@ class SlotFinder {
 };
 
 std::string Quoted(const std::string& name) {
-  if (llvm::yaml::needsQuotes(name) == llvm::yaml::QuotingType::None) return name;
+  const llvm::yaml::QuotingType quoting = llvm::yaml::needsQuotes(name);
+  if (quoting == llvm::yaml::QuotingType::None) return name;
+  if (quoting == llvm::yaml::QuotingType::Double) return '"' + llvm::yaml::escape(name) + '"';
   std::string quoted = "'";
   for (const char c : name) quoted.append(c == '\'' ? 2 : 1, c);
   return quoted + "'";

@@ -6,7 +6,10 @@ cc_library(
     name = "order",
     srcs = ["order_file.cc"],
     hdrs = ["order_file.h"],
-    visibility = ["//remap/profile:__pkg__"],
+    visibility = [
+        "//fuzz:__pkg__",
+        "//remap/profile:__pkg__",
+    ],
     deps = [
         "//remap/io:input",
         "//remap/name:profile_name",

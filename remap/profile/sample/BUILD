@@ -1,6 +1,6 @@
 # LLVM's sample profiles, and GCC's.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:internal"])
 
@@ -48,5 +48,15 @@ cc_library(
         "//remap/io:input",
         "//remap/profile",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "encodings_test",
+    size = "small",
+    srcs = ["encodings_test.cc"],
+    deps = [
+        ":samples",
+        "@com_google_googletest//:gtest_main",
     ],
 )

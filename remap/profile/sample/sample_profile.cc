@@ -111,6 +111,7 @@ absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
                            &Traits::vtables, &Traits::split_layout}) {
     samples_.traits.*trait |= added.traits.*trait;
   }
+  warnings_.insert(warnings_.end(), addend.warnings_.begin(), addend.warnings_.end());
   samples_.traits.compressed.merge(added.traits.compressed);
   samples_.encoding = std::max(samples_.encoding, added.encoding);
   samples_.symbol_list.merge(added.symbol_list);
@@ -131,6 +132,9 @@ absl::Status SampleProfile::Write(const WriteOptions& options, llvm::raw_pwrite_
   if (options.format == Format::kText) encoding = Samples::Encoding::kText;
   if (options.format == Format::kBinary) encoding = Samples::Encoding::kBinary;
   if (options.format == Format::kExtBinary) encoding = Samples::Encoding::kExtBinary;
+  if (encoding == Samples::Encoding::kGcc) {
+    warnings_.push_back(file_ + ": GCC's format is only read, so the output is LLVM's extbinary");
+  }
   const absl::StatusOr<std::string> bytes = WriteSamples(samples_, encoding);
   if (!bytes.ok()) return FileError(file_, std::string(bytes.status().message()));
   out << *bytes;

@@ -1,0 +1,181 @@
+# shellcheck shell=bash
+# Names out of each kind of build product, judged by the profile that the program writes.
+
+readonly HELPER=_ZL6helperi                    # static helper(int), in both files
+readonly INLINED=_ZL7inlinedi                  # static inlined(int), which leaves no symbol
+readonly VTABLE=_ZTVN12_GLOBAL__N_16HiddenE    # vtable for (anonymous namespace)::Hidden
+readonly EXPORTED=_Z8exportedi                 # exported(int)
+readonly SOURCES=(one/util.cc two/util.cc)
+
+set_up_once() {
+  mkdir one two
+  cat >one/util.cc <<'END'
+volatile int sink;
+__attribute__((noinline)) static int helper(int n) { return sink = n + 1; }
+static int inlined(int n) {
+  for (int i = 0; i < n; ++i) sink = sink * 3 + (i & 1 ? helper(i) : sink / n);
+  return sink;
+}
+__attribute__((noinline, visibility("hidden"))) int exported(int n) { return inlined(n) + helper(n); }
+END
+  cat >two/util.cc <<'END'
+int exported(int n);
+struct Base { virtual int Run(int n) = 0; };
+__attribute__((noinline)) static int helper(int n) { return exported(n) * 2; }
+namespace { struct Hidden : Base { int Run(int n) override { return helper(n); } } hidden; }
+Base* volatile base = &hidden;
+int main(int argc, char**) { return base->Run(argc) < 0; }
+END
+  "$CLANGXX" -O2 -fprofile-generate -mllvm -enable-vtable-value-profiling -mllvm -disable-preinline \
+    "${SOURCES[@]}" -o instrumented
+  LLVM_PROFILE_FILE=raw ./instrumented
+  "$PROFDATA" merge raw -o indexed
+  "$PROFDATA" show --all-functions indexed | sed -nE 's/^  ([^ ]+):$/\1/p' | sort >profiled
+  expect_contains profiled "one/util.cc;$INLINED"
+}
+
+# expect_names FILE NAME...: the file yields these names, among others, and none twice.
+expect_names() {
+  run 0 cxxremap symbols "$1"
+  expect_lines <(printf '%s\n' "${@:2}" | grep -vxFf stdout || true)
+  expect_lines <(sort stdout | uniq -d)
+}
+
+expect_all_profiled_names() {
+  local names
+  mapfile -t names <profiled
+  expect_names "$1" "${names[@]}" "two/util.cc;$VTABLE"
+  expect_lines <(grep -xE "$HELPER|$INLINED|.*;$EXPORTED|.*;main" stdout || true)
+}
+
+test_an_instrumented_binary_gives_its_profiles_names_even_stripped() {
+  llvm-strip-19 instrumented
+  expect_all_profiled_names instrumented
+  expect_same <(grep -v _ZTV stdout | sort) profiled
+}
+
+test_profiles_give_their_names() {
+  local names
+  mapfile -t names <profiled
+  expect_names raw "${names[@]}"
+  expect_names indexed "${names[@]}"
+}
+
+test_dwarf_gives_inlined_functions_and_the_files_of_local_ones() {
+  local flags
+  for flags in -g '-gdwarf-4 -gz --ld-path=ld.lld-19' '-g -gsplit-dwarf'; do
+    # shellcheck disable=SC2086  # It is a list.
+    "$CLANGXX" -O2 $flags -c one/util.cc -o one.o -w && "$CLANGXX" -O2 $flags one.o two/util.cc -o binary
+    expect_all_profiled_names binary
+  done
+}
+
+test_a_separate_debug_file_is_enough() {
+  "$CLANGXX" -O2 -g "${SOURCES[@]}" -o binary
+  llvm-objcopy-19 --only-keep-debug binary binary.debug
+  expect_all_profiled_names binary.debug
+}
+
+test_link_time_optimisation_makes_no_function_local() {
+  "$CLANGXX" -O2 -g -flto=thin --ld-path=ld.lld-19 "${SOURCES[@]}" -o binary
+  expect_names binary $EXPORTED main "one/util.cc;$INLINED"
+  expect_matches stdout "^one/util.cc;$HELPER"
+}
+
+test_gcc_builds_give_the_files_of_local_functions() {
+  g++ -O1 -g "${SOURCES[@]}" -o binary
+  expect_names binary "one/util.cc;$HELPER" "two/util.cc;$HELPER" $EXPORTED main
+  expect_lines <(grep -E '(^|;)(helper|inlined)$' stdout || true)
+}
+
+test_line_tables_give_no_short_names_for_symbols() {
+  "$CLANGXX" -O2 -gline-tables-only "${SOURCES[@]}" -o binary
+  expect_names binary "one/util.cc;$HELPER" $EXPORTED main
+  expect_lines <(grep -i inlined stdout || true)
+  "$CLANGXX" -O2 -gline-tables-only -fdebug-info-for-profiling "${SOURCES[@]}" -o binary
+  expect_names binary "one/util.cc;$HELPER" main $INLINED
+}
+
+test_without_dwarf_names_are_bare() {
+  "$CLANGXX" -O2 "${SOURCES[@]}" -o binary
+  expect_names binary $HELPER $EXPORTED $VTABLE
+  expect_lacks stdout inlined
+}
+
+# archive FLAG...: compiles both files into lib.a.
+archive() {
+  "$CLANGXX" -O2 -c "$@" one/util.cc -o one.o
+  "$CLANGXX" -O2 -c "$@" two/util.cc -o two.o
+  rm -f lib.a
+  llvm-ar-19 rc lib.a one.o two.o
+}
+
+test_objects_of_each_platform_give_the_same_names() {
+  local target
+  for target in x86_64-linux-gnu powerpc-linux-gnu arm64-apple-macos13 i686-w64-mingw32; do
+    archive -g --target=$target
+    expect_all_profiled_names lib.a
+  done
+}
+
+test_instrumented_objects_of_each_platform_have_the_profiles_records() {
+  local flag
+  for flag in --target={x86_64-linux-gnu,powerpc-linux-gnu,arm64-apple-macos13,x86_64-w64-mingw32} -flto; do
+    archive -fprofile-generate -mllvm -disable-preinline "$flag"
+    run 0 cxxremap check indexed --to lib.a --min-weight 100
+    expect_lacks stderr warning
+  done
+}
+
+test_bitcode_gives_the_profiles_names() {
+  archive -g -flto=thin
+  expect_all_profiled_names lib.a
+  archive -O0 -emit-llvm
+  expect_all_profiled_names lib.a
+}
+
+test_thin_archives_and_universal_binaries_are_opened() {
+  archive -g
+  mkdir lib && llvm-ar-19 rcT lib/thin.a one.o two.o
+  expect_all_profiled_names lib/thin.a
+  archive -g --target=arm64-apple-macos13
+  "$CLANGXX" -O2 -g -c --target=x86_64-apple-macos13 two/util.cc -o two.o
+  llvm-lipo-19 -create one.o two.o -output universal
+  expect_all_profiled_names universal
+}
+
+test_linked_mach_o_and_pe_files_are_read() {
+  "$CLANGXX" -O2 -c --target=arm64-apple-macos13 one/util.cc -o one.o
+  ld64.lld-19 -dylib -arch arm64 -platform_version macos 13 13 one.o -o one.dylib
+  expect_names one.dylib $HELPER $EXPORTED sink
+  "$CLANGXX" -O2 -c --target=x86_64-w64-mingw32 one/util.cc -o one.o
+  lld-link-19 /dll /noentry /export:$EXPORTED one.o /out:one.dll
+  expect_names one.dll $EXPORTED
+}
+
+test_a_stripped_binary_says_what_to_pass_instead() {
+  "$CLANGXX" -O2 -s "${SOURCES[@]}" -o binary
+  expect_error 'binary: stripped, so it has no names; pass the binary before' cxxremap symbols binary
+  "$CLANGXX" -O2 -s -shared -fPIC one/util.cc -o library
+  expect_names library sink
+  expect_contains stderr 'warning: library: stripped, so it has only the names that it exports'
+}
+
+test_damage_is_an_error() {
+  archive -flto
+  head -c 2000 instrumented >cut.elf
+  head -c 2000 one.o >cut.bc
+  head -c -100 lib.a >cut.a
+  gzip <profiled >list.gz
+  local file
+  for file in cut.elf cut.bc cut.a list.gz; do expect_error $file cxxremap symbols $file; done
+}
+
+test_a_list_is_read_as_people_save_it() {
+  printf '\xef\xbb\xbf# names\r\n\r\n  main\t\r\nmy dir/a.cc;f' >list
+  run 0 cxxremap symbols list
+  expect_lines stdout main 'my dir/a.cc;f'
+  llvm-nm-19 instrumented >list
+  run 0 cxxremap symbols list
+  expect_contains stderr 'looks like the output of nm'
+}
