@@ -37,7 +37,7 @@ for command in $("$cxxremap" --help | sed -nE 's/^  ([a-z]+) .*/\1/p'); do
     1 { s/-/\\-/g; p; d }
     /--help /d
     s/^Usage: (.*)/.PP\n.B \1/
-    s/^ {2,6}(-[^ ]+( --[^ ]+)?)( [A-Z][A-Z.]*)? +([A-Z][^A-Z].*)/.TP\n\\fB\1\\fI\3\\fR\n\4/
+    s/^ {2,6}(-[^ ]+( --[^ ]+)?)( [^ ]+)? +(.*)/.TP\n\\fB\1\\fI\3\\fR\n\4/
     s/^  (cxxremap .*)/.PP\nFor example:\n.IP\n\1/
     T
     s/-/\\-/g

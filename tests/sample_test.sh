@@ -167,6 +167,8 @@ test_a_format_that_would_lose_data_is_refused() {
 test_damage_is_an_error() {
   head -c 1000 old.symlist.extbin >cut
   expect_error 'cut: the sample profile is cut short' cxxremap convert cut -o out
+  head -c 5 old.symlist.extbin >stub
+  expect_error 'stub:1: not one symbol' cxxremap convert stub -o out
   cat old.symlist.extbin rules.txt >junk
   expect_error 'junk: the sample profile is followed by junk' cxxremap convert junk -o out
   sed '4s/: /; /' old.plain.txt >typo

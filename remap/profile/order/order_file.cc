@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/io/lines.h"
 #include "remap/io/status.h"
@@ -60,6 +61,7 @@ Line SplitLine(StringRef line) {
 bool CanBeName(std::string_view name) {
   const ProfileName parts = ProfileName::Split(name);
   const StringRef symbol = name.substr(parts.separator != '\0' ? parts.file.size() + 1 : 0);
+  if (!llvm::json::isUTF8(symbol)) return false;
   const bool is_selector = symbol.contains("-[") || symbol.contains("+[");
   return std::none_of(
              symbol.begin(), symbol.end(),
