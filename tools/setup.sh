@@ -20,6 +20,8 @@ TEST_PACKAGES=(
   chromium
   clang-19
   clang-22
+  cmake
+  git
   jq
   libbenchmark-dev
   libc++-19-dev
@@ -31,6 +33,8 @@ TEST_PACKAGES=(
   llvm-19
   llvm-19-dev
   llvm-22
+  man-db
+  ninja-build
 )
 
 LINT_PACKAGES=(
