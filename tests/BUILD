@@ -73,3 +73,26 @@ shell_test(
         "no-sanitizers",
     ],
 )
+
+shell_test(
+    name = "instr_test",
+    data = ["//testdata/instr"],
+)
+
+shell_test(
+    name = "examples_test",
+    data = [
+        "//examples:own_reader",
+        "//examples:read_profile",
+        "//testdata/instr",
+    ],
+)
+
+shell_test(
+    name = "plugin_test",
+    data = [
+        "//remap/plugin:plugins",
+        "//testdata/instr",
+    ],
+    tags = ["no-sanitizers"],  # A stock clang cannot load them.
+)

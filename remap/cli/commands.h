@@ -9,6 +9,7 @@ namespace cxxremap {
 Command CheckCommand();
 Command ConvertCommand();
 Command ExplainCommand();
+Command FlagsCommand();
 Command InferCommand();
 Command MatchCommand();
 Command PresetsCommand();

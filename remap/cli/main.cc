@@ -17,8 +17,8 @@ constexpr std::string_view kVersion = "cxxremap 0.1.0 (LLVM " LLVM_VERSION_STRIN
 std::vector<Command> Commands() {
   return {
       // In the order of the help.
-      ConvertCommand(), CheckCommand(),  InferCommand(),   MatchCommand(),
-      ExplainCommand(), RenameCommand(), PresetsCommand(), SymbolsCommand(),
+      ConvertCommand(), CheckCommand(),   InferCommand(),   MatchCommand(), ExplainCommand(),
+      RenameCommand(),  PresetsCommand(), SymbolsCommand(), FlagsCommand(),
   };
 }
 

@@ -49,6 +49,7 @@ cc_library(
         "//remap/rules",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/container:node_hash_map",
         "@llvm-project//llvm:Support",
     ],
 )

@@ -72,9 +72,11 @@ ModuleNames NamesOf(const llvm::Module& module) {
         .push_back(llvm::getIRPGOFuncName(function));
   }
   for (const llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.getName().starts_with("_ZTV") || variable.getName().starts_with("_ZTC")) {
-      names.others.push_back(llvm::getPGOName(variable));
-    }
+    const llvm::StringRef name = variable.getName();
+    if (!name.starts_with("_ZTV") && !name.starts_with("_ZTC")) continue;
+    // getPGOName() would leave a new kind of metadata in the bitcode.
+    const std::string file = variable.hasLocalLinkage() ? module.getSourceFileName() + ";" : "";
+    names.others.push_back(file + name.str());
   }
   return names;
 }

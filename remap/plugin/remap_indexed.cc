@@ -1,7 +1,9 @@
+#include <string>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/node_hash_map.h"
 #include "cxxremap/index.h"
 #include "remap/index/family_key.h"
 #include "remap/io/status.h"
@@ -99,10 +101,27 @@ class Excerpt {
             vtables_.try_emplace(NameHash(name), name);
           }
         }
-        if (!by_hash_.contains(target.value) && Take(target.value)) {
+        if (by_hash_.contains(target.value)) return;
+        if (Take(target.value)) {
           TakeSpellings(NameOf(target.value));
+        } else {
+          Recognise(target.value);
         }
       });
+    }
+  }
+
+  // llvm-profdata drops the names of vtables by default, and with --sparse those of idle functions.
+  void Recognise(uint64_t hash) {
+    if (spellings_.empty()) {
+      for (const std::string_view name : matcher_.names()) {
+        for (const std::string& spelling : matcher_.SpellingsOf(name).names) {
+          spellings_.try_emplace(NameHash(spelling), spelling);
+        }
+      }
+    }
+    if (const auto known = spellings_.find(hash); known != spellings_.end()) {
+      AddName(hash, known->second);
     }
   }
 
@@ -114,6 +133,7 @@ class Excerpt {
   std::vector<std::string_view> names_;
   absl::flat_hash_map<uint64_t, std::string_view> by_hash_;
   absl::flat_hash_map<uint64_t, std::string_view> vtables_;
+  absl::node_hash_map<uint64_t, std::string> spellings_;  // Of the module's names.
   bool sound_ = true;
 };
 

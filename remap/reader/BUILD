@@ -12,6 +12,7 @@ cc_library(
         "//remap/index",
         "//remap/io:status",
         "//remap/profile/instr",
+        "//remap/rewrite",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:inlined_vector",
@@ -56,6 +57,18 @@ cc_test(
     data = ["//testdata/shapes"],
     deps = [
         ":sample_reader",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "instr_reader_test",
+    size = "small",
+    srcs = ["instr_reader_test.cc"],
+    data = ["//testdata/instr"],
+    deps = [
+        ":instr_reader",
+        ":strict",
         "@com_google_googletest//:gtest_main",
     ],
 )

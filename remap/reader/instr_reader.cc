@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "cxxremap/index.h"
+#include "cxxremap/rewriter.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/StringSaver.h"
 #include "remap/io/status.h"
@@ -26,6 +27,7 @@ class InstrReader::State {
   State(instr::Data data, const Rules& rules, std::vector<std::string_view> new_names)
       : data_(std::move(data)) {
     for (std::string_view& name : new_names) name = saver_.save(llvm::StringRef(name));
+    RecogniseBareHashes(rules, new_names);
     std::vector<std::string_view> old_names;
     old_names.reserve(data_.names.size());
     for (const auto& [hash, name] : data_.names) old_names.push_back(name);
@@ -61,6 +63,23 @@ class InstrReader::State {
     std::string_view old_name;
     absl::InlinedVector<const InstrRecord*, 1> bodies;
   };
+
+  // llvm-profdata drops the names of vtables by default, and keeps only their hashes.
+  void RecogniseBareHashes(const Rules& rules, const std::vector<std::string_view>& new_names) {
+    absl::flat_hash_set<uint64_t> bare;
+    for (const InstrRecord& record : data_.records) {
+      instr::ForEachTarget(record, [&](size_t, const ValueCount& target) {
+        if (!data_.names.contains(target.value)) bare.insert(target.value);
+      });
+    }
+    if (bare.empty()) return;
+    const Rewriter backward(rules, Direction::kNewToOld);
+    for (const std::string_view name : new_names) {
+      for (const std::string& spelling : {std::string(name), backward.Apply(name).name}) {
+        if (bare.erase(NameHash(spelling)) != 0) data_.AddName(saver_.save(spelling));
+      }
+    }
+  }
 
   void AddRecords(const Mapping& mapping) {
     functions_.reserve(data_.records.size());

@@ -39,8 +39,9 @@ std::string Unlike(const char* what, uint64_t in_profile, uint64_t in_binary) {
 std::string CompareShapes(const InstrRecord& record, const InstrumentedRecord& built,
                           size_t timestamp_counters) {
   const auto& [calls, sizes, vtables] = record.value_sites;
+  const uint64_t counters = built.counters - std::min<uint64_t>(built.counters, timestamp_counters);
   const std::array<std::tuple<const char*, uint64_t, uint64_t>, 5> parts = {{
-      {"counters", record.counters.size() + timestamp_counters, built.counters},
+      {"counters", record.counters.size(), counters},
       {"indirect-call sites", calls.size(), built.value_sites[InstrRecord::kCallTargets]},
       {"memory-operation sites", sizes.size(), built.value_sites[InstrRecord::kMemOpSizes]},
       {"vtable sites", vtables.size(), built.value_sites[InstrRecord::kVTables]},

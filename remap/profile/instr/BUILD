@@ -1,7 +1,7 @@
 # Instrumentation profiles. They are decoded here, as LLVM's readers trust their input, and encoded
 # here, as LLVM's writer knows only its own version.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "sections",
@@ -68,5 +68,17 @@ cc_library(
         "@com_google_absl//absl/functional:function_ref",
         "@llvm-project//llvm:ProfileData",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "instr_profile_test",
+    size = "small",
+    srcs = ["instr_profile_test.cc"],
+    data = ["//testdata/instr"],
+    deps = [
+        ":instr",
+        ":sections",
+        "@com_google_googletest//:gtest_main",
     ],
 )

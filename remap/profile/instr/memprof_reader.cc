@@ -58,7 +58,8 @@ class MemProfReader {
     uint64_t data_accesses_offset = 0;
     if (profile_.version >= MemProf::kCalleesVersion) {
       data_accesses_offset = in_.Word();
-      profile_.summary = ReadWords(in_);
+      profile_.summary.resize(in_.Fits(in_.Read<uint32_t>(), kWord));
+      for (uint64_t& field : profile_.summary) field = in_.Word();
     }
     ReadSchema();
     frame_array_ = in_.Take(tree_offset - in_.position());

@@ -56,7 +56,8 @@ class MemProfWriter {
     size_t data_accesses = 0;
     if (profile_.version >= MemProf::kCalleesVersion) {
       data_accesses = out_.Reserve();
-      WriteWords(profile_.summary);
+      out_.Write<uint32_t>(profile_.summary.size());
+      for (const uint64_t field : profile_.summary) out_.Word(field);
     }
     WriteWords(profile_.schema);
     for (const Frame& frame : frames_) WriteFrame(frame);

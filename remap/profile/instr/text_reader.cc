@@ -76,7 +76,8 @@ class TextReader {
   }
 
   void Expected(const char* what) {
-    if (lines_.peek().empty()) return Fail(std::string("cut short: expected ") + what);
+    const bool unended = lines_.peek().end() == text_.end();
+    if (lines_.peek().empty() || unended) return Fail(std::string("cut short: expected ") + what);
     Fail(std::string("expected ") + what + ", not '" + lines_.peek().take_front(80).str() + "'");
   }
 

@@ -1,0 +1,13 @@
+# Instrumentation profiles of every kind, and the programs behind them. See remake.sh.
+
+filegroup(
+    name = "instr",
+    srcs = glob(
+        ["**"],
+        exclude = [
+            "BUILD",
+            "remake.sh",
+        ],
+    ),
+    visibility = ["//remap:internal"],
+)
