@@ -118,6 +118,8 @@ test_what_cannot_be_done_is_refused() {
   expect_error 'cut.yaml: the BOLT profile is cut short' cxxremap convert cut.yaml -o out
   sed '23s/ } ]$//' old.bolt.yaml >broken.yaml
   expect_error 'broken.yaml:2' cxxremap convert broken.yaml -o out
+  sed "s/_start$/'two\\n      lines'/" old.bolt.yaml >folded.yaml
+  expect_error 'folded.yaml:12: a function' cxxremap convert folded.yaml -o out
   expect_error 'shapes.cpp:1: not one symbol' cxxremap convert shapes.cpp -o out
   expect_error 'only one format' cxxremap convert old.order --format extbinary -o out
   expect_error 'merge-fdata' cxxremap convert old.bolt.yaml new.bolt.yaml -o out

@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
@@ -32,6 +33,11 @@ struct Slot {
   uint64_t weight = 0;
   std::string replacement = {};
 };
+
+bool IsPrintable(StringRef text) {
+  return llvm::json::isUTF8(text) &&
+         llvm::all_of(text, [](char c) { return !llvm::isASCII(c) || llvm::isPrint(c); });
+}
 
 class SlotFinder {
  public:
@@ -116,6 +122,9 @@ class SlotFinder {
     if (is_count) weight_ = llvm::SaturatingAdd(weight_, number);
     if (is_hash) slots_.push_back({raw, std::nullopt, number});
     if (key == "name" && depth == kFunctionDepth + 1 && !value.empty()) {
+      if (!IsPrintable(value) || raw.find('\n') != std::string_view::npos) {
+        return Fail(scalar, "a function's name is not one line of text");
+      }
       function_ = &slots_.emplace_back(Slot{raw, BoltName::Parse(value)});
     }
   }
@@ -129,10 +138,10 @@ class SlotFinder {
   uint64_t weight_ = 0;
 };
 
-std::string Quoted(const std::string& name) {
-  const llvm::yaml::QuotingType quoting = llvm::yaml::needsQuotes(name);
-  if (quoting == llvm::yaml::QuotingType::None) return name;
-  if (quoting == llvm::yaml::QuotingType::Double) return '"' + llvm::yaml::escape(name) + '"';
+// The name as a scalar in place of `raw`, with quotes if that had them or it needs them.
+std::string Scalar(const std::string& name, std::string_view raw) {
+  const bool was_plain = raw.front() != '\'' && raw.front() != '"';
+  if (was_plain && llvm::yaml::needsQuotes(name) == llvm::yaml::QuotingType::None) return name;
   std::string quoted = "'";
   for (const char c : name) quoted.append(c == '\'' ? 2 : 1, c);
   return quoted + "'";
@@ -158,7 +167,7 @@ class BoltYaml final : public Profile {
         if (hash != slot.hash) slot.replacement = "0x" + llvm::utohexstr(hash);
       } else if (const std::string_view name = renaming.NewName(slot.name->name);
                  name != slot.name->name) {
-        slot.replacement = Quoted(slot.name->SpelledWith(name));
+        slot.replacement = Scalar(slot.name->SpelledWith(name), slot.raw);
       }
     }
     return absl::OkStatus();
