@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2016  # Each $ in single quotes is JavaScript's.
 # The page of `check --html`, in a real browser.
 
 # browse PAGE SCRIPT: runs the script after the page's own. What it passes to say() goes to `said`.

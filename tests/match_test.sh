@@ -110,6 +110,13 @@ test_a_name_nested_too_deep_does_not_stop_the_others() {
   (($(wc -c <stderr) < 5000))
 }
 
+test_an_empty_list_gets_a_warning() {
+  lines old main
+  : >new
+  run 0 cxxremap match old new
+  expect_lines stderr 'warning: new: holds no names'
+}
+
 test_symbols_prints_the_names_of_each_file_in_turn() {
   lines list '# A comment' b a
   { echo :ir && record main 1 1; } >profile

@@ -18,6 +18,7 @@ absl::StatusOr<Input> ReadInput(const std::string& path) {
 absl::StatusOr<Symbols> ReadNames(const Input& input) {
   ASSIGN_OR_RETURN(Symbols symbols, ReadSymbols(input));
   WarnEach(symbols.warnings);
+  if (symbols.names.empty() && symbols.warnings.empty()) Warn(input.name() + ": holds no names");
   return symbols;
 }
 
