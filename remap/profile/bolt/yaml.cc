@@ -39,6 +39,11 @@ bool IsPrintable(StringRef text) {
          llvm::all_of(text, [](char c) { return !llvm::isASCII(c) || llvm::isPrint(c); });
 }
 
+// LLVM's parser takes all kinds of damage for a strange key.
+bool IsKey(StringRef text) {
+  return llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; });
+}
+
 class SlotFinder {
  public:
   explicit SlotFinder(const Input& text) : text_(text) {
@@ -99,7 +104,8 @@ class SlotFinder {
     }
     for (llvm::yaml::KeyValueNode& entry : mapping) {
       const auto* name = llvm::dyn_cast_or_null<llvm::yaml::ScalarNode>(entry.getKey());
-      if (name == nullptr) return Fail(mapping, "expected 'key: value'");
+      if (name == nullptr || !IsKey(name->getRawValue()))
+        return Fail(mapping, "expected 'key: value'");
       has_functions_ |= depth == 0 && name->getRawValue() == "functions";
       Visit(entry.getValue(), name->getRawValue(), depth + 1);
       if (!status_.ok()) return;
