@@ -21,9 +21,9 @@ test_the_command_needs_nothing_of_the_checkout() {
 
 test_the_installed_flags_load_the_installed_plugin() {
   local compile=("$CLANGXX" -O2 -g -S -emit-llvm -DNS=shapes::v2 shapes.cpp)
-  prefix/bin/cxxremap flags old.plain.txt -r rules.txt --compiler "$CLANGXX" >flags
-  expect_contains flags /moved/lib/cxxremap/
-  "${compile[@]}" @flags -o remapped.ll
+  prefix/bin/cxxremap flags old.plain.txt -r rules.txt --compiler "$CLANGXX" >flags.rsp
+  expect_contains flags.rsp /moved/lib/cxxremap/
+  "${compile[@]}" @flags.rsp -o remapped.ll
   "${compile[@]}" -fprofile-sample-use=new.plain.txt -o fresh.ll
   expect_same <(grep function_entry_count fresh.ll) <(grep function_entry_count remapped.ll)
 }

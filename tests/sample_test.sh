@@ -165,8 +165,8 @@ test_a_format_that_would_lose_data_is_refused() {
 }
 
 test_damage_is_an_error() {
-  head -c 1000 old.symlist.extbin >cut
-  expect_error 'cut: the sample profile is cut short' cxxremap convert cut -o out
+  head -c 1000 old.symlist.extbin >part
+  expect_error 'part: the sample profile is cut short' cxxremap convert part -o out
   head -c 5 old.symlist.extbin >stub
   expect_error 'stub:1: not one symbol' cxxremap convert stub -o out
   cat old.symlist.extbin rules.txt >junk
@@ -216,8 +216,8 @@ test_gcc_profiles_are_read_as_llvm_reads_them() {
   run 0 cxxremap convert in.afdo -r rules.txt --to new.syms -o out
   profdata merge --text out -o text
   expect_lines text 'main:79:5' ' 2.1: 70 _ZN6shapes2v24pickEl:60' ' 3: _ZN6shapes2v26squareEl:9' '  1: 9'
-  head -c 120 in.afdo >cut
-  expect_error 'cut: the AutoFDO profile is cut short' cxxremap convert cut -o out
+  head -c 120 in.afdo >part
+  expect_error 'part: the AutoFDO profile is cut short' cxxremap convert part -o out
 }
 
 test_absolute_lines_become_offsets() {
