@@ -22,3 +22,27 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     "order_file": "OpenOrderFile",
     "sample": "SampleProfile::Open",  # Text, binary, extended binary and GCC's.
 }.items()]
+
+# The seeds of these two are in testdata/instr.
+cc_binary(
+    name = "instr_fuzzer",
+    srcs = ["instr_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//remap/profile/instr",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_binary(
+    name = "plugin_fuzzer",
+    srcs = ["plugin_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//remap/plugin:module_profile",
+        "//remap/profile/instr",
+        "@llvm-project//llvm:Support",
+    ],
+)
