@@ -96,3 +96,21 @@ shell_test(
     ],
     tags = ["no-sanitizers"],  # A stock clang cannot load them.
 )
+
+shell_test(
+    name = "infer_test",
+    data = [
+        "//testdata/demo",
+        "//testdata/mangling",
+    ],
+)
+
+shell_test(
+    name = "rename_test",
+    data = ["//testdata/mangling"],
+)
+
+shell_test(
+    name = "rules_test",
+    data = ["//testdata/mangling"],
+)

@@ -41,6 +41,9 @@ struct Match {
   bool found() const { return outcome == Outcome::kExact || outcome == Outcome::kRemapped; }
 };
 
+// How many threads may work on a long list of names. The result is the same either way.
+enum class Threads : uint8_t { kOne, kAll };
+
 // The names of a new build, in which to look up those of an old one.
 //
 //   Index index(rules, new_names);
@@ -53,7 +56,7 @@ struct Match {
 class CXXREMAP_EXPORT Index {
  public:
   // Takes time linear in the names' total length. A repeated name counts once.
-  Index(Rules rules, std::vector<std::string_view> new_names);
+  Index(Rules rules, std::vector<std::string_view> new_names, Threads threads = Threads::kOne);
 
   // Looks up one name as if the old build had no other. Where the other old names are known, prefer
   // a Mapping, which also notices when two of them reach for one new name.
@@ -83,7 +86,8 @@ class CXXREMAP_EXPORT Index {
 class CXXREMAP_EXPORT Mapping {
  public:
   // Takes time linear in the names' total length. A repeated name counts once.
-  Mapping(const Index& index, std::vector<std::string_view> old_names);
+  Mapping(const Index& index, std::vector<std::string_view> old_names,
+          Threads threads = Threads::kOne);
 
   // The old names and their matches, in the order given.
   size_t size() const;

@@ -57,7 +57,6 @@ cxxremap_match ToC(const cxxremap::Match& match) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming)
 struct cxxremap_rules {
   cxxremap::Rules rules;
 
@@ -83,9 +82,8 @@ struct cxxremap_mapping {
 struct cxxremap_rewriter {
   cxxremap::Rewriter rewriter;
 };
-// NOLINTEND(readability-identifier-naming)
 
-void cxxremap_free(char* text) { delete[] text; }  // NOLINT(readability-non-const-parameter)
+void cxxremap_free(char* text) { delete[] text; }
 
 uint64_t cxxremap_name_hash(const char* name, size_t size) {
   return cxxremap::NameHash({name, size});

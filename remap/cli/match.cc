@@ -40,7 +40,7 @@ std::string_view FirstCandidate(const Index& index, std::string_view name) {
 }
 
 Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names, bool take_first) {
-  const Mapping mapping(index, old_names);
+  const Mapping mapping(index, old_names, Threads::kAll);
   Pairing pairing;
   pairing.pairs.reserve(old_names.size());
   Instances reused;
@@ -107,7 +107,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   }
 
   ShowProgress("matching names");
-  const Index index(rules, new_build.names);
+  const Index index(rules, new_build.names, Threads::kAll);
   Pairing pairing = Pair(index, old_build.names, arguments.Has(kAmbiguous));
   WarnEach(UnusedRuleWarnings(rules, pairing.pairs, old_build.names, new_build.names));
   if (arguments.Has(kWarnAmbiguous)) WarnOfEquivalentNames(new_file, new_build.names, index);

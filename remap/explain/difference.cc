@@ -72,7 +72,7 @@ class Differ {
   }
 
   // Returns false if they are not qualified names after all.
-  __attribute__((noinline)) bool CompareNames(const Term* a, const Term* b, int depth) {
+  CXXREMAP_NEVER_INLINE bool CompareNames(const Term* a, const Term* b, int depth) {
     Levels olds;
     Levels news;
     const Term* old_root = Dissect(a, olds);

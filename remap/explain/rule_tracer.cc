@@ -102,7 +102,7 @@ class RuleTracer::Proof {
   }
 
   // `rename` looked through the tags or template arguments of these.
-  __attribute__((noinline)) void Renamed(const Term* a, const Term* b, int depth) {
+  CXXREMAP_NEVER_INLINE void Renamed(const Term* a, const Term* b, int depth) {
     Levels olds;
     Levels news;
     Dissect(a, olds);
@@ -131,7 +131,7 @@ class RuleTracer::Proof {
   }
 
   // Pairs each tag that only one of two scoped names has with its equivalent, or with none.
-  __attribute__((noinline)) void Tags(const Term& a, const Term& b) {
+  CXXREMAP_NEVER_INLINE void Tags(const Term& a, const Term& b) {
     if (!a.right->IsWrapper() && !b.right->IsWrapper()) return;
     const std::string_view scope = TopLevelName(a.left, a.right);
     auto unpaired = TagsOf(b.right);

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "remap/explain/vocabulary.h"
+#include "remap/name/profile_name.h"
 #include "remap/rules/rule_set.h"
 #include "remap/rules/words.h"
 
@@ -21,6 +22,13 @@ std::string Identity(const Rule& rule) {
   return std::to_string(static_cast<int>(rule.kind)) + "\n" + low + "\n" + high;
 }
 
+// The file behind a changed ".__uniq.N" may be unknown here, and so which `path` rule moved it.
+bool MayHaveMoved(std::string_view old_name, std::string_view new_name) {
+  const ProfileName a = ProfileName::Split(old_name);
+  const ProfileName b = ProfileName::Split(new_name);
+  return b.file.empty() && Suffixes::Parse(a.suffixes).uniq != Suffixes::Parse(b.suffixes).uniq;
+}
+
 std::vector<const Rule*> UnusedRules(
     const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs) {
   absl::flat_hash_set<std::string> unused;
@@ -30,8 +38,10 @@ std::vector<const Rule*> UnusedRules(
   if (unused.empty()) return {};
 
   RuleTracer tracer(rules);
+  bool unknown_moves = false;
   for (size_t i = 0; i < pairs.size() && !unused.empty(); ++i) {
     if (pairs[i].first == pairs[i].second) continue;
+    unknown_moves = unknown_moves || MayHaveMoved(pairs[i].first, pairs[i].second);
     for (const Rule* rule : tracer.RulesBetween(pairs[i].first, pairs[i].second)) {
       unused.erase(Identity(*rule));
       if (rule->used_by == nullptr) continue;
@@ -41,6 +51,7 @@ std::vector<const Rule*> UnusedRules(
   }
   std::vector<const Rule*> in_order;
   for (const Rule& rule : RuleSet::Of(rules).rules()) {
+    if (unknown_moves && rule.kind == Rule::Kind::kPath) continue;
     if (rule.used_by == nullptr && unused.contains(Identity(rule))) in_order.push_back(&rule);
   }
   return in_order;

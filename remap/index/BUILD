@@ -1,6 +1,6 @@
 # The hash tables, and how a name matches.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family_key",
@@ -24,6 +24,7 @@ cc_library(
         "bearer.h",
         "family.cc",
         "family.h",
+        "for_each_position.h",
         "index.cc",
         "lookup_name.cc",
         "lookup_name.h",
@@ -47,6 +48,32 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/hash",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "index_test",
+    size = "small",
+    srcs = ["index_test.cc"],
+    deps = [
+        ":index",
+        "//remap/itanium:test_names",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "threads_test",
+    size = "small",
+    srcs = ["threads_test.cc"],
+    tags = ["threads"],
+    deps = [
+        ":index",
+        "//remap/itanium:spelling",
+        "//remap/itanium:test_names",
+        "//remap/rewrite",
+        "@com_google_googletest//:gtest_main",
         "@llvm-project//llvm:Support",
     ],
 )

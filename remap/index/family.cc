@@ -11,9 +11,10 @@ namespace {
 
 constexpr size_t kMaxScanned = 8;
 
-enum class By : uint8_t { kPath, kBaseName, kBaseNameOnly };
+enum class By : uint8_t { kPath, kBaseName, kBaseNameOnly, kUniq };
 
 size_t Origin(By by, const Bearer& bearer, std::string_view uniq) {
+  if (by == By::kUniq) return absl::HashOf(uniq, bearer.llvm);
   return absl::HashOf(by, by == By::kPath ? bearer.path : bearer.base_name, uniq, bearer.llvm);
 }
 
@@ -28,6 +29,7 @@ Family::Family(std::vector<Bearer> members) : members_(std::move(members)) {
     if (member.sole) sole_bearers_.push_back(i);
     by_origin_[Origin(member.base_name_only ? By::kBaseNameOnly : By::kPath, member, member.uniq)]
         .push_back(i);
+    if (!member.uniq.empty()) by_origin_[Origin(By::kUniq, member, member.uniq)].push_back(i);
     if (member.has_file()) by_origin_[Origin(By::kBaseName, member, member.uniq)].push_back(i);
   }
 }
@@ -49,6 +51,7 @@ std::vector<uint32_t> Family::Shortlist(const Bearer& old_name,
   for (const std::string& uniq : uniqs) {
     add(old_name.base_name_only ? By::kBaseName : By::kPath, uniq);
     add(By::kBaseNameOnly, uniq);
+    if (!uniq.empty()) add(By::kUniq, uniq);
   }
   // A loose candidate never beats one that agrees.
   if (list.empty() && old_name.sole) return sole_bearers_;
@@ -63,7 +66,9 @@ std::vector<Candidate> Family::CandidatesFor(const Bearer& old_name,
   for (const uint32_t index : Shortlist(old_name, uniqs)) {
     const Bearer& member = members_[index];
     if (old_name.has_file() && member.has_file() && !SameFile(old_name, member)) continue;
-    const bool agrees = old_name.has_file() == member.has_file() && old_name.llvm == member.llvm &&
+    // ".__uniq.N" says which file as well as the file does.
+    const bool agrees = (old_name.has_file() == member.has_file() || !member.uniq.empty()) &&
+                        old_name.llvm == member.llvm &&
                         std::count(uniqs.begin(), uniqs.end(), member.uniq) > 0;
     if (agrees || (old_name.sole && member.sole)) candidates.push_back({&member, !agrees});
     if (candidates.size() > kMaxCandidates) break;

@@ -28,8 +28,8 @@ std::string_view OutcomeName(Outcome outcome) {
 uint64_t NameHash(std::string_view name) { return llvm::MD5Hash(name); }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the list is freed once it is indexed.
-Index::Index(Rules rules, std::vector<std::string_view> new_names)
-    : table_(std::make_shared<Table>(std::move(rules), new_names)) {}
+Index::Index(Rules rules, std::vector<std::string_view> new_names, Threads threads)
+    : table_(std::make_shared<Table>(std::move(rules), new_names, threads)) {}
 
 Match Index::Find(std::string_view old_name) const {
   const Table::Probe probe = table_->Look(old_name);

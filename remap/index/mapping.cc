@@ -3,6 +3,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
+#include "remap/index/for_each_position.h"
 #include "remap/index/lookup_name.h"
 #include "remap/index/table.h"
 
@@ -14,7 +15,7 @@ struct Mapping::State {
     uint32_t position;
   };
 
-  void MatchAll();
+  void MatchAll(Threads threads);
   void Decide(uint32_t family, const std::vector<uint32_t>& positions);
 
   std::shared_ptr<const Index::Table> table;
@@ -38,7 +39,11 @@ struct Mapping::State {
   }
 };
 
-void Mapping::State::MatchAll() {
+void Mapping::State::MatchAll(Threads threads) {
+  std::vector<Index::Table::Probe> probes(names.size());
+  ForEachPosition(names.size(), threads,
+                  [&](size_t position) { probes[position] = table->Look(names[position]); });
+
   constexpr uint32_t kNobody = ~uint32_t{0};
   constexpr uint32_t kDisputed = kNobody - 1;
   std::vector<uint32_t> claimant(table->size(), kNobody);  // By family.
@@ -46,7 +51,7 @@ void Mapping::State::MatchAll() {
 
   verdicts.reserve(names.size());
   for (uint32_t position = 0; position < names.size(); ++position) {
-    const Index::Table::Probe probe = table->Look(names[position]);
+    const Index::Table::Probe& probe = probes[position];
     verdicts.push_back(probe.verdict);
     if (probe.family == Index::Table::kNoFamily) continue;
     uint32_t& earlier = claimant[probe.family];
@@ -73,11 +78,11 @@ void Mapping::State::Decide(uint32_t family, const std::vector<uint32_t>& positi
   for (const uint32_t position : positions) verdicts[position] = decided[indexes[names[position]]];
 }
 
-Mapping::Mapping(const Index& index, std::vector<std::string_view> old_names) {
+Mapping::Mapping(const Index& index, std::vector<std::string_view> old_names, Threads threads) {
   auto state = std::make_shared<State>();
   state->table = index.table_;
   state->names = std::move(old_names);
-  state->MatchAll();
+  state->MatchAll(threads);
   state_ = std::move(state);
 }
 

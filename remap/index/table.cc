@@ -1,6 +1,11 @@
 #include "remap/index/table.h"
 
+#include <sys/mman.h>
+
+#include <memory>
 #include <utility>
+
+#include "remap/index/for_each_position.h"
 
 namespace cxxremap {
 namespace {
@@ -10,30 +15,54 @@ Outcome WhyMissing(Parsed::Status status) {
   return status == Parsed::Status::kTooComplex ? Outcome::kTooComplex : Outcome::kUnparseable;
 }
 
+// Lookups land all over the entries, and with small pages each would miss the TLB as well.
+template <typename T>
+std::vector<T> OnLargePages(size_t size) {
+  std::vector<T> items;
+  items.reserve(size);
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kLargePage = size_t{2} << 20;
+  void* start = items.data();
+  size_t bytes = size * sizeof(T);
+  if (std::align(kLargePage, kLargePage, start, bytes) != nullptr)
+    madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+  items.resize(size);
+  return items;
+}
+
 }  // namespace
 
-Index::Table::Table(Rules rules, const std::vector<std::string_view>& names)
+Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Threads threads)
     : rules_(std::move(rules)),
       equivalences_(RuleSet::Of(rules_).equivalences()),
-      by_name_(0, By<std::string_view>{&entries_}, By<std::string_view>{&entries_}),
-      by_key_(0, By<Fingerprint>{&entries_}, By<Fingerprint>{&entries_}) {
-  entries_.reserve(names.size());
+      entries_(OnLargePages<Entry>(names.size())),
+      by_name_(0, ByName{entries_.data()}, ByName{entries_.data()}),
+      by_key_(0, ByKey{entries_.data()}, ByKey{entries_.data()}) {
+  std::vector<size_t> name_hashes(names.size());
+  ForEachPosition(names.size(), threads, [&](size_t position) {
+    const std::string_view name = names[position];
+    const FamilyKey family = FamilyKey::Of(name, equivalences_);
+    entries_[position] = {family.key,
+                          name.data(),
+                          static_cast<uint32_t>(name.size()),
+                          static_cast<uint32_t>(position),
+                          family.bare,
+                          false};
+    name_hashes[position] = Hashed(name).hash;
+  });
+
+  // In a loop of their own, the cache misses of successive insertions overlap.
   by_name_.reserve(names.size());
   by_key_.reserve(names.size());
-  for (const std::string_view name : names) {
-    const FamilyKey family = FamilyKey::Of(name, equivalences_);
-    const auto position = static_cast<uint32_t>(entries_.size());
-    entries_.push_back({family.key, name.data(), static_cast<uint32_t>(name.size()), position,
-                        family.bare, false});
-    by_name_.insert(position);
-  }
-
-  // In a loop of its own, the cache misses of successive insertions overlap.
   absl::flat_hash_map<uint32_t, std::vector<Bearer>> crowded;
   for (uint32_t position = 0; position < entries_.size(); ++position) {
-    const auto [first, added] = by_key_.insert(position);
     Entry& entry = entries_[position];
-    if (added || *by_name_.find(entry.name()) != position) continue;
+    const auto add = [position](const auto& construct) { construct(position); };
+    if (*by_name_.lazy_emplace(HashedName{entry.name(), name_hashes[position]}, add) != position)
+      continue;
+    const auto [first, added] = by_key_.insert(position);
+    if (added) continue;
     std::vector<Bearer>& members = crowded[*first];
     if (members.empty()) members.emplace_back(entries_[*first].name(), *first, equivalences_);
     members.emplace_back(entry.name(), position, equivalences_);
@@ -44,11 +73,14 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names)
 }
 
 Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
-  if (const auto same = by_name_.find(old_name); same != by_name_.end()) {
+  const HashedName hashed = Hashed(old_name);
+  by_name_.prefetch(hashed);
+  if (const auto same = by_name_.find(hashed); same != by_name_.end()) {
     const Entry& entry = entries_[*same];
     return {{*same, Outcome::kExact}, entry.family, entry.crowded};
   }
   const FamilyKey family = FamilyKey::Of(old_name, equivalences_);
+  by_key_.prefetch(family.key);  // The slot too, which would otherwise wait for the control bytes.
   const auto first = by_key_.find(family.key);
   if (first == by_key_.end()) return {{0, WhyMissing(family.status)}, kNoFamily, false};
   const Entry& entry = entries_[*first];

@@ -9,8 +9,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/hash/hash.h"
 #include "cxxremap/index.h"
+#include "llvm/Support/xxhash.h"
 #include "remap/index/arbiter.h"
 #include "remap/index/family.h"
 #include "remap/index/family_key.h"
@@ -28,7 +28,7 @@ class Index::Table {
   };
   static constexpr uint32_t kNoFamily = ~uint32_t{0};
 
-  Table(Rules rules, const std::vector<std::string_view>& names);
+  Table(Rules rules, const std::vector<std::string_view>& names, Threads threads);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
@@ -64,39 +64,35 @@ class Index::Table {
     bool crowded : 1;  // Its family has other members.
   };
 
-  // Hashes and compares entry numbers as one of their entry's fields.
-  template <typename Field>
-  struct By {
-    using is_transparent = void;
-
-    static Field Get(Field value) { return value; }
-    Field Get(uint32_t position) const {
-      if constexpr (std::is_same_v<Field, Fingerprint>) {
-        return (*entries)[position].key;
-      } else {
-        return (*entries)[position].name();
-      }
-    }
-    template <typename T>
-    size_t operator()(T value) const {
-      return absl::Hash<Field>()(Get(value));
-    }
-    template <typename A, typename B>
-    bool operator()(A a, B b) const {
-      return Get(a) == Get(b);
-    }
-
-    const std::vector<Entry>* entries;
+  struct HashedName {
+    std::string_view name;
+    size_t hash;
   };
+  static HashedName Hashed(std::string_view name) { return {name, llvm::xxh3_64bits(name)}; }
 
-  template <typename Field>
-  using Set = absl::flat_hash_set<uint32_t, By<Field>, By<Field>>;
+  // These hash and compare entry numbers as a field of their entry.
+  struct ByName {
+    using is_transparent = void;
+    size_t operator()(HashedName name) const { return name.hash; }
+    size_t operator()(uint32_t position) const { return Hashed(entries[position].name()).hash; }
+    bool operator()(uint32_t a, HashedName b) const { return entries[a].name() == b.name; }
+    bool operator()(uint32_t a, uint32_t b) const { return entries[a].name() == entries[b].name(); }
+    const Entry* entries;
+  };
+  struct ByKey {
+    using is_transparent = void;
+    size_t operator()(Fingerprint key) const { return key.Folded(); }
+    size_t operator()(uint32_t position) const { return entries[position].key.Folded(); }
+    bool operator()(uint32_t a, Fingerprint b) const { return entries[a].key == b; }
+    bool operator()(uint32_t a, uint32_t b) const { return entries[a].key == entries[b].key; }
+    const Entry* entries;
+  };
 
   Rules rules_;
   const Equivalences& equivalences_;
   std::vector<Entry> entries_;
-  Set<std::string_view> by_name_;
-  Set<Fingerprint> by_key_;  // The first member of each family.
+  absl::flat_hash_set<uint32_t, ByName, ByName> by_name_;
+  absl::flat_hash_set<uint32_t, ByKey, ByKey> by_key_;  // The first member of each family.
   absl::flat_hash_map<uint32_t, Family> crowded_;
   mutable std::once_flag arbiter_made_;
   mutable std::unique_ptr<Arbiter> arbiter_;

@@ -1,6 +1,6 @@
 # Proposes rules, and keeps those that the evidence bears out.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "infer",
@@ -39,5 +39,16 @@ cc_library(
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "infer_test",
+    size = "small",
+    srcs = ["infer_test.cc"],
+    deps = [
+        ":infer",
+        "//remap/itanium:test_names",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -87,7 +87,8 @@ class Inferrer {
   const Equivalences& equivalences() const { return RuleSet::Of(rules_).equivalences(); }
 
   std::vector<FunctionPair> Match(const Rules& rules) const {
-    const Mapping mapping(Index(rules, NamesOf(appeared_)), NamesOf(vanished_));
+    const Mapping mapping(Index(rules, NamesOf(appeared_), Threads::kAll), NamesOf(vanished_),
+                          Threads::kAll);
     std::vector<FunctionPair> pairs;
     for (size_t i = 0; i < mapping.size(); ++i) {
       if (mapping.match(i).found())

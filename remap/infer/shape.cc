@@ -33,7 +33,7 @@ class Shaper {
   }
 
  private:
-  __attribute__((noinline)) Fingerprint OfName(const Term* name, int depth) {
+  CXXREMAP_NEVER_INLINE Fingerprint OfName(const Term* name, int depth) {
     Levels levels;
     const Term* root = Dissect(name, levels);
     Fingerprint shape =

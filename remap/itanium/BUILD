@@ -1,6 +1,6 @@
 # The only user of LLVM's demangler: terms, their keys, and the way back to text.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:core_users"])
 
@@ -18,6 +18,7 @@ cc_library(
         "equivalences.h",
         "fingerprint.h",
         "for_each_term.h",
+        "inlining.h",
         "levels.h",
         "limits.h",
         "tag_classes.h",
@@ -72,5 +73,26 @@ cc_library(
         "//remap/name:profile_name",
         "@llvm-project//llvm:Demangle",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "test_names",
+    testonly = True,
+    hdrs = ["test_names.h"],
+    data = ["//testdata/names"],
+)
+
+cc_test(
+    name = "parser_test",
+    size = "small",
+    srcs = ["parser_test.cc"],
+    deps = [
+        ":mangler",
+        ":parser",
+        ":spelling",
+        ":test_names",
+        "@com_google_googletest//:gtest_main",
+        "@llvm-project//llvm:Demangle",
     ],
 )

@@ -6,13 +6,15 @@
 #include <memory>
 #include <vector>
 
+#include "remap/itanium/inlining.h"
+
 namespace cxxremap {
 
 // A bump allocator. LLVM's gives back all but its first slab when it is reset; this one keeps its
 // largest, so that a thread that has warmed up allocates nothing even for long names.
 class Arena {
  public:
-  void* Allocate(size_t bytes) {
+  CXXREMAP_ALWAYS_INLINE void* Allocate(size_t bytes) {
     bytes = (bytes + 7) & ~size_t{7};
     if (__builtin_expect(static_cast<size_t>(end_ - next_) < bytes, 0)) Grow(bytes);
     next_ += bytes;
@@ -33,7 +35,7 @@ class Arena {
   static constexpr size_t kMinBlock = size_t{8} << 10;
   static constexpr size_t kMaxKept = size_t{4} << 20;
 
-  __attribute__((noinline)) void Grow(size_t bytes) {
+  CXXREMAP_NEVER_INLINE void Grow(size_t bytes) {
     block_size_ = std::max({2 * block_size_, kMinBlock, bytes});
     next_ = blocks_.emplace_back(new char[block_size_]).get();
     end_ = next_ + block_size_;

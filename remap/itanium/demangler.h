@@ -16,6 +16,7 @@
 #include <string_view>
 #include <utility>
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "remap/itanium/limits.h"
 #include "remap/itanium/parser.h"
@@ -55,14 +56,14 @@ class Parser::Demangler
   // `text` comes from TermFactory::Keep(), so zeros follow it and First[n] needs no bounds check.
   Parsed Read(std::string_view text, Grammar grammar, Reading reading);
   int forks() const { return forks_; }
-  auto& candidates() { return candidates_; }
+  llvm::ArrayRef<const Term*> candidates() const { return {candidates_, candidate_count_}; }
 
   // LLVM calls these for the parts of a production.
   Node* parseType() { return Part(&Demangler::Type); }
   Node* parseName(NameState* /*state*/ = nullptr) { return Part(&Demangler::Entity); }
   Node* parseEncoding(bool /*parameters*/ = true) { return Part(&Demangler::Encoding); }
   Node* parseSourceName(NameState* /*state*/) { return Part(&Demangler::Identifier); }
-  Node* parseTemplateArg() { return Part(&Demangler::Argument); }
+  Node* parseTemplateArg() { return Part(&Demangler::UnusualArgument); }
   Node* parseTemplateArgs(bool /*tag*/ = false) { return Part(&Demangler::BracketedArguments); }
   Node* parseTemplateParam() { return Part(&Demangler::Parameter); }
   Node* parseTemplateParamDecl(TemplateParamList* /*list*/) {
@@ -101,10 +102,10 @@ class Parser::Demangler
   };
 
   // Handing a production to LLVM.
-  template <typename Read>
-  bool Delegate(Pieces& pieces, Read read);
-  template <typename Read>
-  const Term* Delegated(Read read);
+  template <typename Reader>
+  bool Delegate(Pieces& pieces, Reader read);
+  template <typename Reader>
+  const Term* Delegated(Reader read);
   Node* Part(Production production);
   void Append(Pieces& pieces, const Term* term);
   void AppendTextUpTo(Pieces& pieces, const char* end);
@@ -129,7 +130,9 @@ class Parser::Demangler
 
   // Types and template arguments.
   const Term* Type();
-  const Term* CompoundType();
+  const Term* NestedType();
+  const Term* ModifiedType(const Term* modifier);
+  const Term* OtherType();
   const Term* SubstitutedType();
   const Term* UnusualType();
   const Term* Substitution();
@@ -139,6 +142,7 @@ class Parser::Demangler
   const Term* Arguments();
   const Term* BracketedArguments();
   const Term* Argument();
+  const Term* UnusualArgument();
   const Term* Constrained(const Term* term);
 
   // Expressions.
@@ -151,7 +155,15 @@ class Parser::Demangler
 
   static bool IsDigit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
   static bool IsLower(char c) { return static_cast<unsigned char>(c - 'a') < 26; }
-  static bool IsOneOf(char c, std::string_view set) { return set.find(c) != set.npos; }
+
+  // With a literal for `letters`, this is one test of a constant's bit.
+  CXXREMAP_ALWAYS_INLINE static bool IsOneOf(char c, std::string_view letters) {
+    uint64_t set = 0;
+#pragma GCC unroll 16
+    for (const char letter : letters) set |= uint64_t{1} << (letter - 'A');
+    const unsigned offset = static_cast<unsigned char>(c - 'A');
+    return offset < 64 && (set >> offset & 1) != 0;
+  }
 
   bool Eat(char c) {
     if (*First != c) return false;
@@ -172,14 +184,14 @@ class Parser::Demangler
 
   // A pair, or null if reading either side failed. C++ does not order the evaluation of arguments,
   // so at most one may be a call that reads.
-  const Term* Both(Kind kind, const Term* left, const Term* right) {
+  CXXREMAP_ALWAYS_INLINE const Term* Both(Kind kind, const Term* left, const Term* right) {
     return left != nullptr && right != nullptr ? make_.Pair(kind, left, right) : nullptr;
   }
 
   // Makes a term available to later substitutions.
-  const Term* Remember(const Term* term) {
-    candidates_.push_back(term);
-    return term;
+  CXXREMAP_ALWAYS_INLINE const Term* Remember(const Term* term) {
+    if (__builtin_expect(candidate_count_ == candidate_room_, 0)) return nullptr;
+    return candidates_[candidate_count_++] = term;
   }
 
   // Returns whether to take the side that `usual` names for this reading's compiler.
@@ -187,7 +199,9 @@ class Parser::Demangler
 
   TermFactory make_;
   const StockTerms* stock_ = nullptr;
-  llvm::itanium_demangle::PODSmallVector<const Term*, 128> candidates_;
+  const Term** candidates_ = nullptr;
+  size_t candidate_count_ = 0;
+  size_t candidate_room_ = 0;  // Each has a byte of the text to itself, so that many is enough.
   Pieces* pieces_ = nullptr;
   llvm::itanium_demangle::NameType placeholder_{""};
   Reading reading_;

@@ -18,7 +18,7 @@ inline const Term* Parser::Demangler::Literal() {
   const char* start = First;
   if (!Eat('L')) return nullptr;
   const Term* subject = nullptr;
-  if (consumeIf("_Z") || Eat('Z')) {
+  if (Eat('Z') || (*First == '_' && consumeIf("_Z"))) {
     const Term* opening = Since(start);
     subject = Both(Kind::kJoin, opening, Encoding());
     start = First;

@@ -55,7 +55,8 @@ inline const Term* Parser::Demangler::Encoding() {
 
 inline const Term* Parser::Demangler::SpecialName() {
   // GCC's transaction clones and hidden aliases, which LLVM does not know.
-  if (const char* start = First; consumeIf("GTt") || consumeIf("GTn") || consumeIf("GA")) {
+  if (const char* start = First;
+      *First == 'G' && (consumeIf("GTt") || consumeIf("GTn") || consumeIf("GA"))) {
     const Term* code = Since(start);
     return Both(Kind::kJoin, code, Encoding());
   }
@@ -82,7 +83,10 @@ inline const Term* Parser::Demangler::NestedName(const Term* root) {
   const Term* name = root;
   const Term* module = nullptr;
   if (!IsDigit(*First)) {
-    if (*First != 'S') {
+    if (First[0] == 'K' && (IsDigit(First[1]) || First[1] == 'S')) {
+      ++First;
+      qualifiers = stock_->constant;
+    } else if (*First != 'S') {
       if (!Eat('H')) {
         parseCVQualifiers();
         if (!Eat('R')) Eat('O');
@@ -120,7 +124,7 @@ inline const Term* Parser::Demangler::NestedName(const Term* root) {
       name = make_.Pair(Kind::kInitializer, name, substitutable ? nullptr : stock_->empty);
       if (!substitutable) continue;
     }
-    Remember(name);
+    if (Remember(name) == nullptr) return nullptr;
   }
   return qualifiers == nullptr ? name : make_.Pair(Kind::kMethod, name, qualifiers);
 }
@@ -137,7 +141,8 @@ inline const Term* Parser::Demangler::UnscopedName(const Term* root) {
     module = substituted;
   }
   const Term* name = Member(root, module);
-  return name != nullptr && *First == 'I' ? Templated(Remember(name)) : name;
+  if (name == nullptr || *First != 'I') return name;
+  return Remember(name) != nullptr ? Templated(name) : nullptr;
 }
 
 inline const Term* Parser::Demangler::LocalName() {
@@ -155,7 +160,7 @@ inline const Term* Parser::Demangler::LocalName() {
   function = make_.Pair(Kind::kJoin, function, Since(start));
 
   const char* entity_start = First;
-  const size_t candidates = candidates_.size();
+  const size_t candidates = candidate_count_;
   const Term* entity = LocalEntity(make_.Pair(Kind::kLocal, function, nullptr));
   if (entity == nullptr || *First != '_') return entity;
 
@@ -171,7 +176,7 @@ inline const Term* Parser::Demangler::LocalName() {
     return nullptr;
   }
   const char* end = std::exchange(First, entity_start);
-  candidates_.shrinkToSize(candidates);
+  candidate_count_ = candidates;
   entity = LocalEntity(make_.Pair(Kind::kLocal, function, discriminator));
   return std::exchange(First, end) == start ? entity : nullptr;
 }
@@ -179,17 +184,18 @@ inline const Term* Parser::Demangler::LocalName() {
 inline const Term* Parser::Demangler::LocalEntity(const Term* scope) {
   const bool string_literal = First[0] == 's' && !IsLower(First[1]);
   if (string_literal) return make_.Pair(Kind::kScoped, scope, Take(1));
+  const bool local_again = *First == 'Z';
   const Term* entity = Name(scope);
   if (entity == nullptr) return nullptr;
   const Term* root = entity;
   for (int depth = 0; root->IsName() && depth < kMaxScopes; ++depth) root = root->left;
-  if (root->key == scope->key) return entity;
+  if (root->key == scope->key && !local_again) return entity;
   // It began with a substitution from elsewhere, which must not hide the function.
   return make_.Pair(Kind::kScoped, scope, make_.Pair(Kind::kEntity, entity, nullptr));
 }
 
-__attribute__((always_inline)) inline const Term* Parser::Demangler::Member(const Term* scope,
-                                                                            const Term* module) {
+CXXREMAP_ALWAYS_INLINE inline const Term* Parser::Demangler::Member(const Term* scope,
+                                                                    const Term* module) {
   if (IsDigit(*First) && module == nullptr) {
     const char* start = First;
     const std::string_view text = SourceName();
@@ -251,6 +257,8 @@ inline const Term* Parser::Demangler::BareName(const Term* scope) {
 
 inline const Term* Parser::Demangler::OperatorName() {
   if (First[0] == 'c' && First[1] == 'v') {
+    const Nesting nesting(*this);
+    if (nesting.TooDeep()) return nullptr;
     const Term* code = Take(2);
     const bool was_in_conversion = std::exchange(in_conversion_, true);
     const Term* type = Type();
@@ -279,7 +287,7 @@ inline const Term* Parser::Demangler::Identifier() {
   return text.empty() ? nullptr : make_.LeafOfKept(Kind::kIdentifier, text);
 }
 
-__attribute__((always_inline)) inline std::string_view Parser::Demangler::SourceName() {
+CXXREMAP_ALWAYS_INLINE inline std::string_view Parser::Demangler::SourceName() {
   const char* next = First;
   if (!IsDigit(*next) || *next == '0') return {};
   // One digit and two are about equally likely, so that choice is arithmetic and not a branch.

@@ -7,8 +7,8 @@
 
 namespace cxxremap {
 
-template <typename Read>
-bool Parser::Demangler::Delegate(Pieces& pieces, Read read) {
+template <typename Reader>
+bool Parser::Demangler::Delegate(Pieces& pieces, Reader read) {
   const Nesting nesting(*this);
   if (nesting.TooDeep()) return false;
   Pieces* outer = std::exchange(pieces_, &pieces);
@@ -18,8 +18,8 @@ bool Parser::Demangler::Delegate(Pieces& pieces, Read read) {
   return ok;
 }
 
-template <typename Read>
-const Term* Parser::Demangler::Delegated(Read read) {
+template <typename Reader>
+const Term* Parser::Demangler::Delegated(Reader read) {
   Pieces pieces{First};
   return Delegate(pieces, read) ? make_.Join(pieces.earlier, pieces.last) : nullptr;
 }

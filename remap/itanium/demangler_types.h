@@ -8,59 +8,52 @@
 
 namespace cxxremap {
 
+// Only dispatches, so that the commonest types pay for no frame of their own.
 inline const Term* Parser::Demangler::Type() {
-  if (IsLower(*First)) {
-    if (const Term* builtin = stock_->builtins[*First - 'a']) {
+  const char c = *First;
+  if (c == 'N') return NestedType();
+  if (c == 'S' && First[1] != 't') return SubstitutedType();
+  if (IsLower(c)) {
+    if (const Term* builtin = stock_->builtins[c - 'a']) {
       ++First;
       return builtin;
     }
   }
-  return CompoundType();
+  if (c == 'P') return ModifiedType(stock_->pointer);
+  if (c == 'R') return ModifiedType(stock_->lvalue_reference);
+  if (c == 'O') return ModifiedType(stock_->rvalue_reference);
+  // A function type and its qualifiers are one type.
+  if (c == 'K' && First[1] != 'F' && !(First[1] == 'D' && IsOneOf(First[2], "oOwx")))
+    return ModifiedType(stock_->constant);
+  return OtherType();
 }
 
-inline const Term* Parser::Demangler::CompoundType() {
+CXXREMAP_NEVER_INLINE inline const Term* Parser::Demangler::NestedType() {
+  return Remember(NestedName(stock_->root));
+}
+
+CXXREMAP_NEVER_INLINE inline const Term* Parser::Demangler::ModifiedType(const Term* modifier) {
   const Nesting nesting(*this);
   if (nesting.TooDeep()) return nullptr;
-  const Term* modifier = nullptr;
-  switch (*First) {
-    case 'N':
-      return Remember(NestedName(stock_->root));
-    case 'S':
-      return First[1] == 't' ? Remember(UnscopedName(stock_->root)) : SubstitutedType();
-    case 'P':
-      modifier = stock_->pointer;
-      break;
-    case 'R':
-      modifier = stock_->lvalue_reference;
-      break;
-    case 'O':
-      modifier = stock_->rvalue_reference;
-      break;
-    case 'K':
-      // A function type and its qualifiers are one type.
-      if (First[1] == 'F' || (First[1] == 'D' && IsOneOf(First[2], "oOwx"))) return UnusualType();
-      modifier = stock_->constant;
-      break;
-    case 'T': {
-      if (IsOneOf(First[1], "sue")) return UnusualType();
-      const Term* parameter = Parameter();
-      if (parameter == nullptr) return nullptr;
-      parameter = Remember(make_.Pair(Kind::kType, parameter, nullptr));
-      // In `operator T<int>`, the arguments are usually the operator's.
-      if (*First != 'I' || (in_conversion_ && Fork(true))) return parameter;
-      return Remember(Templated(parameter));
-    }
-    default:
-      const bool unnamed = First[0] == 'U' && (First[1] == 't' || First[1] == 'l');
-      if (IsDigit(*First) || IsOneOf(*First, "ZLW") || unnamed) return Remember(Name(stock_->root));
-      return UnusualType();
-  }
   ++First;
   const Term* modified = Type();
   return modified != nullptr ? Remember(make_.Pair(Kind::kType, modifier, modified)) : nullptr;
 }
 
-inline const Term* Parser::Demangler::SubstitutedType() {
+CXXREMAP_NEVER_INLINE inline const Term* Parser::Demangler::OtherType() {
+  if (*First == 'T' && !IsOneOf(First[1], "sue")) {
+    const Term* parameter = Parameter();
+    if (parameter != nullptr) parameter = Remember(make_.Pair(Kind::kType, parameter, nullptr));
+    // In `operator T<int>`, the arguments are usually the operator's.
+    if (parameter == nullptr || *First != 'I' || (in_conversion_ && Fork(true))) return parameter;
+    return Remember(Templated(parameter));
+  }
+  const bool unnamed = First[0] == 'U' && (First[1] == 't' || First[1] == 'l');
+  if (IsDigit(*First) || IsOneOf(*First, "SZLW") || unnamed) return Remember(Name(stock_->root));
+  return UnusualType();
+}
+
+CXXREMAP_NEVER_INLINE inline const Term* Parser::Demangler::SubstitutedType() {
   const char* start = First;
   const Term* type = Substitution();
   if (type == nullptr) return nullptr;
@@ -85,7 +78,7 @@ inline const Term* Parser::Demangler::UnusualType() {
     const Term* code = Take(2);
     return Both(Kind::kRefined, plain, Both(Kind::kJoin, code, Entity()));
   }
-  if (consumeIf("DF")) {  // LLVM does not know _Float32x.
+  if (*First == 'D' && consumeIf("DF")) {  // LLVM does not know _Float32x.
     if (parseNumber().empty() || !(Eat('_') || Eat('x') || Eat('b'))) return nullptr;
     return Since(start, Kind::kBuiltin);
   }
@@ -99,7 +92,7 @@ inline const Term* Parser::Demangler::UnusualType() {
   return Remember(make_.Pair(Kind::kType, pieces.earlier, pieces.last));
 }
 
-__attribute__((always_inline)) inline const Term* Parser::Demangler::Substitution() {
+CXXREMAP_ALWAYS_INLINE inline const Term* Parser::Demangler::Substitution() {
   const char* next = First + 1;
   if (IsLower(*next)) {
     const Term* abbreviated = stock_->abbreviations[*next - 'a'];
@@ -118,12 +111,12 @@ __attribute__((always_inline)) inline const Term* Parser::Demangler::Substitutio
       const size_t letter = static_cast<unsigned char>(*next - 'A');
       const size_t digit = decimal < 10 ? decimal : letter + 10;
       index = index * 36 + digit;
-      if (digit >= 36 || index >= candidates_.size()) return nullptr;
+      if (digit >= 36 || index >= candidate_count_) return nullptr;
     }
     ++index;
   }
   First = next + 1;
-  return index < candidates_.size() ? candidates_[index] : nullptr;
+  return index < candidate_count_ ? candidates_[index] : nullptr;
 }
 
 // A template parameter stays its number, and is not replaced by the argument that it stands for.
@@ -186,11 +179,15 @@ inline const Term* Parser::Demangler::Arguments() {
 // Arguments with the letters around them: a pack, or those of something that is not a name.
 inline const Term* Parser::Demangler::BracketedArguments() {
   if (*First != 'I' && *First != 'J') return nullptr;
-  const Term* opening = Take(1);
+  const Term* opening = Eat('J') ? stock_->pack : Take(1);
   return Both(Kind::kJoin, Both(Kind::kJoin, opening, Arguments()), stock_->end);
 }
 
-inline const Term* Parser::Demangler::Argument() {
+CXXREMAP_ALWAYS_INLINE inline const Term* Parser::Demangler::Argument() {
+  return IsOneOf(*First, "IJLTX") ? UnusualArgument() : Type();
+}
+
+inline const Term* Parser::Demangler::UnusualArgument() {
   switch (*First) {
     case 'L':
       return Literal();
@@ -206,7 +203,8 @@ inline const Term* Parser::Demangler::Argument() {
       if (isTemplateParamDecl()) {
         const Nesting nesting(*this);
         const Term* declaration = Declaration();
-        return declaration != nullptr ? Both(Kind::kDeclared, Argument(), declaration) : nullptr;
+        return declaration != nullptr ? Both(Kind::kDeclared, UnusualArgument(), declaration)
+                                      : nullptr;
       }
       [[fallthrough]];
     default:

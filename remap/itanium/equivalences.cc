@@ -10,12 +10,12 @@
 namespace cxxremap {
 
 Equivalences::Equivalences(const TagClasses& tags, bool ignore_constraints, Table table)
-    : filter_(llvm::PowerOf2Ceil(table.size() / 2 + 64)),
+    : filter_(llvm::PowerOf2Ceil(table.classes.size() / 2 + 64)),
       filter_mask_(filter_.size() - 1),
       table_(std::move(table)),
       tags_(&tags),
       ignore_constraints_(ignore_constraints) {
-  for (const auto& entry : table_) {
+  for (const auto& entry : table_.classes) {
     const uint64_t hash = entry.first.Folded();
     filter_[hash & filter_mask_] |= uint64_t{1} << (hash >> 58) | uint64_t{1} << (hash >> 52 & 63);
   }
@@ -29,8 +29,8 @@ const Equivalences& Equivalences::None() {
 }
 
 const Equivalences::Class* Equivalences::FindInTable(Fingerprint signature) const {
-  const auto entry = table_.find(signature);
-  return entry != table_.end() ? &entry->second : nullptr;
+  const auto entry = table_.classes.find(signature);
+  return entry != table_.classes.end() ? &entry->second : nullptr;
 }
 
 // `rename Box::put Box::store` must reach Box<int>::put[abi:v2], whose parts are not the rule's.
@@ -40,7 +40,7 @@ Fingerprint Equivalences::SignatureOfRenamed(const Term& scope, const Term& name
   const Fingerprint bare = Unwrapped(&name)->key;
   if (outline.path == scope.key && bare == name.key) return ordinary;
 
-  const Class* path = Find(Mix(Kind::kScoped, outline.path, bare));
+  const Class* path = Find(Kind::kScoped, Mix(Kind::kScoped, outline.path, bare));
   if (path == nullptr || (path->flags & Term::kRenamed) == 0) return ordinary;
   const Fingerprint context = (path->flags & Term::kMoved) != 0 ? outline.decorations : scope.key;
   return Mix(Kind::kEntity, Mix(Kind::kEntity, context, name.key - bare), path->key);
@@ -56,7 +56,7 @@ Equivalences::Outline Equivalences::OutlineOf(const Term& name, int depth) const
     const Fingerprint bare = Unwrapped(name.right)->key;
     decoration = decoration - bare;
     outline.path = Mix(Kind::kScoped, outline.path, bare);
-    if (const Class* path = Find(outline.path)) outline.path = path->key;
+    if (const Class* path = Find(Kind::kScoped, outline.path)) outline.path = path->key;
   }
   if (outline.path == name.key) {
     outline.decorations = kNoFingerprint;
@@ -75,6 +75,7 @@ void Equivalences::MakeStock() {
   stock_.rvalue_reference = make.Leaf(Kind::kText, "O");
   stock_.constant = make.Leaf(Kind::kText, "K");
   stock_.internal = make.Leaf(Kind::kText, "L");
+  stock_.pack = make.Leaf(Kind::kText, "J");
   stock_.end = make.Leaf(Kind::kText, "E");
   stock_.empty = make.Leaf(Kind::kText, "");
   for (const char& letter : std::string_view("abcdefghijlmnostvwxyz")) {

@@ -23,6 +23,7 @@ struct StockTerms {
   const Term* rvalue_reference;
   const Term* constant;
   const Term* internal;
+  const Term* pack;        // "J"
   const Term* end;         // "E"
   const Term* empty;       // ""
   ByLetter builtins;       // "i" is int. Null where a letter is no type.
@@ -37,7 +38,15 @@ class Equivalences {
     Fingerprint key;
     uint8_t flags;  // Term::Flag
   };
-  using Table = absl::flat_hash_map<Fingerprint, Class>;
+  struct Table {
+    void Add(Kind kind, Fingerprint signature, Class its_class) {
+      classes[signature] = its_class;
+      kinds |= uint32_t{1} << static_cast<int>(kind);
+    }
+
+    absl::flat_hash_map<Fingerprint, Class, FoldedHash> classes;
+    uint32_t kinds = 0;  // A bit for each kind of term that it has.
+  };
 
   // `tags` must outlive this.
   Equivalences(const TagClasses& tags, bool ignore_constraints, Table table);
@@ -45,14 +54,16 @@ class Equivalences {
   // Under no rules, terms have equal keys only if they are equal.
   static const Equivalences& None();
 
-  const Class* Find(Fingerprint signature) const {
+  CXXREMAP_ALWAYS_INLINE const Class* Find(Kind kind, Fingerprint signature) const {
+    if ((table_.kinds >> static_cast<int>(kind) & 1) == 0) return nullptr;
     const uint64_t hash = signature.Folded();
     const uint64_t word = filter_[hash & filter_mask_];
     const uint64_t both = (word >> (hash >> 58)) & (word >> (hash >> 52 & 63)) & 1;
     return __builtin_expect(both == 0, 1) ? nullptr : FindInTable(signature);
   }
 
-  Fingerprint Signature(Kind kind, const Term* left, const Term* right) const {
+  CXXREMAP_ALWAYS_INLINE Fingerprint Signature(Kind kind, const Term* left,
+                                               const Term* right) const {
     if (kind == Kind::kScoped && (right->flags & Term::kEndsRename) != 0) {
       return SignatureOfRenamed(*left, *right);
     }

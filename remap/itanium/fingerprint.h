@@ -9,6 +9,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "remap/itanium/inlining.h"
+
 namespace cxxremap {
 
 struct Fingerprint {
@@ -34,16 +36,31 @@ struct Fingerprint {
   }
 };
 
+// For hash tables on the hot path, which need not mix it again.
+struct FoldedHash {
+  size_t operator()(Fingerprint fingerprint) const { return fingerprint.Folded(); }
+};
+
 inline constexpr Fingerprint kNoFingerprint = {0, 0};
 
-// Hashes an ordered pair. Different domains give unrelated results.
-inline Fingerprint Mix(uint64_t domain, Fingerprint a, Fingerprint b) {
-  const uint64_t seed = (domain + 1) * 0x9E3779B97F4A7C15;
-  const __uint128_t p = __uint128_t{a.low ^ seed} * (b.high ^ 0xC2B2AE3D27D4EB4F);
-  const __uint128_t q =
-      __uint128_t{a.high ^ seed ^ 0x8EBC6AF09C88C6E3} * (b.low ^ 0xD6E8FEB86659FD93);
+CXXREMAP_ALWAYS_INLINE inline Fingerprint FoldProducts(__uint128_t p, __uint128_t q) {
   return {static_cast<uint64_t>(p) ^ static_cast<uint64_t>(q >> 64),
           static_cast<uint64_t>(q) ^ static_cast<uint64_t>(p >> 64)};
+}
+
+// Hashes an ordered pair. Different domains give unrelated results.
+CXXREMAP_ALWAYS_INLINE inline Fingerprint Mix(uint64_t domain, Fingerprint a, Fingerprint b) {
+  const uint64_t seed = (domain + 1) * 0x9E3779B97F4A7C15;
+  return FoldProducts(
+      __uint128_t{a.low ^ seed} * (b.high ^ 0xC2B2AE3D27D4EB4F),
+      __uint128_t{a.high ^ seed ^ 0x8EBC6AF09C88C6E3} * (b.low ^ 0xD6E8FEB86659FD93));
+}
+
+// The same for values that are hashes already, and so do with constants that fit in an instruction.
+CXXREMAP_ALWAYS_INLINE inline Fingerprint MixHashes(uint8_t domain, Fingerprint a, Fingerprint b) {
+  const uint64_t seed = 0x4F1BBC00 + domain;
+  return FoldProducts(__uint128_t{a.low ^ seed} * (b.high ^ 0x27D4EB4F),
+                      __uint128_t{a.high ^ 0x1C88C6E3} * (b.low ^ 0x6659FD93));
 }
 
 // How many bytes HashPadded() may read past the end of its text.
@@ -51,7 +68,7 @@ inline constexpr size_t kTextPadding = 32;
 
 // Reads whole blocks and masks off the excess, because a branch on an identifier's length would
 // be mispredicted more often than not.
-inline Fingerprint HashPadded(uint64_t domain, std::string_view text) {
+CXXREMAP_ALWAYS_INLINE inline Fingerprint HashPadded(uint64_t domain, std::string_view text) {
   static constexpr uint64_t kAll = ~uint64_t{0};
   alignas(64) static constexpr uint64_t kMasks[8] = {kAll, kAll, kAll, kAll, 0, 0, 0, 0};
   const auto load = [](const char* bytes, size_t index) {

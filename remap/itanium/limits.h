@@ -11,7 +11,7 @@ namespace cxxremap {
 inline constexpr size_t kMaxSymbolBytes = size_t{1} << 20;
 
 // Types, names and expressions inside one another. This bounds the parser's stack.
-inline constexpr int kMaxNesting = 400;
+inline constexpr int kMaxNesting = 256;
 
 // How many enclosing scopes of a name `rename` and `tag ... in` look through.
 inline constexpr int kMaxScopes = 256;

@@ -30,7 +30,9 @@ inline Parsed Parser::Demangler::Read(std::string_view text, Grammar grammar, Re
   Last = First + text.size();
   Names.clear();
   Subs.clear();
-  candidates_.clear();
+  candidate_count_ = 0;
+  candidate_room_ = text.size();
+  candidates_ = static_cast<const Term**>(ASTAllocator.allocateNodeArray(candidate_room_));
   stock_ = &make_.stock();
   reading_ = reading;
   forks_ = 0;

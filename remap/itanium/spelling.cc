@@ -160,7 +160,7 @@ std::string Outline(const Term& term) {
     outline.append(outline.empty() ? "" : "::").append(SpellUnqualified(*part).value_or("..."));
     if (outline.size() > kMaxSpellingBytes) break;
   }
-  return outline.append(term.IsName() ? "<...>" : "(...)");
+  return outline.append(" [...]");
 }
 
 }  // namespace

@@ -84,8 +84,8 @@ struct Term {
 
 inline Fingerprint KeyOf(const Term* term) { return term != nullptr ? term->key : kNoFingerprint; }
 
-inline Fingerprint Mix(Kind kind, Fingerprint a, Fingerprint b) {
-  return Mix(static_cast<uint64_t>(kind), a, b);
+CXXREMAP_ALWAYS_INLINE inline Fingerprint Mix(Kind kind, Fingerprint a, Fingerprint b) {
+  return MixHashes(static_cast<uint8_t>(kind), a, b);
 }
 
 // The term inside any wrappers.

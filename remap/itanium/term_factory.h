@@ -32,7 +32,7 @@ class TermFactory {
   const Term* Leaf(Kind kind, std::string_view text) { return LeafOfKept(kind, Keep(text)); }
 
   // `text` must be part of something that Keep() returned.
-  __attribute__((always_inline)) const Term* LeafOfKept(Kind kind, std::string_view text) {
+  CXXREMAP_ALWAYS_INLINE const Term* LeafOfKept(Kind kind, std::string_view text) {
     Term* term = New(kind, HashPadded(static_cast<uint64_t>(kind), text), 0);
     term->characters = text.data();
     term->right = nullptr;
@@ -40,7 +40,7 @@ class TermFactory {
     return term;
   }
 
-  __attribute__((always_inline)) const Term* Pair(Kind kind, const Term* left, const Term* right) {
+  CXXREMAP_ALWAYS_INLINE const Term* Pair(Kind kind, const Term* left, const Term* right) {
     const bool wraps = kind >= Kind::kTagged && kind <= Kind::kRefined;
     Term* term = New(kind, rules_->Signature(kind, left, right), wraps ? left->flags : 0);
     term->left = left;
@@ -49,7 +49,7 @@ class TermFactory {
   }
 
   // Appends to a list, which starts out null.
-  __attribute__((always_inline)) const Term* Join(const Term* list, const Term* item) {
+  CXXREMAP_ALWAYS_INLINE const Term* Join(const Term* list, const Term* item) {
     return list == nullptr ? item : Pair(Kind::kJoin, list, item);
   }
 
@@ -71,9 +71,9 @@ class TermFactory {
   Arena& arena() { return arena_; }
 
  private:
-  __attribute__((always_inline)) Term* New(Kind kind, Fingerprint key, uint8_t flags) {
+  CXXREMAP_ALWAYS_INLINE Term* New(Kind kind, Fingerprint key, uint8_t flags) {
     if (kind != Kind::kText) {
-      if (const Equivalences::Class* found = rules_->Find(key)) {
+      if (const Equivalences::Class* found = rules_->Find(kind, key)) {
         key = found->key;
         flags |= found->flags;
       }

@@ -15,8 +15,9 @@ constexpr size_t kNone = std::string_view::npos;
 size_t FindSeparator(llvm::StringRef name) {
   // An Objective-C selector, "-[Class set:to:]", holds colons of its own.
   if (name.ends_with("]")) name = name.take_front(std::min(name.find("-["), name.find("+[")));
-  if (const size_t semicolon = name.rfind(';'); semicolon != kNone) return semicolon;
-  const size_t colon = name.rfind(':');
+  // Most names have neither, and only a search forwards is fast.
+  if (name.contains(';')) return name.rfind(';');
+  const size_t colon = name.contains(':') ? name.rfind(':') : kNone;
   return colon != kNone && colon > 0 && name[colon - 1] != ':' ? colon : kNone;
 }
 

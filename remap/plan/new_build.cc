@@ -34,7 +34,7 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, ProfileK
                    bool with_files)
     : kind_(kind),
       names_(AllNames(files, with_files)),
-      index_(rules, names_),
+      index_(rules, names_, Threads::kAll),
       has_body_(names_.size()) {
   positions_.reserve(names_.size());
   for (uint32_t position = 0; position < names_.size(); ++position) {

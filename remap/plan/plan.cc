@@ -64,7 +64,7 @@ Plan::Plan(OldNames old_names, const Rules& rules, const NewBuild* new_build,
 }
 
 void Plan::MatchNames(const Rewriter& rewriter) {
-  const Mapping mapping(new_build_->index(), old_.names());
+  const Mapping mapping(new_build_->index(), old_.names(), Threads::kAll);
   Instances reused;
   for (size_t i = 0; i < decisions_.size(); ++i) {
     Decision& decision = decisions_[i];

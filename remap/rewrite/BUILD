@@ -1,6 +1,6 @@
 # Applies rules in one direction, and mangles the result.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "rewrite",
@@ -27,5 +27,17 @@ cc_library(
         "//remap/rules",
         "@com_google_absl//absl/container:flat_hash_map",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "rewriter_test",
+    size = "small",
+    srcs = ["rewriter_test.cc"],
+    deps = [
+        ":rewrite",
+        "//remap/itanium:test_names",
+        "//remap/name:profile_name",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -13,6 +13,16 @@
 namespace cxxremap {
 namespace {
 
+// Whether a type is `const` on `const` or & on &, which a compiler would have merged.
+bool Collapses(const Term& type) {
+  const auto adds = [](const Term* term, std::string_view letters) {
+    return term != nullptr && term->kind == Kind::kType && term->left->kind == Kind::kText &&
+           term->left->text().find_first_not_of(letters) == std::string_view::npos;
+  };
+  return (adds(&type, "rVK") && adds(type.right, "rVK")) ||
+         (adds(&type, "RO") && adds(type.right, "RO"));
+}
+
 class TermRewriter {
  public:
   TermRewriter(const DirectedRules& rules, TermFactory& make) : rules_(rules), make_(make) {}
@@ -47,7 +57,9 @@ class TermRewriter {
     if (term->kind == Kind::kScoped) return VisitScoped(term);
     if (term->kind == Kind::kUnresolved) CheckQualifiers(term->left);
     const Term* left = Visit(term->left);
-    return Rebuilt(term, left, Visit(term->right));
+    const Term* result = Rebuilt(term, left, Visit(term->right));
+    if (Collapses(*result) && !Collapses(*term)) Blame(result_.applied);
+    return result;
   }
 
   const Term* VisitScoped(const Term* term) {
@@ -61,7 +73,7 @@ class TermRewriter {
   }
 
   // Applies `rename` to a name that has tags, linkage or template arguments. Null if none applies.
-  __attribute__((noinline)) const Term* VisitRenamed(const Term* term, const Rule* ending) {
+  CXXREMAP_NEVER_INLINE const Term* VisitRenamed(const Term* term, const Rule* ending) {
     Levels olds;
     const Term* root = Dissect(term, olds);
     if (root->kind != Kind::kRoot) {
@@ -121,8 +133,8 @@ class TermRewriter {
     return Rebuilt(name, inner, Visit(name->right));
   }
 
-  __attribute__((noinline)) const Term* Retagged(const Term* scope, const Term* name,
-                                                 const Term* core) {
+  CXXREMAP_NEVER_INLINE const Term* Retagged(const Term* scope, const Term* name,
+                                             const Term* core) {
     llvm::SmallVector<std::string_view, 4> tags;
     const std::string_view top_level = TopLevelName(scope, name);
     for (; name->kind == Kind::kTagged; name = name->left) {
@@ -141,7 +153,7 @@ class TermRewriter {
 
   // Dependent qualifiers are as the source spells them: perhaps relative to some scope, and perhaps
   // without an inline namespace.
-  __attribute__((noinline)) void CheckQualifiers(const Term* qualifiers) {
+  CXXREMAP_NEVER_INLINE void CheckQualifiers(const Term* qualifiers) {
     Levels levels;
     Dissect(qualifiers, levels);
     for (size_t i = 0; i < levels.size(); ++i) {

@@ -1,6 +1,6 @@
 # Parses rules and presets, and closes them into equivalences.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:internal"])
 
@@ -52,5 +52,18 @@ cc_library(
         "//remap/name:profile_name",
         "@com_google_absl//absl/container:flat_hash_map",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "rules_test",
+    size = "small",
+    srcs = ["rules_test.cc"],
+    deps = [
+        ":presets",
+        ":rules",
+        "//remap/itanium:mangler",
+        "//remap/itanium:terms",
+        "@com_google_googletest//:gtest_main",
     ],
 )

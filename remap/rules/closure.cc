@@ -100,7 +100,8 @@ class Closure {
       const uint32_t first = classes_.Find(id);
       term.key = nodes_[first].own_key;
       term.flags = flags[first] | (term.IsWrapper() ? term.left->flags : 0);
-      if (term.key != signature || flags[first] != 0) table[signature] = {term.key, flags[first]};
+      if (term.key != signature || flags[first] != 0)
+        table.Add(term.kind, signature, {term.key, flags[first]});
     }
     rules_ = WithTable(std::move(table));
     return joined;

@@ -1,0 +1,7 @@
+# Names, and what must become of them. README.md says where each file is from.
+
+filegroup(
+    name = "names",
+    srcs = glob(["*"]),
+    visibility = ["//remap:internal"],
+)
