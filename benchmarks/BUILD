@@ -1,0 +1,26 @@
+# benchmarks/run builds these and prints the ratios.
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "library_benchmark",
+    srcs = ["library_benchmark.cc"],
+    deps = [
+        "//remap/index",
+        "//remap/rewrite",
+        "@com_github_google_benchmark//:benchmark",
+        "@llvm-project//llvm:ProfileData",
+    ],
+)
+
+cc_binary(
+    name = "corpus_facts",
+    srcs = ["corpus_facts.cc"],
+    deps = [
+        "//remap/index:family_key",
+        "//remap/itanium:mangler",
+        "//remap/name:profile_name",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+    ],
+)
