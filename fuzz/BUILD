@@ -1,6 +1,4 @@
-# libFuzzer targets. The first folder collects what a run finds, and the others are its seeds:
-#
-#   bazel run --config=fuzz //fuzz:sample_fuzzer -- $(mktemp -d) $PWD/fuzz/seeds $PWD/testdata/shapes
+# libFuzzer targets. fuzz/run builds them, seeds them and runs them.
 
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 
@@ -23,7 +21,6 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     "sample": "SampleProfile::Open",  # Text, binary, extended binary and GCC's.
 }.items()]
 
-# The seeds of these two are in testdata/instr.
 cc_binary(
     name = "instr_fuzzer",
     srcs = ["instr_fuzzer.cc"],
@@ -44,5 +41,30 @@ cc_binary(
         "//remap/plugin:module_profile",
         "//remap/profile/instr",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_binary(
+    name = "names_fuzzer",
+    srcs = ["names_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//:core",
+        "//remap/explain:explanation",
+        "//remap/itanium:mangler",
+        "//remap/itanium:spelling",
+        "//remap/name:profile_name",
+    ],
+)
+
+cc_binary(
+    name = "rules_fuzzer",
+    srcs = ["rules_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//remap/explain:rule_usage",
+        "//remap/rules",
     ],
 )

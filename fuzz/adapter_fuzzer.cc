@@ -75,7 +75,6 @@ void CheckRoundTrip(const Input& input, std::string_view suffix, WriteOptions::F
 }  // namespace
 }  // namespace cxxremap
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using Format = cxxremap::WriteOptions::Format;
   const cxxremap::Input input = cxxremap::Input::FromBytes({data, size}, "input");

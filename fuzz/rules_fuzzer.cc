@@ -1,0 +1,39 @@
+// Any text is either refused with its file and line, or gives rules under which the two sides of
+// each are equivalent, whatever their order.
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include "remap/explain/rule_usage.h"
+#include "remap/rules/equation_terms.h"
+#include "remap/rules/rule_set.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using cxxremap::Rule, cxxremap::Rules, cxxremap::RuleSet;
+  const absl::StatusOr<Rules> rules =
+      Rules::Parse({reinterpret_cast<const char*>(data), size}, "file");
+  if (!rules.ok()) {
+    if (rules.status().message().substr(0, 5) != "file:") std::abort();
+    return 0;
+  }
+  std::string backwards;
+  for (const Rule& rule : RuleSet::Of(*rules).rules()) {
+    if (rule.used_by == nullptr) backwards.insert(0, rule.text + "\n");
+  }
+  const absl::StatusOr<Rules> reordered = Rules::Parse(backwards, "file");
+  if (!reordered.ok()) std::abort();
+
+  cxxremap::Parser parser(RuleSet::Of(*rules).equivalences());
+  cxxremap::Parser other(RuleSet::Of(*reordered).equivalences());
+  for (const Rule& rule : RuleSet::Of(*rules).rules()) {
+    for (const cxxremap::Equation& equation : rule.equations) {
+      const cxxremap::EquationTerms terms = TermsOf(equation, parser);
+      if (terms.old_side->key != terms.new_side->key) std::abort();
+      if (TermsOf(equation, other).old_side->key != terms.old_side->key) std::abort();
+    }
+  }
+  UnusedRuleWarnings(*rules, {}, {"a/b.cc;_ZN1a1bB1tEv"},
+                     {"_Z1fIiEvT_"});  // a::b[abi:t]() and f<int>(int)
+  return 0;
+}
