@@ -84,7 +84,13 @@ Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
   const auto first = by_key_.find(family.key);
   if (first == by_key_.end()) return {{0, WhyMissing(family.status)}, kNoFamily, false};
   const Entry& entry = entries_[*first];
-  return {{*first, Outcome::kRemapped}, *first, entry.crowded || !entry.bare || !family.bare};
+  if (!entry.crowded && !entry.bare && !family.bare) {
+    // Between sole bearers, only two different files stand in the way.
+    const Bearer own(old_name, 0, equivalences_);
+    const Bearer other(entry.name(), *first, equivalences_);
+    if (own.has_file() && other.has_file() && !SameFile(own, other)) return {{}, *first, false};
+  }
+  return {{*first, Outcome::kRemapped}, *first, entry.crowded};
 }
 
 std::vector<Verdict> Index::Table::Decide(const std::vector<std::string_view>& old_names,

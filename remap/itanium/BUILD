@@ -63,7 +63,11 @@ cc_library(
 
 cc_library(
     name = "spelling",
-    srcs = ["spelling.cc"],
+    srcs = [
+        "printer.cc",
+        "printer.h",
+        "spelling.cc",
+    ],
     hdrs = ["spelling.h"],
     visibility = ["//remap:internal"],
     deps = [

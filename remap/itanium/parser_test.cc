@@ -161,6 +161,10 @@ TEST(Spelling, CutsShortWhatWouldBeEnormous) {
   const std::string packs =
       "_Z1fIJ" + Repeat("i", 50) + "EEv" + Repeat("Dp1AIT_", 12) + Repeat("E", 12);
   EXPECT_EQ(CxxSpelling(packs), "f [...]");
+  // f<int, A<T1, T1>, A<T2, T2>, ...>(): each argument is twice the one before.
+  std::string parameters = "_Z1fIi1AIT_T_E";
+  for (int i = 0; i < 60; ++i) parameters += "1AI" + Repeat("T" + std::to_string(i) + "_", 2) + "E";
+  EXPECT_EQ(CxxSpelling(parameters + "Evv"), "f [...]");
 }
 
 TEST(Spelling, FindsTheScopesAroundAName) {
