@@ -48,7 +48,10 @@ Functions AllOf(const Side& side) {
 void Credit(InferredRule& rule, const FunctionPair& pair) {
   ++rule.functions;
   rule.weight += static_cast<double>(pair.old_function->weight);
-  const auto rank = [](const Function& f) { return std::tuple(~f.weight, f.name.size(), f.name); };
+  const auto rank = [](const Function& f) {
+    constexpr size_t kReadableBytes = 80;
+    return std::tuple(std::max(f.name.size(), kReadableBytes), ~f.weight, f.name.size(), f.name);
+  };
   if (rule.functions == 1 || rank(*pair.old_function) < rank(*rule.example.old_function))
     rule.example = pair;
 }

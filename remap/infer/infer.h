@@ -20,7 +20,7 @@ struct InferredRule {
   // The names that have a match only with this rule, perhaps together with others.
   size_t functions = 0;
   double weight = 0;
-  FunctionPair example = {nullptr, nullptr};  // The heaviest.
+  FunctionPair example = {nullptr, nullptr};  // The heaviest of those with a short name.
 };
 
 struct Inference {

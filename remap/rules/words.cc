@@ -14,8 +14,7 @@ namespace {
 size_t BlankSize(llvm::StringRef text) {
   if (llvm::isSpace(text[0])) return 1;
   if (llvm::isASCII(text[0])) return 0;
-  if (text.starts_with("\xE2\x80") && text.size() > 2 && text[2] >= '\x80' && text[2] <= '\x8B')
-    return 3;
+  if (text.starts_with("\xE2\x80") && text.size() > 2 && text.bytes_begin()[2] <= 0x8B) return 3;
   for (const llvm::StringRef blank : {"\xC2\xA0", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
     if (text.starts_with(blank)) return blank.size();
   }
