@@ -38,6 +38,8 @@ std::optional<Fingerprint> PathKey(const Term& name) {
   return key;
 }
 
+Fingerprint KeyOfPath(const std::string& path) { return {std::hash<std::string>()(path), 0}; }
+
 }  // namespace
 
 Operand Operand::Of(const Rule& rule, bool old_side) {
@@ -52,7 +54,7 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
     Parser parser;
     const EquationTerms terms = TermsOf(rule.equations[0], parser);
     const Term& term = *(old_side ? terms.old_side : terms.new_side);
-    if (rule.kind != Rule::Kind::kRename) operand.key = term.key;
+    (rule.kind == Rule::Kind::kRename ? operand.path_key : operand.key) = term.key;
     if (term.kind == Kind::kIdentifier) {
       operand.sort = Sort::kIdentifier;
       operand.spelled = term.text();
@@ -67,11 +69,17 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
 Vocabulary::Vocabulary(const std::vector<std::string_view>& names,
                        const std::vector<Operand>& wanted) {
   if (wanted.empty()) return;
-  for (const Operand& operand : wanted) missing_.insert(operand.key);
+  for (const Operand& operand : wanted) {
+    missing_.insert(operand.key);
+    wanted_[static_cast<size_t>(operand.sort)] = true;
+  }
+  const bool only_files =
+      llvm::all_of(wanted, [](const Operand& operand) { return operand.sort == Sort::kPath; });
   Parser parser;
   for (const std::string_view name : names) {
     const ProfileName parts = ProfileName::Split(name);
     if (!parts.file.empty()) AddFile(parts.file);
+    if (only_files) continue;
     parser.Reset();
     const Term* symbol = parser.Parse(parts.symbol).term;
     if (symbol != nullptr) ForEachTerm(*symbol, [this](const Term& term) { AddTerm(term); });
@@ -80,41 +88,47 @@ Vocabulary::Vocabulary(const std::vector<std::string_view>& names,
 
 void Vocabulary::AddFile(std::string_view file) {
   constexpr size_t kMaxPathBytes = 4096;
-  std::string path = NormalPath(file.substr(0, kMaxPathBytes));
-  while (WordsOf(Sort::kPath).insert(path).second && path.find('/') != std::string::npos) {
-    path.resize(path.rfind('/'));
+  for (std::string path = NormalPath(file.substr(0, kMaxPathBytes));;
+       path.resize(path.rfind('/'))) {
+    const Fingerprint key = KeyOfPath(path);
+    if (!seen_.insert(key).second) return;
+    Add(Sort::kPath, {key, path});
+    if (path.find('/') == std::string::npos) return;
   }
 }
 
 void Vocabulary::AddTerm(const Term& term) {
   missing_.erase(term.key);
   if (term.kind == Kind::kTag || term.kind == Kind::kIdentifier) {
-    if (!seen_.insert(term.key).second) return;
-    WordsOf(term.kind == Kind::kTag ? Sort::kTag : Sort::kIdentifier).emplace(term.text());
-  } else if (term.kind == Kind::kScoped) {
+    const Sort sort = term.kind == Kind::kTag ? Sort::kTag : Sort::kIdentifier;
+    if (Wants(sort) && seen_.insert(term.key).second)
+      Add(sort, {term.key, std::string(term.text())});
+  } else if (term.kind == Kind::kScoped && Wants(Sort::kQualifiedName)) {
     const std::optional<Fingerprint> key = PathKey(term);
     if (!key || !seen_.insert(*key).second) return;
-    if (auto name = QualifiedName(term)) WordsOf(Sort::kQualifiedName).insert(*std::move(name));
+    if (auto name = QualifiedName(term)) Add(Sort::kQualifiedName, {*key, *std::move(name)});
   }
 }
 
 bool Vocabulary::Has(const Operand& operand) const {
   if (operand.key != kNoFingerprint) return !missing_.contains(operand.key);
-  const Words& words = WordsOf(operand.sort);
-  if (operand.sort != Sort::kTag)
-    return operand.spelled.empty() || words.count(operand.spelled) > 0;
+  if (operand.path_key != kNoFingerprint) return seen_.contains(operand.path_key);
+  const std::vector<Word>& words = WordsOf(operand.sort);
+  if (operand.sort != Sort::kTag) {
+    return operand.spelled.empty() || seen_.contains(KeyOfPath(operand.spelled));
+  }
   const TagPattern pattern = TagPattern::Parse(operand.text).value_or(TagPattern());
   return operand.text == kNoTag ||
-         llvm::any_of(words, [&](const std::string& tag) { return pattern.Matches(tag); });
+         llvm::any_of(words, [&](const Word& tag) { return pattern.Matches(tag.text); });
 }
 
 std::optional<std::string> Vocabulary::Near(const Operand& operand, const Vocabulary& other) const {
   std::vector<std::string_view> all;
   std::vector<std::string_view> changed;
-  for (const std::string& word : WordsOf(operand.sort)) {
-    if (word == operand.spelled) return std::nullopt;
-    all.push_back(word);
-    if (other.WordsOf(operand.sort).count(word) == 0) changed.push_back(word);
+  for (const Word& word : WordsOf(operand.sort)) {
+    if (word.text == operand.spelled) return std::nullopt;
+    all.push_back(word.text);
+    if (!other.seen_.contains(word.key)) changed.push_back(word.text);
   }
   std::optional<std::string_view> near;
   for (const auto* choices : {&changed, &all}) {

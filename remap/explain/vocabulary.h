@@ -1,11 +1,12 @@
 #ifndef REMAP_EXPLAIN_VOCABULARY_H_
 #define REMAP_EXPLAIN_VOCABULARY_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -23,7 +24,8 @@ struct Operand {
   Sort sort = Sort::kOther;
   std::string text;     // As the rule has it.
   std::string spelled;  // As a vocabulary has it: not mangled, and a path in its normal form.
-  Fingerprint key = kNoFingerprint;  // Under no rules, if it is mangled.
+  Fingerprint key = kNoFingerprint;       // Under no rules, if it is mangled.
+  Fingerprint path_key = kNoFingerprint;  // Likewise, if it is in C++ spelling.
 };
 
 // What one side's names are made of: qualified names, identifiers, tags and folders.
@@ -39,15 +41,24 @@ class Vocabulary {
   std::optional<std::string> Near(const Operand& operand, const Vocabulary& other) const;
 
  private:
-  using Words = std::set<std::string, std::less<>>;
+  struct Word {
+    Fingerprint key;
+    std::string text;
+  };
 
   void AddFile(std::string_view file);
   void AddTerm(const Term& term);
-  const Words& WordsOf(Operand::Sort sort) const { return words_[static_cast<size_t>(sort)]; }
-  Words& WordsOf(Operand::Sort sort) { return words_[static_cast<size_t>(sort)]; }
+  bool Wants(Operand::Sort sort) const { return wanted_[static_cast<size_t>(sort)]; }
+  void Add(Operand::Sort sort, Word word) {
+    words_[static_cast<size_t>(sort)].push_back(std::move(word));
+  }
+  const std::vector<Word>& WordsOf(Operand::Sort sort) const {
+    return words_[static_cast<size_t>(sort)];
+  }
 
-  Words words_[5];
-  absl::flat_hash_set<Fingerprint> seen_;
+  std::array<bool, 5> wanted_ = {};  // By sort, as are the words.
+  std::array<std::vector<Word>, 5> words_;
+  absl::flat_hash_set<Fingerprint> seen_;     // The keys of the words.
   absl::flat_hash_set<Fingerprint> missing_;  // The keys of wanted operands that no name has.
 };
 
