@@ -5,15 +5,17 @@ load(":package.bzl", "install_tree", "merged_archive")
 
 SHARED_LIBRARY = "libcxxremap.so.0"
 
+LIBRARIES = [
+    "//:c_api",
+    "//:core",
+    "//:readers",
+]
+
 merged_archive(
     name = "merged",
     archive = "libcxxremap.a",
     link_flags = "link_flags.txt",
-    deps = [
-        "//:c_api",
-        "//:core",
-        "//:readers",
-    ],
+    deps = LIBRARIES,
 )
 
 cc_binary(
@@ -21,16 +23,15 @@ cc_binary(
     additional_linker_inputs = [
         "exports.lds",
         "libcxxremap.a",
-        "link_flags.txt",
     ],
     linkopts = [
         "-Wl,-soname," + SHARED_LIBRARY,
         "-Wl,--version-script,$(location exports.lds)",
         "-Wl,--whole-archive,$(location libcxxremap.a),--no-whole-archive",
-        "-Wl,--gc-sections,--as-needed",
-        "@$(location link_flags.txt)",
+        "-Wl,--gc-sections,--as-needed,-z,defs",
     ],
     linkshared = True,
+    deps = LIBRARIES,  # For the system libraries that they link.
 )
 
 # The command is a source, and not a tool, which Bazel would build a second time.

@@ -5,7 +5,7 @@
 # Copies the checkout that this script's link leads to, as it is now, into a git repository.
 publish() {
   mkdir "$1"
-  tar -c -C "$(dirname "$(realpath "$ROOT/tests/lib.sh")")/.." \
+  tar -c -C "$(dirname "$(realpath "$ROOT/tests/bazel_test.sh")")/.." \
     --exclude=.git --exclude='./bazel-*' --exclude=user.bazelrc . | tar -x -C "$1"
   git -C "$1" init -q
   git -C "$1" add -A

@@ -132,7 +132,7 @@ test_an_enormous_spelling_is_cut_short_in_every_format() {
   cxxremap check old --to new --json >json
   local file
   for file in text json page; do
-    expect_matches $file 'f\(.*\.\.\.'
+    expect_contains $file 'f [...]'
     (($(wc -c <$file) < 40000))
   done
 }
