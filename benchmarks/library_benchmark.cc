@@ -175,6 +175,9 @@ void Register(const Workload& w) {
           [rewriter = Rewriter(w.rules, Direction::kNewToOld)](std::string_view name) {
             return rewriter.Apply(name).outcome == Rewrite::Outcome::kRewritten;
           });
+  AddBuild("renamed/mapping", w.renamed, [&w] { return Mapping(w.index, w.renamed.views()); });
+  AddBuild("unchanged/mapping", w.unchanged,
+           [&w] { return Mapping(w.index, w.unchanged.views()); });
   AddBuild("build/llvm", w.new_names, [&w] { return Canonicalize(w.new_names); });
   AddBuild("build/cxxremap", w.new_names, [&w] { return Index(w.rules, w.new_names.views()); });
 }
@@ -198,7 +201,9 @@ class RatioReporter : public benchmark::BenchmarkReporter {
   void Finalize() override {
     std::printf("%-34s %10s %10s %8s\n", "ns a name", "cxxremap", "against", "ratio");
     Row("Look up a renamed name / LLVM", "renamed/cxxremap", "renamed/llvm");
+    Row("  in a Mapping", "renamed/mapping", "renamed/llvm");
     Row("Look up an unchanged name / LLVM", "unchanged/cxxremap", "unchanged/llvm");
+    Row("  in a Mapping", "unchanged/mapping", "unchanged/llvm");
     Row("Build the index / LLVM", "build/cxxremap", "build/llvm");
     Row("Rewrite a name / LLVM's lookup", "rewrite/cxxremap", "renamed/llvm");
     Row("Lookups on 2 threads / on 1", "renamed/2_threads", "renamed/cxxremap");

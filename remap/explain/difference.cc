@@ -18,11 +18,6 @@ bool IsType(const Term* term) {
          term->kind == Kind::kTemplated;
 }
 
-bool Has(const Term* term, Kind wrapper) {
-  while (term->IsWrapper() && term->kind != wrapper) term = term->left;
-  return term->kind == wrapper;
-}
-
 size_t ListLength(const Term* list) {
   size_t length = 1;
   for (; list->kind == Kind::kJoin && length <= kMaxWalkDepth; list = list->left) ++length;
@@ -119,7 +114,8 @@ class Differ {
   }
 
   void CompareDecorations(const Term& a, const Term& b) {
-    if (Has(a.right, Kind::kInternal) != Has(b.right, Kind::kInternal)) Add(Sort::kLinkage, &a, &b);
+    if (HasWrapper(a.right, Kind::kInternal) != HasWrapper(b.right, Kind::kInternal))
+      Add(Sort::kLinkage, &a, &b);
     const auto only_in = [](const Term& own, const Term& other) {
       auto tags = TagsOf(own.right);
       const auto others = TagsOf(other.right);

@@ -68,9 +68,13 @@ std::string WhySymbolsDiffer(const Difference& first, const ProfileName& a, cons
     return Differ(what + ": " + Sides(bridges[0].old_spelling, bridges[0].new_spelling),
                   bridges[0].rule);
   }
-  const std::string detail = first.sort == Difference::Sort::kLinkage
-                                 ? "only one " + Quoted(SpellPart(first.old_part)) + " is static"
-                                 : Sides(SpellPart(first.old_part), SpellPart(first.new_part));
+  std::string detail = first.sort == Difference::Sort::kLinkage
+                           ? "only one " + Quoted(SpellPart(first.old_part)) + " is static"
+                           : Sides(SpellPart(first.old_part), SpellPart(first.new_part));
+  // Qualifiers, and the variants of a constructor, do not show in a part's spelling.
+  if (SpellPart(first.old_part) == SpellPart(first.new_part) &&
+      first.sort != Difference::Sort::kLinkage)
+    detail = Sides(a.symbol, b.symbol);
   return Differ(what + ": " + detail, WholeSymbolBridge(a.symbol, b.symbol));
 }
 

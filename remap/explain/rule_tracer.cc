@@ -73,6 +73,10 @@ class RuleTracer::Proof {
     if (a->IsWrapper() || b->IsWrapper()) Wrappers(a, b);
     a = graph_.Essential(a);
     b = graph_.Essential(b);
+    if (a->kind == Kind::kScoped && b->kind == Kind::kScoped && a->right->key != b->right->key &&
+        HasWrapper(a->right, Kind::kInternal) != HasWrapper(b->right, Kind::kInternal)) {
+      Renamed(a, b, depth + 1);
+    }
     const Fingerprint from = graph_.NodeOf(a);
     const Fingerprint to = graph_.NodeOf(b);
     if (from == to) return Parts(a, b, depth + 1);

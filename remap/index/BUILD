@@ -24,7 +24,7 @@ cc_library(
         "bearer.h",
         "family.cc",
         "family.h",
-        "for_each_position.h",
+        "for_each_range.h",
         "index.cc",
         "lookup_name.cc",
         "lookup_name.h",

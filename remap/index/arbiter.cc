@@ -19,6 +19,8 @@ struct Arbiter::Claim {
   const Bearer* stay = nullptr;
   Candidate move = {nullptr, false};
   bool renamed = false;  // Some `rename` rule changes it, whether or not the new build has that.
+  bool crosses =
+      false;  // Its target has a spelling that some rule reuses, and ranking prefers another.
   bool moves = false;
 };
 
@@ -75,6 +77,10 @@ void Arbiter::ConsiderMove(const Bearer& old_name, const std::vector<Candidate>&
   moved_name.name = {};
   moved_name.parts.symbol = moved.name;
   claim.move = Choose(moved_name, moves);
+  // Ranking counts an equal spelling as closer, which misleads where that now means something else.
+  claim.crosses = claim.move.bearer != nullptr && claim.choice.bearer != nullptr &&
+                  claim.choice.bearer != claim.move.bearer &&
+                  renames_.Apply(moved.name).outcome == Rewrite::Outcome::kRewritten;
   const bool unknown_move = moved.settled() ? !moves.empty() && claim.move.bearer == nullptr
                                             : stays.size() < candidates.size();
   if (unknown_move && !stays.empty()) {
@@ -96,7 +102,7 @@ void Arbiter::SettleMoves(std::vector<Claim>& claims) {
   for (Claim& claim : claims) {
     // Direction decides between staying and moving, and hands on a name that a move has freed.
     claim.moves = claim.move.bearer != nullptr &&
-                  (claim.stay != nullptr || residents.contains(claim.move.bearer));
+                  (claim.stay != nullptr || claim.crosses || residents.contains(claim.move.bearer));
   }
   while (!kept.empty()) {
     const Bearer* taken = kept.back();

@@ -138,6 +138,7 @@ TEST(Mapping, WritesTheNameThatTheCompilerWillLookUp) {
       {"_ZN4millL4stepEi.__uniq.1.cold", "_ZN5forgeL4stepEi.__uniq.2.cold",
        "_ZN5forgeL4stepEi.__uniq.2.cold"},
       {"a.cc;_ZN12_GLOBAL__N_11fEv", "_ZN6detail1fEv", "_ZN6detail1fEv"},
+      {"_ZN6detail1fEv", "a.cc;_ZN12_GLOBAL__N_11fEv", "a.cc;_ZN12_GLOBAL__N_11fEv"},
   };
   for (const auto& [old_name, new_name, expected] : cases) {
     EXPECT_EQ(Mapping(Index(rules, {new_name}), {old_name}).ProfileName(0), expected);

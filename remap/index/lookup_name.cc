@@ -37,6 +37,12 @@ std::string SuffixesOf(const ProfileName& old_name, const ProfileName& new_name)
 
 std::string LookupName(const ProfileName& old_name, const ProfileName& new_name,
                        const PathMover& paths) {
+  // The other way round: the compiler will now look for it under its file.
+  const bool became_local = old_name.separator == '\0' && new_name.suffixes.empty() &&
+                            BecameExternal(new_name.symbol, old_name.symbol);
+  if (became_local)
+    return ProfileName{new_name.file, new_name.separator, false, new_name.symbol, ""}.Join();
+
   const bool has_file =
       old_name.separator != '\0' &&
       (new_name.separator != '\0' || !BecameExternal(old_name.symbol, new_name.symbol));

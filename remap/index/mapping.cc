@@ -3,7 +3,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
-#include "remap/index/for_each_position.h"
+#include "remap/index/for_each_range.h"
 #include "remap/index/lookup_name.h"
 #include "remap/index/table.h"
 
@@ -41,8 +41,9 @@ struct Mapping::State {
 
 void Mapping::State::MatchAll(Threads threads) {
   std::vector<Index::Table::Probe> probes(names.size());
-  ForEachPosition(names.size(), threads,
-                  [&](size_t position) { probes[position] = table->Look(names[position]); });
+  ForEachRange(names.size(), threads, [&](size_t begin, size_t end) {
+    table->LookAll(names.data() + begin, end - begin, probes.data() + begin);
+  });
 
   constexpr uint32_t kNobody = ~uint32_t{0};
   constexpr uint32_t kDisputed = kNobody - 1;

@@ -2,10 +2,12 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 
-#include "remap/index/for_each_position.h"
+#include "remap/index/for_each_range.h"
 
 namespace cxxremap {
 namespace {
@@ -40,16 +42,18 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
       by_name_(0, ByName{entries_.data()}, ByName{entries_.data()}),
       by_key_(0, ByKey{entries_.data()}, ByKey{entries_.data()}) {
   std::vector<size_t> name_hashes(names.size());
-  ForEachPosition(names.size(), threads, [&](size_t position) {
-    const std::string_view name = names[position];
-    const FamilyKey family = FamilyKey::Of(name, equivalences_);
-    entries_[position] = {family.key,
-                          name.data(),
-                          static_cast<uint32_t>(name.size()),
-                          static_cast<uint32_t>(position),
-                          family.bare,
-                          false};
-    name_hashes[position] = Hashed(name).hash;
+  ForEachRange(names.size(), threads, [&](size_t begin, size_t end) {
+    for (size_t position = begin; position < end; ++position) {
+      const std::string_view name = names[position];
+      const FamilyKey family = FamilyKey::Of(name, equivalences_);
+      entries_[position] = {family.key,
+                            name.data(),
+                            static_cast<uint32_t>(name.size()),
+                            static_cast<uint32_t>(position),
+                            family.bare,
+                            false};
+      name_hashes[position] = Hashed(name).hash;
+    }
   });
 
   // In a loop of their own, the cache misses of successive insertions overlap.
@@ -74,13 +78,45 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
 
 Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
   const HashedName hashed = Hashed(old_name);
-  by_name_.prefetch(hashed);
-  if (const auto same = by_name_.find(hashed); same != by_name_.end()) {
-    const Entry& entry = entries_[*same];
-    return {{*same, Outcome::kExact}, entry.family, entry.crowded};
-  }
+  if (const std::optional<Probe> same = LookByName(hashed)) return *same;
   const FamilyKey family = FamilyKey::Of(old_name, equivalences_);
   by_key_.prefetch(family.key);  // The slot too, which would otherwise wait for the control bytes.
+  return LookByKey(old_name, family);
+}
+
+void Index::Table::LookAll(const std::string_view* old_names, size_t count, Probe* probes) const {
+  constexpr size_t kTogether = 16;
+  for (size_t start = 0; start < count; start += kTogether) {
+    const size_t size = std::min(kTogether, count - start);
+    std::array<HashedName, kTogether> hashed;
+    for (size_t i = 0; i < size; ++i) by_name_.prefetch(hashed[i] = Hashed(old_names[start + i]));
+
+    std::array<std::pair<size_t, FamilyKey>, kTogether> rest;
+    size_t left = 0;
+    for (size_t i = 0; i < size; ++i) {
+      if (const std::optional<Probe> same = LookByName(hashed[i])) {
+        probes[start + i] = *same;
+      } else {
+        rest[left++].first = start + i;
+      }
+    }
+    for (size_t i = 0; i < left; ++i) {
+      rest[i].second = FamilyKey::Of(old_names[rest[i].first], equivalences_);
+      by_key_.prefetch(rest[i].second.key);
+    }
+    for (size_t i = 0; i < left; ++i)
+      probes[rest[i].first] = LookByKey(old_names[rest[i].first], rest[i].second);
+  }
+}
+
+inline std::optional<Index::Table::Probe> Index::Table::LookByName(HashedName old_name) const {
+  const auto same = by_name_.find(old_name);
+  if (same == by_name_.end()) return std::nullopt;
+  return Probe{{*same, Outcome::kExact}, entries_[*same].family, entries_[*same].crowded};
+}
+
+inline Index::Table::Probe Index::Table::LookByKey(std::string_view old_name,
+                                                   const FamilyKey& family) const {
   const auto first = by_key_.find(family.key);
   if (first == by_key_.end()) return {{0, WhyMissing(family.status)}, kNoFamily, false};
   const Entry& entry = entries_[*first];

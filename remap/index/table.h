@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +34,10 @@ class Index::Table {
   Table& operator=(const Table&) = delete;
 
   Probe Look(std::string_view old_name) const;
+
+  // The same for many names. A few at a time go through each step together, so that one's cache
+  // misses pass while another is parsed.
+  void LookAll(const std::string_view* old_names, size_t count, Probe* probes) const;
 
   // See Arbiter::Decide().
   std::vector<Verdict> Decide(const std::vector<std::string_view>& old_names,
@@ -87,6 +92,9 @@ class Index::Table {
     bool operator()(uint32_t a, uint32_t b) const { return entries[a].key == entries[b].key; }
     const Entry* entries;
   };
+
+  std::optional<Probe> LookByName(HashedName old_name) const;
+  Probe LookByKey(std::string_view old_name, const FamilyKey& family) const;
 
   Rules rules_;
   const Equivalences& equivalences_;

@@ -41,6 +41,16 @@ bool IsReserved(const Levels& levels) {
          llvm::StringRef(levels.back().bare()->text()).starts_with("$_");
 }
 
+// Unrelated classes and programs have these in common.
+bool IsCommonplace(std::string_view name) {
+  constexpr std::string_view kNames[] = {
+      "add",    "at",   "back",  "begin", "clear", "close", "count", "data",  "die",
+      "empty",  "end",  "erase", "error", "find",  "front", "get",   "init",  "insert",
+      "length", "main", "name",  "next",  "open",  "pop",   "print", "push",  "read",
+      "reset",  "run",  "set",   "size",  "swap",  "top",   "usage", "value", "write"};
+  return llvm::is_contained(kNames, llvm::StringRef(name).lower());
+}
+
 bool IsWithin(const Levels& levels, Fingerprint scope, TermFactory& make) {
   for (const Term* path = BarePath(levels, make); !path->IsLeaf(); path = path->left) {
     if (path->key == scope) return true;
@@ -107,15 +117,19 @@ void Evidence::Add(const FunctionPair& pair, Parser& parser) {
   // vector<A>::size and vector<B>::size are alike whether or not A became B.
   const bool own = IsWithin(olds, proposal_.subject, parser.factory());
   if (!own && sort_ != Sort::kTag && (templated || IsReserved(olds))) return;
-  if (sort_ == Sort::kPath && BaseName(a.file) == BaseName(b.file)) bonus_ = 2;
+  if (sort_ == Sort::kPath && BaseName(a.file) == BaseName(b.file) &&
+      BaseName(a.file).substr(0, 5) != "main.")
+    bonus_ = 1;
 
   const Bodies::Comparison body = bodies_.Compare(pair);
-  const bool same_name = olds.back().bare()->key == news.back().bare()->key;
+  const bool same_name = olds.back().bare()->key == news.back().bare()->key &&
+                         !IsCommonplace(olds.back().bare()->text());
   const int points =
       body.differ && !bodies_may_differ_ ? kChangedBodyPoints : body.points + (same_name ? 1 : 0);
   if (points == 0) return;
   Fingerprint witness = BarePath(olds, parser.factory())->key;
   if (!templated && body.points > 0) witness.low += body.hash;
+  if (sort_ == Sort::kPath) witness = witness + parser.factory().Path(a.file)->key;
   int& best = witnesses_.try_emplace(witness, points).first->second;
   best = std::max(best, points);
 }

@@ -104,6 +104,18 @@ TEST(Infer, TakesNoEvidenceFromTheStandardLibrarysTemplates) {
             Lines{});
 }
 
+TEST(Infer, TakesNoEvidenceFromNamesThatAnyClassMayHave) {
+  // Json::size(), empty() and clear(), and the same of Queue
+  EXPECT_EQ(
+      RulesFor(
+          {{"_ZN4Json4sizeEv"}, {"_ZN4Json5emptyEv"}, {"_ZN4Json5clearEv"}, {"calc/main.cc;usage"}},
+          {{"_ZN5Queue4sizeEv"},
+           {"_ZN5Queue5emptyEv"},
+           {"_ZN5Queue5clearEv"},
+           {"grep/main.cc;usage"}}),
+      Lines{});
+}
+
 TEST(Infer, DoesNotRenameANamespaceThatLivesOn) {
   const Symbol stays = {"_ZN1a4stayEv", 5, 3};  // a::stay(), while a::Cup::fill() goes to b
   EXPECT_EQ(RulesFor({stays, {"_ZN1a3Cup4fillEv", 1, 3}}, {stays, {"_ZN1b3Cup4fillEv", 1, 3}}),

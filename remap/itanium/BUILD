@@ -43,6 +43,7 @@ cc_library(
         "parser.cc",
     ],
     hdrs = ["parser.h"],
+    copts = ["-fomit-frame-pointer"],  # The hot loops need the register.
     deps = [
         ":terms",
         "@llvm-project//llvm:Demangle",

@@ -42,8 +42,16 @@ Fingerprint Equivalences::SignatureOfRenamed(const Term& scope, const Term& name
 
   const Class* path = Find(Kind::kScoped, Mix(Kind::kScoped, outline.path, bare));
   if (path == nullptr || (path->flags & Term::kRenamed) == 0) return ordinary;
-  const Fingerprint context = (path->flags & Term::kMoved) != 0 ? outline.decorations : scope.key;
-  return Mix(Kind::kEntity, Mix(Kind::kEntity, context, name.key - bare), path->key);
+  const bool moved = (path->flags & Term::kMoved) != 0;
+  Fingerprint own = name.key - bare;
+  // `static` is mangled in some scopes and not in others, such as an anonymous namespace.
+  if (moved && HasWrapper(&name, Kind::kInternal)) {
+    const Fingerprint marker = None().stock().internal->key;
+    own = own - Mix(Kind::kInternal, marker, marker);
+    if (own == kNoFingerprint && outline.path == scope.key) return path->key;
+  }
+  return Mix(Kind::kEntity, Mix(Kind::kEntity, moved ? outline.decorations : scope.key, own),
+             path->key);
 }
 
 Equivalences::Outline Equivalences::OutlineOf(const Term& name, int depth) const {

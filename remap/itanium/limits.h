@@ -14,7 +14,7 @@ inline constexpr size_t kMaxSymbolBytes = size_t{1} << 20;
 inline constexpr int kMaxNesting = 256;
 
 // How many enclosing scopes of a name `rename` and `tag ... in` look through.
-inline constexpr int kMaxScopes = 256;
+inline constexpr int kMaxScopes = 64;
 
 // For code that walks a finished tree, where each item of a list is one level too.
 inline constexpr int kMaxWalkDepth = 1500;

@@ -88,6 +88,11 @@ CXXREMAP_ALWAYS_INLINE inline Fingerprint Mix(Kind kind, Fingerprint a, Fingerpr
   return MixHashes(static_cast<uint8_t>(kind), a, b);
 }
 
+inline bool HasWrapper(const Term* term, Kind wrapper) {
+  while (term->IsWrapper() && term->kind != wrapper) term = term->left;
+  return term->kind == wrapper;
+}
+
 // The term inside any wrappers.
 inline const Term* Unwrapped(const Term* term) {
   while (term->IsWrapper()) term = term->left;

@@ -15,6 +15,11 @@ const Term* TermFactory::Tagged(const Term* scope, const Term* name, std::string
   // Keys of tags are summed, so they get a second round of mixing.
   const Fingerprint text = same == tag ? leaf.key : Leaf(Kind::kText, same)->key;
   leaf.key = same == kNoTag && tag != kNoTag ? kNoFingerprint : Mix(Kind::kTag, text, text);
+  // A compiler writes each tag once, so two that the rules merge count as one.
+  const Term* earlier = name;
+  for (int i = 0; i < kMaxScopes && earlier->kind == Kind::kTagged; ++i, earlier = earlier->left) {
+    if (earlier->right->key == leaf.key && earlier->right->text() != tag) leaf.key = kNoFingerprint;
+  }
   return Pair(Kind::kTagged, name, new (arena_.Allocate(sizeof(Term))) Term(leaf));
 }
 

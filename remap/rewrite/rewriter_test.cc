@@ -75,6 +75,9 @@ TEST(Rewriter, AppliesRulesOnceAndTheWidestWins) {
       {"tag rel1* rel200", "_Z1fB6rel104v", "_Z1fB6rel200v"},      // f[abi:rel104]()
       {"use libstdc++-to-libc++", "_Z4nameB5cxx11v", "_Z4namev"},  // name[abi:cxx11]()
       {"tag - wide", "main", "main"},
+      {"rename f \"(anonymous namespace)::f\"", "a.cc;_ZL1fi",
+       "a.cc;_ZN12_GLOBAL__N_11fEi"},  // static f(int)
+
       {"rename \"(anonymous namespace)::f\" detail::f", "a.cc;_ZN12_GLOBAL__N_11fEv",
        "_ZN6detail1fEv"},
   };
@@ -93,6 +96,10 @@ TEST(Rewriter, NamesTheRuleThatDoesNotSettleASpelling) {
       {"path a b\npath a c", "a/x.c;f", "r:2: path a c"},
       {"path a/ b/", "_ZL1fv.__uniq.1", "r:1: path a/ b/"},       // static f(), in an unknown file
       {"type 3Cup K3Mug", "_Z1fPK3Cup", "r:1: type 3Cup K3Mug"},  // f(Cup const*)
+      {"rename api ns::api", "_ZZ3apiE1x", "r:1: rename api ns::api"},          // api::x
+      {"rename Cup::f f", "_ZNK3Cup1fEi", "r:1: rename Cup::f f"},              // Cup::f(int) const
+      {"rename a::B::N b::N", "_ZN1a1BIiE1N1fEv", "r:1: rename a::B::N b::N"},  // a::B<int>::N::f()
+      {"tag b m", "_Z1hB1b1UB1m", "r:1: tag b m"},  // h[abi:b](U[abi:m])
       {"rename api ns::api", "api", "r:1: rename api ns::api"},
       {"rename Cup::fill Cup::pour", "_Z1fI3CupEDTcldtfp_4fillEET_",
        "r:1: rename Cup::fill Cup::pour"},  // decltype(x.fill()) f<Cup>(Cup)

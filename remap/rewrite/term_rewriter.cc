@@ -1,12 +1,14 @@
 #include "remap/rewrite/term_rewriter.h"
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "remap/itanium/for_each_term.h"
 #include "remap/itanium/levels.h"
 #include "remap/itanium/limits.h"
 
@@ -23,11 +25,29 @@ bool Collapses(const Term& type) {
          (adds(&type, "RO") && adds(type.right, "RO"));
 }
 
+bool IsGlobal(const Term* name) {
+  if (name->kind == Kind::kTemplated) name = name->left;
+  return name->kind == Kind::kScoped && name->left->kind == Kind::kRoot;
+}
+
+// Whether a compiler would have changed more about `before` than the rules did to make `after`.
+bool IsDoubtful(const Term& before, const Term& after) {
+  // A `const` method that leaves its class takes the object as a parameter instead.
+  if (after.kind == Kind::kMethod) return IsGlobal(after.left);
+  if (after.kind != Kind::kLocal) return Collapses(after) && !Collapses(before);
+  // A C function that gains a scope gains its parameters too.
+  const Term& was = *before.left->left;
+  const Term& is = *after.left->left;
+  return was.kind == Kind::kEntity && is.kind == Kind::kEntity && IsGlobal(was.left) &&
+         !IsGlobal(is.left);
+}
+
 class TermRewriter {
  public:
   TermRewriter(const DirectedRules& rules, TermFactory& make) : rules_(rules), make_(make) {}
 
   RewrittenTerm Run(const Term& root) {
+    root_ = &root;
     const Term* term = Visit(&root);
     if (!too_deep_ && result_.unsettled == nullptr) result_.term = term;
     return result_;
@@ -58,7 +78,7 @@ class TermRewriter {
     if (term->kind == Kind::kUnresolved) CheckQualifiers(term->left);
     const Term* left = Visit(term->left);
     const Term* result = Rebuilt(term, left, Visit(term->right));
-    if (Collapses(*result) && !Collapses(*term)) Blame(result_.applied);
+    if (result != term && IsDoubtful(*term, *result)) Blame(result_.applied);
     return result;
   }
 
@@ -87,10 +107,14 @@ class TermRewriter {
     Levels news;
     const Term* name = Dissect(target->term, news);
     const llvm::SmallVector<const Level*, 8> sources = Align(olds, news, target->rule);
+    bool anonymous = false;
     for (size_t i = 0; i < news.size(); ++i) {
       const Term* part = news[i].scoped->right;
       const Level* source = sources[i];
       if (source != nullptr) part = Unqualified(source->scoped->left, source->scoped->right, part);
+      // clang does not mark as static what is in an anonymous namespace.
+      if (anonymous && part->kind == Kind::kInternal) part = part->left;
+      anonymous |= part->kind == Kind::kIdentifier && IsAnonymousNamespace(part->text());
       name = make_.Pair(Kind::kScoped, name, part);
       if (source != nullptr && source->templated != nullptr) {
         name = make_.Pair(Kind::kTemplated, name, Visit(source->templated->right));
@@ -112,7 +136,11 @@ class TermRewriter {
     for (size_t i = common; i + 1 < olds.size(); ++i) {
       if (olds[i].IsPlain()) continue;
       const size_t from_end = olds.size() - i;
-      if ((from_end == 2 || olds.size() == news.size()) && news.size() >= common + from_end) {
+      const bool fits = news.size() >= common + from_end;
+      const bool is_parent =
+          fits && from_end == 2 &&
+          (news.size() > olds.size() || news[news.size() - 2].bare()->key == olds[i].bare()->key);
+      if (is_parent || olds.size() == news.size()) {
         sources[news.size() - from_end] = &olds[i];
       } else {
         Blame(rule);
@@ -141,6 +169,8 @@ class TermRewriter {
       const DirectedRules::TagTarget target = rules_.FindTag(name->right->text(), top_level);
       if (target.tag.empty()) Blame(target.rule);
       if (target.rule != nullptr) result_.applied = target.rule;
+      // A function leaves out a tag that one of its parameters has, so merging two may drop one.
+      if (target.tag != name->right->text() && HadTag(target.tag)) Blame(target.rule);
       if (target.tag != kNoTag) tags.push_back(target.tag);
     }
     name = Unqualified(scope, name, core);
@@ -161,6 +191,16 @@ class TermRewriter {
           rules_.Find(BarePath(llvm::ArrayRef(levels).take_front(i + 1), make_)->key);
       if (target == nullptr || target->extends) Blame(rules_.EndingIn(*levels[i].scoped->right));
     }
+  }
+
+  // Whether the symbol has this tag, and keeps it.
+  bool HadTag(std::string_view tag) {
+    if (tags_.empty()) {
+      ForEachTerm(*root_, [this](const Term& term) {
+        if (term.kind == Kind::kTag) tags_.insert(term.text());
+      });
+    }
+    return tags_.count(tag) > 0 && rules_.FindTag(tag, "").tag == tag;
   }
 
   const Term* Replaced(const Term* term, const DirectedRules::Target* target) {
@@ -184,6 +224,8 @@ class TermRewriter {
   const DirectedRules& rules_;
   TermFactory& make_;
   llvm::SmallDenseMap<const Term*, const Term*, 64> done_;
+  const Term* root_ = nullptr;
+  std::set<std::string_view> tags_;
   RewrittenTerm result_;
   int depth_ = 0;
   bool too_deep_ = false;

@@ -1,0 +1,24 @@
+#ifndef REMAP_INDEX_FOR_EACH_RANGE_H_
+#define REMAP_INDEX_FOR_EACH_RANGE_H_
+
+#include <algorithm>
+#include <cstddef>
+
+#include "cxxremap/index.h"
+#include "llvm/Support/Parallel.h"
+
+namespace cxxremap {
+
+// Calls work(begin, end) for ranges that cover [0, size). A short list starts no thread.
+template <typename Work>
+void ForEachRange(size_t size, Threads threads, Work work) {
+  constexpr size_t kBatch = 4096;
+  if (threads == Threads::kOne || size <= kBatch) return work(0, size);
+  llvm::parallelFor(0, (size + kBatch - 1) / kBatch, [&](size_t batch) {
+    work(batch * kBatch, std::min(size, (batch + 1) * kBatch));
+  });
+}
+
+}  // namespace cxxremap
+
+#endif  // REMAP_INDEX_FOR_EACH_RANGE_H_
