@@ -22,6 +22,11 @@ absl::Status VisitMember(const llvm::object::Archive::Child& member, const std::
   ASSIGN_OR_RETURN(const llvm::StringRef member_name, FromLlvm(member.getName(), archive));
   const std::string name = archive + "(" + member_name.str() + ")";
   ASSIGN_OR_RETURN(const llvm::StringRef bytes, FromLlvm(member.getBuffer(), name));
+  // LLVM notices a member that runs past the end only when it steps to the next.
+  const llvm::object::Archive& parent = *member.getParent();
+  if (!parent.isThin() && member.getDataOffset() + bytes.size() > parent.getData().size()) {
+    return FileError(name, "the archive is cut short");
+  }
   // Archives also hold files that are not code.
   return IsBuildProduct(bytes) ? Visit(bytes, name, nesting, visit) : absl::OkStatus();
 }
