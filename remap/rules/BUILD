@@ -7,17 +7,22 @@ package(default_visibility = ["//remap:internal"])
 genrule(
     name = "embed_presets",
     srcs = glob(["presets/*.rules"]),
-    outs = ["presets.inc"],
-    cmd = """for file in $(SRCS); do
-      printf '{"%s", R"rules(%s\\n)rules"},\\n' "$$(basename "$$file" .rules)" "$$(cat "$$file")"
-    done > $@""",
+    outs = ["preset_files.cc"],
+    cmd = """{
+      echo '#include "remap/rules/presets.h"'
+      echo 'std::vector<cxxremap::Preset> cxxremap::PresetFiles() { return {'
+      for file in $(SRCS); do
+        printf '{"%s", R"rules(%s\\n)rules"},\\n' "$$(basename "$$file" .rules)" "$$(cat "$$file")"
+      done
+      echo '}; }'
+    } > $@""",
 )
 
 cc_library(
     name = "presets",
     srcs = [
+        "preset_files.cc",
         "presets.cc",
-        "presets.inc",
     ],
     hdrs = ["presets.h"],
 )

@@ -15,6 +15,9 @@ struct Preset {
   std::string_view Summary() const { return text.substr(2, text.find('\n') - 2); }
 };
 
+// BUILD makes this from the files.
+std::vector<Preset> PresetFiles();
+
 std::vector<std::string_view> PresetNames();
 
 // Null if there is none of that name.
