@@ -39,7 +39,12 @@ std::vector<const Rule*> UnusedRules(
 
   RuleTracer tracer(rules);
   bool unknown_moves = false;
-  for (size_t i = 0; i < pairs.size() && !unused.empty(); ++i) {
+  // In strides, since sorted names keep all the uses of one rule together.
+  constexpr size_t kStride = 1024;
+  const size_t rows = (pairs.size() + kStride - 1) / kStride;
+  for (size_t n = 0; n < rows * kStride && !unused.empty(); ++n) {
+    const size_t i = n % rows * kStride + n / rows;
+    if (i >= pairs.size()) continue;
     if (pairs[i].first == pairs[i].second) continue;
     unknown_moves = unknown_moves || MayHaveMoved(pairs[i].first, pairs[i].second);
     for (const Rule* rule : tracer.RulesBetween(pairs[i].first, pairs[i].second)) {

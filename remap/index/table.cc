@@ -78,10 +78,21 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
 
 Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
   const HashedName hashed = Hashed(old_name);
-  if (const std::optional<Probe> same = LookByName(hashed)) return *same;
-  const FamilyKey family = FamilyKey::Of(old_name, equivalences_);
-  by_key_.prefetch(family.key);  // The slot too, which would otherwise wait for the control bytes.
-  return LookByKey(old_name, family);
+  by_name_.prefetch(hashed);  // The slot too, which would otherwise wait for the control bytes.
+
+  // Renamed names come in runs. Within one, parsing first lets that cache miss pass meanwhile.
+  constexpr unsigned kRun = 8;
+  thread_local unsigned renamed_in_a_row = 0;
+  std::optional<Probe> same;
+  if (renamed_in_a_row < kRun) same = LookByName(hashed);
+  if (!same) {
+    const FamilyKey family = FamilyKey::Of(old_name, equivalences_);
+    by_key_.prefetch(family.key);
+    if (renamed_in_a_row++ >= kRun) same = LookByName(hashed);
+    if (!same) return LookByKey(old_name, family);
+  }
+  renamed_in_a_row = 0;
+  return *same;
 }
 
 void Index::Table::LookAll(const std::string_view* old_names, size_t count, Probe* probes) const {

@@ -75,10 +75,16 @@ class Index::Table {
   };
   static HashedName Hashed(std::string_view name) { return {name, llvm::xxh3_64bits(name)}; }
 
+  // GCC finds that Abseil's prefetch() has no effect and drops the call, unless the hasher has one.
+  static size_t WithEffect(size_t hash) {
+    asm volatile("");
+    return hash;
+  }
+
   // These hash and compare entry numbers as a field of their entry.
   struct ByName {
     using is_transparent = void;
-    size_t operator()(HashedName name) const { return name.hash; }
+    size_t operator()(HashedName name) const { return WithEffect(name.hash); }
     size_t operator()(uint32_t position) const { return Hashed(entries[position].name()).hash; }
     bool operator()(uint32_t a, HashedName b) const { return entries[a].name() == b.name; }
     bool operator()(uint32_t a, uint32_t b) const { return entries[a].name() == entries[b].name(); }
@@ -86,7 +92,7 @@ class Index::Table {
   };
   struct ByKey {
     using is_transparent = void;
-    size_t operator()(Fingerprint key) const { return key.Folded(); }
+    size_t operator()(Fingerprint key) const { return WithEffect(key.Folded()); }
     size_t operator()(uint32_t position) const { return entries[position].key.Folded(); }
     bool operator()(uint32_t a, Fingerprint b) const { return entries[a].key == b; }
     bool operator()(uint32_t a, uint32_t b) const { return entries[a].key == entries[b].key; }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallString.h"
 #include "remap/itanium/limits.h"
 
 namespace cxxremap {
@@ -14,8 +15,6 @@ namespace {
 
 class Mangler {
  public:
-  Mangler() { out_.reserve(256); }
-
   void Symbol(const Term& term) {
     const Term* name = term.kind == Kind::kEntity ? term.left : nullptr;
     if (name != nullptr && name->kind == Kind::kScoped && name->left->kind == Kind::kRoot &&
@@ -29,7 +28,11 @@ class Mangler {
 
   void Write(const Term* term) {
     if (term == nullptr) return;
-    if (const Step step(*this); step.Allowed()) WriteKind(*term);
+    if (term->kind == Kind::kText || term->kind == Kind::kBuiltin) {
+      out_ += term->text();
+    } else if (const Step step(*this); step.Allowed()) {
+      WriteKind(*term);
+    }
   }
 
   // A <name>. Its last part is not substituted, nor made available for that.
@@ -51,7 +54,7 @@ class Mangler {
 
   std::optional<std::string> Finish() {
     if (steps_ >= kMaxSteps) return std::nullopt;
-    return std::move(out_);
+    return std::string(out_);
   }
 
  private:
@@ -212,6 +215,8 @@ class Mangler {
       out_ += '_';
       return true;
     }
+    const Term* scoped = term.kind == Kind::kTemplated ? term.left : &term;
+    if (scoped->kind != Kind::kScoped || scoped->left->key != stock_.std->key) return false;
     for (const char letter : std::string_view("absiod")) {
       if (stock_.abbreviations[letter - 'a']->key != term.key) continue;
       out_ += 'S';
@@ -223,9 +228,8 @@ class Mangler {
 
   void Remember(const Term& term) { numbers_.try_emplace(Id(term), next_number_++); }
 
-  static std::pair<uint64_t, uint64_t> Id(const Term& term) {
-    return {term.key.low, term.key.high + term.twin};
-  }
+  // Enough bits for one name. DenseMap keeps the highest numbers for itself.
+  static uint64_t Id(const Term& term) { return (term.key.Folded() >> 2) + term.twin; }
 
   void Number(uint32_t number, int base) {
     char digits[16];
@@ -234,8 +238,8 @@ class Mangler {
   }
 
   const StockTerms& stock_ = Equivalences::None().stock();
-  std::string out_;
-  llvm::SmallDenseMap<std::pair<uint64_t, uint64_t>, uint32_t, 64> numbers_;
+  llvm::SmallString<1024> out_;
+  llvm::SmallDenseMap<uint64_t, uint32_t, 64> numbers_;
   uint32_t next_number_ = 0;
   size_t steps_ = 0;
   int depth_ = 0;

@@ -82,10 +82,10 @@ Parsed Parser::ParseAsGcc(std::string_view symbol) {
 }
 
 void Parser::MarkTwins() {
-  llvm::SmallDenseMap<std::pair<uint64_t, uint64_t>, uint16_t, 64> seen;
+  llvm::SmallDenseMap<uint64_t, uint16_t, 32> seen;
   for (const Term* candidate : demangler_->candidates()) {
     // Each candidate was made for this parse, in our own arena.
-    const_cast<Term*>(candidate)->twin = seen[{candidate->key.low, candidate->key.high}]++;
+    const_cast<Term*>(candidate)->twin = seen[candidate->key.Folded() >> 2]++;
   }
 }
 

@@ -35,6 +35,7 @@ DirectedRules::DirectedRules(const RuleSet& rules, Direction direction, Subset s
 void DirectedRules::AddEquation(const Rule& rule, const Equation& equation, Direction direction) {
   auto [from, to] = TermsOf(equation, terms_);
   if (direction == Direction::kNewToOld) std::swap(from, to);
+  kinds_ |= uint32_t{1} << static_cast<int>(from->kind) | uint32_t{1} << static_cast<int>(to->kind);
   const bool is_rename = rule.kind == Rule::Kind::kRename;
 
   // A preset says which namespaces may correspond, not which one each name is in.
@@ -97,6 +98,7 @@ const Rule* DirectedRules::TagAdder(std::string_view scope) const {
 }
 
 const Rule* DirectedRules::EndingIn(const Term& identifier) const {
+  if (endings_.empty()) return nullptr;
   const auto ending = endings_.find(identifier.key);
   return ending != endings_.end() ? ending->second : nullptr;
 }

@@ -34,8 +34,9 @@ class DirectedRules {
   // `rules` must outlive this.
   DirectedRules(const RuleSet& rules, Direction direction, Subset subset);
 
-  const Target* Find(Fingerprint key) const {
-    const auto target = targets_.find(key);
+  const Target* Find(const Term& term) const {
+    if ((kinds_ >> static_cast<int>(term.kind) & 1) == 0) return nullptr;
+    const auto target = targets_.find(term.key);
     return target != targets_.end() ? &target->second : nullptr;
   }
 
@@ -63,7 +64,8 @@ class DirectedRules {
   void AddTagRule(const Rule& rule, std::string_view from, std::string_view to);
 
   Parser terms_;
-  absl::flat_hash_map<Fingerprint, Target> targets_;
+  absl::flat_hash_map<Fingerprint, Target, FoldedHash> targets_;
+  uint32_t kinds_ = 0;  // A bit for each kind of term that a rule has.
   std::vector<std::pair<Fingerprint, Target>> already_moved_;
   absl::flat_hash_map<Fingerprint, const Rule*> endings_;
   absl::flat_hash_map<std::string_view, std::vector<TagRule>> literal_tags_;

@@ -59,7 +59,7 @@ class TermRewriter {
     if (term->IsLeaf()) {
       // An identifier in an expression is as the source spells it, out of any scope.
       if (term->kind == Kind::kIdentifier) Blame(rules_.EndingIn(*term));
-      return Replaced(term, rules_.Find(term->key));
+      return Replaced(term, rules_.Find(*term));
     }
     if (term->MayBeShared()) {
       if (const auto known = done_.find(term); known != done_.end()) return known->second;
@@ -73,7 +73,7 @@ class TermRewriter {
 
   const Term* VisitPair(const Term* term) {
     if (term->kind == Kind::kTemplated) Blame(rules_.constraints());
-    if (const DirectedRules::Target* target = rules_.Find(term->key)) return Replaced(term, target);
+    if (const DirectedRules::Target* target = rules_.Find(*term)) return Replaced(term, target);
     if (term->kind == Kind::kScoped) return VisitScoped(term);
     if (term->kind == Kind::kUnresolved) CheckQualifiers(term->left);
     const Term* left = Visit(term->left);
@@ -100,7 +100,7 @@ class TermRewriter {
       if (root->kind == Kind::kType || root->kind == Kind::kJoin) Blame(ending);  // T::fill
       return nullptr;
     }
-    const DirectedRules::Target* target = rules_.Find(BarePath(olds, make_)->key);
+    const DirectedRules::Target* target = rules_.Find(*BarePath(olds, make_));
     if (target == nullptr || !target->is_rename) return nullptr;
     if (Replaced(term, target) == term) return term;
 
@@ -152,8 +152,7 @@ class TermRewriter {
   // An unqualified name with its tags rewritten, and `core`, if given, in place of its identifier.
   const Term* Unqualified(const Term* scope, const Term* name, const Term* core) {
     if (core == nullptr) {
-      if (const DirectedRules::Target* target = rules_.Find(name->key))
-        return Replaced(name, target);
+      if (const DirectedRules::Target* target = rules_.Find(*name)) return Replaced(name, target);
     }
     if (!name->IsWrapper()) return core != nullptr ? core : name->IsLeaf() ? name : Visit(name);
     if (name->kind == Kind::kTagged) return Retagged(scope, name, core);
@@ -188,7 +187,7 @@ class TermRewriter {
     Dissect(qualifiers, levels);
     for (size_t i = 0; i < levels.size(); ++i) {
       const DirectedRules::Target* target =
-          rules_.Find(BarePath(llvm::ArrayRef(levels).take_front(i + 1), make_)->key);
+          rules_.Find(*BarePath(llvm::ArrayRef(levels).take_front(i + 1), make_));
       if (target == nullptr || target->extends) Blame(rules_.EndingIn(*levels[i].scoped->right));
     }
   }
