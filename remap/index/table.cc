@@ -1,13 +1,13 @@
 #include "remap/index/table.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <memory>
 #include <utility>
 
+#include "llvm/Support/xxhash.h"
 #include "remap/index/for_each_range.h"
+#include "remap/index/large_pages.h"
 
 namespace cxxremap {
 namespace {
@@ -17,20 +17,17 @@ Outcome WhyMissing(Parsed::Status status) {
   return status == Parsed::Status::kTooComplex ? Outcome::kTooComplex : Outcome::kUnparseable;
 }
 
-// Lookups land all over the entries, and with small pages each would miss the TLB as well.
-template <typename T>
-std::vector<T> OnLargePages(size_t size) {
-  std::vector<T> items;
-  items.reserve(size);
-#ifdef MADV_HUGEPAGE
-  constexpr size_t kLargePage = size_t{2} << 20;
-  void* start = items.data();
-  size_t bytes = size * sizeof(T);
-  if (std::align(kLargePage, kLargePage, start, bytes) != nullptr)
-    madvise(start, bytes, MADV_HUGEPAGE);
-#endif
-  items.resize(size);
-  return items;
+constexpr uint32_t kAbsent = PositionSet::kAbsent;
+
+// Enough lookups for their cache misses to overlap.
+constexpr size_t kTogether = 16;
+
+uint64_t SpellingHash(std::string_view name) { return llvm::xxh3_64bits(name); }
+
+// Three cache lines cover most names.
+void PrefetchText(std::string_view text) {
+  for (const size_t at : {size_t{0}, text.size() / 2, text.size()})
+    __builtin_prefetch(text.data() + at);
 }
 
 }  // namespace
@@ -39,9 +36,9 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
     : rules_(std::move(rules)),
       equivalences_(RuleSet::Of(rules_).equivalences()),
       entries_(OnLargePages<Entry>(names.size())),
-      by_name_(0, ByName{entries_.data()}, ByName{entries_.data()}),
-      by_key_(0, ByKey{entries_.data()}, ByKey{entries_.data()}) {
-  std::vector<size_t> name_hashes(names.size());
+      by_name_(names.size()),
+      by_key_(names.size()) {
+  std::vector<uint64_t> name_hashes(names.size());
   ForEachRange(names.size(), threads, [&](size_t begin, size_t end) {
     for (size_t position = begin; position < end; ++position) {
       const std::string_view name = names[position];
@@ -52,92 +49,116 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
                             static_cast<uint32_t>(position),
                             family.bare,
                             false};
-      name_hashes[position] = Hashed(name).hash;
+      name_hashes[position] = SpellingHash(name);
     }
   });
+  Insert(name_hashes);
+}
 
-  // In a loop of their own, the cache misses of successive insertions overlap.
-  by_name_.reserve(names.size());
-  by_key_.reserve(names.size());
+void Index::Table::Insert(const std::vector<uint64_t>& name_hashes) {
   absl::flat_hash_map<uint32_t, std::vector<Bearer>> crowded;
   for (uint32_t position = 0; position < entries_.size(); ++position) {
+    if (const size_t ahead = position + kTogether; ahead < entries_.size()) {
+      by_name_.Prefetch(name_hashes[ahead]);
+      by_key_.Prefetch(entries_[ahead].key.Folded());
+    }
     Entry& entry = entries_[position];
-    const auto add = [position](const auto& construct) { construct(position); };
-    if (*by_name_.lazy_emplace(HashedName{entry.name(), name_hashes[position]}, add) != position)
-      continue;
-    const auto [first, added] = by_key_.insert(position);
-    if (added) continue;
-    std::vector<Bearer>& members = crowded[*first];
-    if (members.empty()) members.emplace_back(entries_[*first].name(), *first, equivalences_);
+    const auto same_name = [&](uint32_t at) { return entries_[at].name() == entry.name(); };
+    const auto same_key = [&](uint32_t at) { return entries_[at].key == entry.key; };
+    if (by_name_.Insert(name_hashes[position], position, same_name) != position) continue;
+    const uint32_t first = by_key_.Insert(entry.key.Folded(), position, same_key);
+    if (first == position) continue;
+    std::vector<Bearer>& members = crowded[first];
+    if (members.empty()) members.emplace_back(entries_[first].name(), first, equivalences_);
     members.emplace_back(entry.name(), position, equivalences_);
-    entry.family = *first;
-    entry.crowded = entries_[*first].crowded = true;
+    entry.family = first;
+    entry.crowded = entries_[first].crowded = true;
   }
   for (auto& [first, members] : crowded) crowded_.try_emplace(first, std::move(members));
 }
 
-Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
-  const HashedName hashed = Hashed(old_name);
-  by_name_.prefetch(hashed);  // The slot too, which would otherwise wait for the control bytes.
+inline uint32_t Index::Table::FindName(std::string_view name, uint64_t hash) const {
+  return by_name_.Find(hash, [&](uint32_t at) { return name == entries_[at].name(); });
+}
 
-  // Renamed names come in runs. Within one, parsing first lets that cache miss pass meanwhile.
-  constexpr unsigned kRun = 8;
-  thread_local unsigned renamed_in_a_row = 0;
-  std::optional<Probe> same;
-  if (renamed_in_a_row < kRun) same = LookByName(hashed);
-  if (!same) {
-    const FamilyKey family = FamilyKey::Of(old_name, equivalences_);
-    by_key_.prefetch(family.key);
-    if (renamed_in_a_row++ >= kRun) same = LookByName(hashed);
-    if (!same) return LookByKey(old_name, family);
+std::optional<uint32_t> Index::Table::PositionOf(std::string_view name) const {
+  const uint32_t position = FindName(name, SpellingHash(name));
+  return position != kAbsent ? std::optional(position) : std::nullopt;
+}
+
+inline Index::Table::Probe Index::Table::Exact(uint32_t position) const {
+  return {{position, Outcome::kExact}, entries_[position].family, entries_[position].crowded};
+}
+
+// Right for any name, since one that is unchanged has the key of its double.
+inline Index::Table::Probe Index::Table::LookByKey(std::string_view old_name,
+                                                   const FamilyKey& family) const {
+  const uint32_t first = by_key_.Find(family.key.Folded(),
+                                      [&](uint32_t at) { return entries_[at].key == family.key; });
+  if (first == kAbsent) return {{0, WhyMissing(family.status)}, kNoFamily, false};
+  const Entry& entry = entries_[first];
+  if (entry.crowded) return {{}, first, true};
+  if (entry.name() == old_name) return Exact(first);
+  if (!entry.bare && !family.bare) {
+    // Between sole bearers, only two different files stand in the way.
+    const Bearer own(old_name, 0, equivalences_);
+    const Bearer other(entry.name(), first, equivalences_);
+    if (own.has_file() && other.has_file() && !SameFile(own, other)) return {{}, first, false};
   }
-  renamed_in_a_row = 0;
-  return *same;
+  return {{first, Outcome::kRemapped}, first, false};
+}
+
+Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
+  // Renamed names come in runs, and within one a search by spelling is wasted.
+  constexpr uint64_t kRun = 8;
+  thread_local uint64_t changed_in_a_row = 0;
+  const uint32_t same =
+      changed_in_a_row < kRun ? FindName(old_name, SpellingHash(old_name)) : kAbsent;
+  const Probe probe =
+      same != kAbsent ? Exact(same) : LookByKey(old_name, FamilyKey::Of(old_name, equivalences_));
+  changed_in_a_row = probe.verdict.outcome == Outcome::kExact ? 0 : changed_in_a_row + 1;
+  return probe;
+}
+
+inline void Index::Table::PrefetchEntry(uint32_t position) const {
+  if (position != kAbsent) __builtin_prefetch(&entries_[position]);
+}
+
+void Index::Table::FindNames(const std::string_view* names, size_t count,
+                             uint32_t* positions) const {
+  std::array<uint64_t, kTogether> hashes;
+  for (size_t i = 0; i < count; ++i) by_name_.Prefetch(hashes[i] = SpellingHash(names[i]));
+  for (size_t i = 0; i < count; ++i) PrefetchEntry(positions[i] = by_name_.Guess(hashes[i]));
+  for (size_t i = 0; i < count; ++i) {
+    if (positions[i] != kAbsent) PrefetchText(entries_[positions[i]].name());
+  }
+  for (size_t i = 0; i < count; ++i) positions[i] = FindName(names[i], hashes[i]);
 }
 
 void Index::Table::LookAll(const std::string_view* old_names, size_t count, Probe* probes) const {
-  constexpr size_t kTogether = 16;
+  bool any_unchanged = true;  // In the last batch.
   for (size_t start = 0; start < count; start += kTogether) {
     const size_t size = std::min(kTogether, count - start);
-    std::array<HashedName, kTogether> hashed;
-    for (size_t i = 0; i < size; ++i) by_name_.prefetch(hashed[i] = Hashed(old_names[start + i]));
+    const std::string_view* names = old_names + start;
+    std::array<uint32_t, kTogether> same;
+    same.fill(kAbsent);
+    if (any_unchanged) FindNames(names, size, same.data());
 
-    std::array<std::pair<size_t, FamilyKey>, kTogether> rest;
-    size_t left = 0;
+    std::array<FamilyKey, kTogether> keys;
     for (size_t i = 0; i < size; ++i) {
-      if (const std::optional<Probe> same = LookByName(hashed[i])) {
-        probes[start + i] = *same;
-      } else {
-        rest[left++].first = start + i;
-      }
+      if (same[i] != kAbsent) continue;
+      keys[i] = FamilyKey::Of(names[i], equivalences_);
+      by_key_.Prefetch(keys[i].key.Folded());
     }
-    for (size_t i = 0; i < left; ++i) {
-      rest[i].second = FamilyKey::Of(old_names[rest[i].first], equivalences_);
-      by_key_.prefetch(rest[i].second.key);
+    for (size_t i = 0; i < size; ++i) {
+      if (same[i] == kAbsent) PrefetchEntry(by_key_.Guess(keys[i].key.Folded()));
     }
-    for (size_t i = 0; i < left; ++i)
-      probes[rest[i].first] = LookByKey(old_names[rest[i].first], rest[i].second);
+    any_unchanged = false;
+    for (size_t i = 0; i < size; ++i) {
+      probes[start + i] = same[i] != kAbsent ? Exact(same[i]) : LookByKey(names[i], keys[i]);
+      any_unchanged |= probes[start + i].verdict.outcome == Outcome::kExact;
+    }
   }
-}
-
-inline std::optional<Index::Table::Probe> Index::Table::LookByName(HashedName old_name) const {
-  const auto same = by_name_.find(old_name);
-  if (same == by_name_.end()) return std::nullopt;
-  return Probe{{*same, Outcome::kExact}, entries_[*same].family, entries_[*same].crowded};
-}
-
-inline Index::Table::Probe Index::Table::LookByKey(std::string_view old_name,
-                                                   const FamilyKey& family) const {
-  const auto first = by_key_.find(family.key);
-  if (first == by_key_.end()) return {{0, WhyMissing(family.status)}, kNoFamily, false};
-  const Entry& entry = entries_[*first];
-  if (!entry.crowded && !entry.bare && !family.bare) {
-    // Between sole bearers, only two different files stand in the way.
-    const Bearer own(old_name, 0, equivalences_);
-    const Bearer other(entry.name(), *first, equivalences_);
-    if (own.has_file() && other.has_file() && !SameFile(own, other)) return {{}, *first, false};
-  }
-  return {{*first, Outcome::kRemapped}, *first, entry.crowded};
 }
 
 std::vector<Verdict> Index::Table::Decide(const std::vector<std::string_view>& old_names,

@@ -9,12 +9,11 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "cxxremap/index.h"
-#include "llvm/Support/xxhash.h"
 #include "remap/index/arbiter.h"
 #include "remap/index/family.h"
 #include "remap/index/family_key.h"
+#include "remap/index/position_set.h"
 
 namespace cxxremap {
 
@@ -32,6 +31,11 @@ class Index::Table {
   Table(Rules rules, const std::vector<std::string_view>& names, Threads threads);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
+
+  static const Table& Of(const Index& index) { return *index.table_; }
+
+  // The first position of this very spelling.
+  std::optional<uint32_t> PositionOf(std::string_view name) const;
 
   Probe Look(std::string_view old_name) const;
 
@@ -69,44 +73,20 @@ class Index::Table {
     bool crowded : 1;  // Its family has other members.
   };
 
-  struct HashedName {
-    std::string_view name;
-    size_t hash;
-  };
-  static HashedName Hashed(std::string_view name) { return {name, llvm::xxh3_64bits(name)}; }
-
-  // GCC finds that Abseil's prefetch() has no effect and drops the call, unless the hasher has one.
-  static size_t WithEffect(size_t hash) {
-    asm volatile("");
-    return hash;
-  }
-
-  // These hash and compare entry numbers as a field of their entry.
-  struct ByName {
-    using is_transparent = void;
-    size_t operator()(HashedName name) const { return WithEffect(name.hash); }
-    size_t operator()(uint32_t position) const { return Hashed(entries[position].name()).hash; }
-    bool operator()(uint32_t a, HashedName b) const { return entries[a].name() == b.name; }
-    bool operator()(uint32_t a, uint32_t b) const { return entries[a].name() == entries[b].name(); }
-    const Entry* entries;
-  };
-  struct ByKey {
-    using is_transparent = void;
-    size_t operator()(Fingerprint key) const { return WithEffect(key.Folded()); }
-    size_t operator()(uint32_t position) const { return entries[position].key.Folded(); }
-    bool operator()(uint32_t a, Fingerprint b) const { return entries[a].key == b; }
-    bool operator()(uint32_t a, uint32_t b) const { return entries[a].key == entries[b].key; }
-    const Entry* entries;
-  };
-
-  std::optional<Probe> LookByName(HashedName old_name) const;
+  void Insert(const std::vector<uint64_t>& name_hashes);
+  uint32_t FindName(std::string_view name, uint64_t hash) const;
+  Probe Exact(uint32_t position) const;
   Probe LookByKey(std::string_view old_name, const FamilyKey& family) const;
+
+  // Steps of LookAll(). The first leaves kAbsent for each name that the new build does not have.
+  void FindNames(const std::string_view* names, size_t count, uint32_t* positions) const;
+  void PrefetchEntry(uint32_t position) const;
 
   Rules rules_;
   const Equivalences& equivalences_;
   std::vector<Entry> entries_;
-  absl::flat_hash_set<uint32_t, ByName, ByName> by_name_;
-  absl::flat_hash_set<uint32_t, ByKey, ByKey> by_key_;  // The first member of each family.
+  PositionSet by_name_;
+  PositionSet by_key_;  // The first member of each family.
   absl::flat_hash_map<uint32_t, Family> crowded_;
   mutable std::once_flag arbiter_made_;
   mutable std::unique_ptr<Arbiter> arbiter_;
