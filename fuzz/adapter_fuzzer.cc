@@ -80,7 +80,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const cxxremap::Input input = cxxremap::Input::FromBytes({data, size}, "input");
   cxxremap::CheckRoundTrip(input, "", Format::kAsRead);
   cxxremap::CheckRoundTrip(input, "X", Format::kAsRead);
-  for (const Format format : {Format::kBinary, Format::kExtBinary}) {
+  for (const Format format : {Format::kText, Format::kBinary, Format::kExtBinary}) {
     cxxremap::CheckRoundTrip(input, "", format);
   }
   return 0;

@@ -1,5 +1,7 @@
 #include "remap/io/input.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -7,6 +9,26 @@
 #include "remap/io/status.h"
 
 namespace cxxremap {
+namespace {
+
+constexpr llvm::StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
+
+// Files that were joined, or saved twice, have a mark on a later line or two on the first.
+std::string WithPlainLines(llvm::StringRef text) {
+  const std::string ended =
+      absl::StrReplaceAll({text.data(), text.size()}, {{"\r\n", "\n"}, {"\r", "\n"}});
+  std::string plain;
+  plain.reserve(ended.size());
+  for (llvm::StringRef rest = ended; !rest.empty();) {
+    if (rest.consume_front(kByteOrderMark)) continue;
+    const llvm::StringRef line = rest.take_front(std::min(rest.find('\n'), rest.size()) + 1);
+    plain += line;
+    rest = rest.drop_front(line.size());
+  }
+  return plain;
+}
+
+}  // namespace
 
 absl::StatusOr<Input> Input::Read(const std::string& path) {
   const std::string name = path == "-" ? "<stdin>" : path;
@@ -34,10 +56,9 @@ absl::StatusOr<Input> Input::AsText() const {
     return LineError(name_, text.take_front(nul).count('\n') + 1,
                      "a NUL byte, so this is not UTF-8 text");
   }
-  text.consume_front("\xEF\xBB\xBF");
-  if (!text.contains('\r')) return Input(owner_, text, name_);
-  return FromBytes(absl::StrReplaceAll({text.data(), text.size()}, {{"\r\n", "\n"}, {"\r", "\n"}}),
-                   name_);
+  text.consume_front(kByteOrderMark);
+  const bool clean = !text.contains('\r') && !text.contains(kByteOrderMark.front());
+  return clean ? Input(owner_, text, name_) : FromBytes(WithPlainLines(text), name_);
 }
 
 }  // namespace cxxremap

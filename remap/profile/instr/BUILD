@@ -63,6 +63,7 @@ cc_library(
         "//:public_headers",
         "//remap/io:input",
         "//remap/io:status",
+        "//remap/machine",
         "//remap/profile",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/functional:function_ref",

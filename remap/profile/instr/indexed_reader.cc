@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "remap/io/status.h"
+#include "remap/machine/large_pages.h"
 #include "remap/profile/instr/indexed.h"
 #include "remap/profile/instr/version.h"
 
@@ -118,13 +120,14 @@ bool IndexedFile::Decode(const HashTable::Entry& entry, std::vector<InstrRecord>
     if (version >= kBitmapVersion) record.bitmap.resize(in.Count(kWord));
     for (uint8_t& byte : record.bitmap) byte = in.Word();
     if (version >= kValuesVersion) ReadValueSites(in, record);
+    for (std::vector<ValueSite>& sites : record.value_sites) llvm::for_each(sites, SortByCount);
     if (record.counters.empty()) return false;
   } while (!in.rest().empty());
   return in.ok();
 }
 
 absl::StatusOr<Data> IndexedFile::ReadAll() && {
-  data_.records.reserve(table_.size());
+  ReserveOnLargePages(data_.records, table_.size());
   data_.names.reserve(table_.size() + data_.vtables.size());
   const bool sound = table_.ForEach([&](const HashTable::Entry& entry) {
     return !entry.key.empty() && data_.AddName(entry.key) == entry.hash &&

@@ -105,6 +105,13 @@ absl::Status CheckFitsInText(const Data& data) {
   for (const auto& [hash, name] : data.names) {
     if (!FitsOnALine(name)) unfit = std::max(unfit, name);
   }
+  for (const Trace& trace : data.traces) {
+    for (const uint64_t function : trace.functions) {
+      const auto name = data.names.find(function);
+      const bool splits = name != data.names.end() && llvm::StringRef(name->second).contains(',');
+      if (splits) unfit = std::max(unfit, name->second);
+    }
+  }
   return unfit.empty() ? absl::OkStatus() : refuse("the name '" + std::string(unfit) + "'");
 }
 

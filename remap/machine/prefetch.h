@@ -1,0 +1,22 @@
+#ifndef REMAP_MACHINE_PREFETCH_H_
+#define REMAP_MACHINE_PREFETCH_H_
+
+#include <string_view>
+
+namespace cxxremap {
+
+inline void Prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Or GCC finds that the caller has no effect, and drops it.
+}
+
+// Three cache lines cover most names.
+inline void PrefetchText(std::string_view text) {
+  Prefetch(text.data());
+  Prefetch(text.data() + text.size() / 2);
+  Prefetch(text.data() + text.size());
+}
+
+}  // namespace cxxremap
+
+#endif  // REMAP_MACHINE_PREFETCH_H_
