@@ -33,7 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       if (TermsOf(equation, other).old_side->key != terms.old_side->key) std::abort();
     }
   }
-  UnusedRuleWarnings(*rules, {}, {"a/b.cc;_ZN1a1bB1tEv"},
+  UnusedRuleWarnings(*rules, {"a/b.cc;_ZN1a1bB1tEv"}, {""},
                      {"_Z1fIiEvT_"});  // a::b[abi:t]() and f<int>(int)
   return 0;
 }

@@ -61,9 +61,10 @@ void WarnOfEquivalentNames(const Input& file, const std::vector<std::string_view
 }
 
 void WarnOfUnmatchedNames(const Input& file, const std::vector<std::string_view>& names,
-                          const std::vector<size_t>& positions) {
+                          const std::vector<std::string_view>& matches) {
   const Locations locations(file, names);
-  for (const size_t position : positions) {
+  for (size_t position = 0; position < names.size(); ++position) {
+    if (!matches[position].empty()) continue;
     Warn(absl::StrFormat("%s: no new symbol matches old symbol %s", locations.Of(position),
                          names[position]));
   }

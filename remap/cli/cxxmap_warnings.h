@@ -3,7 +3,6 @@
 #ifndef REMAP_CLI_CXXMAP_WARNINGS_H_
 #define REMAP_CLI_CXXMAP_WARNINGS_H_
 
-#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -16,9 +15,9 @@ namespace cxxremap {
 void WarnOfEquivalentNames(const Input& file, const std::vector<std::string_view>& names,
                            const Index& index);
 
-// -Wincomplete: each of `names` at these positions.
+// -Wincomplete: each of `names` whose place in `matches` is empty.
 void WarnOfUnmatchedNames(const Input& file, const std::vector<std::string_view>& names,
-                          const std::vector<size_t>& positions);
+                          const std::vector<std::string_view>& matches);
 
 }  // namespace cxxremap
 

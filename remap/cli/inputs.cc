@@ -15,10 +15,14 @@ absl::StatusOr<Input> ReadInput(const std::string& path) {
   return Input::Read(path);
 }
 
-absl::StatusOr<Symbols> ReadNames(const Input& input) {
-  ASSIGN_OR_RETURN(Symbols symbols, ReadSymbols(input));
+void WarnOfFlaws(const Input& input, const Symbols& symbols) {
   WarnEach(symbols.warnings);
   if (symbols.names.empty() && symbols.warnings.empty()) Warn(input.name() + ": holds no names");
+}
+
+absl::StatusOr<Symbols> ReadNames(const Input& input) {
+  ASSIGN_OR_RETURN(Symbols symbols, ReadSymbols(input));
+  WarnOfFlaws(input, symbols);
   return symbols;
 }
 

@@ -19,6 +19,9 @@ absl::StatusOr<Rules> LoadRules(const Arguments& arguments);
 
 absl::StatusOr<Input> ReadInput(const std::string& path);
 
+void WarnOfFlaws(const Input& input, const Symbols& symbols);
+
+// ReadSymbols(), and then WarnOfFlaws().
 absl::StatusOr<Symbols> ReadNames(const Input& input);
 absl::StatusOr<std::vector<Symbols>> ReadNames(const std::vector<std::string>& paths);
 

@@ -32,16 +32,16 @@ std::string_view KindName(ProfileKind kind) {
 }
 
 void WarnOfUnusedRules(const Job& job) {
-  std::vector<std::pair<std::string_view, std::string_view>> pairs;
   std::vector<std::string_view> old_names;
+  std::vector<std::string_view> matches;
   for (const Job::Source& source : job.sources) {
     for (const Decision& decision : source.plan->decisions()) {
       old_names.push_back(decision.old_name);
-      if (decision.fate == Fate::kRenamed) pairs.push_back({decision.old_name, decision.new_name});
+      matches.push_back(decision.fate == Fate::kRenamed ? decision.new_name : "");
     }
   }
   const std::vector<std::string_view> none;
-  WarnEach(UnusedRuleWarnings(job.rules, pairs, old_names,
+  WarnEach(UnusedRuleWarnings(job.rules, old_names, matches,
                               job.new_build ? job.new_build->names() : none));
 }
 
@@ -88,7 +88,7 @@ void Job::MakePlans() {
     source.plan =
         std::make_unique<Plan>(std::move(old_names[i]), rules, new_build.get(), old_build);
     for (const std::string& warning : source.plan->warnings()) Warn(source.name + ": " + warning);
-    tally.Add(source.plan->Findings());
+    source.plan->ForEachFinding([&](const Finding& finding) { tally.Add(finding); });
   }
   WarnOfUnusedRules(*this);
 }

@@ -1,9 +1,11 @@
+#include <future>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cxxremap/index.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
@@ -26,8 +28,7 @@ constexpr Option kWarnAmbiguous = {"Wambiguous", "", "Warn of equivalent names i
 constexpr Option kWarnIncomplete = {"Wincomplete", "", "Warn of each name in OLD that has no pair"};
 
 struct Pairing {
-  std::vector<std::pair<std::string_view, std::string_view>> pairs;
-  std::vector<size_t> unmatched;  // Positions in OLD.
+  std::vector<std::string_view> matches;  // For each old name. Empty where it has none.
   std::vector<std::string> warnings;
 };
 
@@ -42,7 +43,7 @@ std::string_view FirstCandidate(const Index& index, std::string_view name) {
 Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names, bool take_first) {
   const Mapping mapping(index, old_names, Threads::kAll);
   Pairing pairing;
-  pairing.pairs.reserve(old_names.size());
+  pairing.matches.reserve(old_names.size());
   Instances reused;
   Instances ambiguous;
   Instances too_complex;
@@ -56,11 +57,7 @@ Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names,
     } else if (match.outcome == Outcome::kAmbiguous) {
       ambiguous.Add(name);
     }
-    if (match.name.empty()) {
-      pairing.unmatched.push_back(i);
-    } else {
-      pairing.pairs.push_back({name, match.name});
-    }
+    pairing.matches.push_back(match.name);
   }
   reused.Warn(kReusedRemark, pairing.warnings);
   ambiguous.Warn("left out as ambiguous (--ambiguous=first would guess)", pairing.warnings);
@@ -72,10 +69,12 @@ bool HasBlank(std::string_view name) {
   return name.find(' ') != std::string_view::npos || name.find('\t') != std::string_view::npos;
 }
 
-absl::Status WritePairs(const std::string& path, Pairing& pairing) {
+absl::Status WritePairs(const std::string& path, const std::vector<std::string_view>& old_names,
+                        Pairing& pairing) {
   Instances with_blank;
   RETURN_IF_ERROR(StreamOutput(path, [&](llvm::raw_ostream& out) {
-    for (const auto& [old_name, new_name] : pairing.pairs) {
+    for (const auto& [old_name, new_name] : llvm::zip(old_names, pairing.matches)) {
+      if (new_name.empty()) continue;
       if (HasBlank(old_name) || HasBlank(new_name)) {
         with_blank.Add(old_name);
       } else {
@@ -94,9 +93,11 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   }
   ASSIGN_OR_RETURN(const Rules rules, LoadRules(arguments));
   ASSIGN_OR_RETURN(const Input old_file, ReadInput(arguments.operands()[0]));
-  ASSIGN_OR_RETURN(Symbols old_build, ReadNames(old_file));
   ASSIGN_OR_RETURN(const Input new_file, ReadInput(arguments.operands()[1]));
-  ASSIGN_OR_RETURN(Symbols new_build, ReadNames(new_file));
+  auto reading_new = std::async(std::launch::async, [&] { return ReadSymbols(new_file); });
+  ASSIGN_OR_RETURN(Symbols old_build, ReadNames(old_file));
+  ASSIGN_OR_RETURN(Symbols new_build, reading_new.get());
+  WarnOfFlaws(new_file, new_build);
   std::optional<OldNames> profile_names;
   if (old_build.profile != nullptr) {
     new_build.names = AllNames({&new_build, 1}, SpellsFiles(*old_build.profile));
@@ -109,14 +110,15 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   ShowProgress("matching names");
   const Index index(rules, new_build.names, Threads::kAll);
   Pairing pairing = Pair(index, old_build.names, arguments.Has(kAmbiguous));
-  WarnEach(UnusedRuleWarnings(rules, pairing.pairs, old_build.names, new_build.names));
+  WarnEach(UnusedRuleWarnings(rules, old_build.names, pairing.matches, new_build.names));
   if (arguments.Has(kWarnAmbiguous)) WarnOfEquivalentNames(new_file, new_build.names, index);
   if (arguments.Has(kWarnIncomplete)) {
-    WarnOfUnmatchedNames(old_file, old_build.names, pairing.unmatched);
+    WarnOfUnmatchedNames(old_file, old_build.names, pairing.matches);
   }
 
   HideProgress();
-  RETURN_IF_ERROR(WritePairs(arguments.Value(kOutputOption).value_or("-"), pairing));
+  RETURN_IF_ERROR(
+      WritePairs(arguments.Value(kOutputOption).value_or("-"), old_build.names, pairing));
   for (const std::string& warning : pairing.warnings) Warn(old_file.name() + ": " + warning);
   return Answer::kYes;
 }

@@ -29,8 +29,9 @@ bool MayHaveMoved(std::string_view old_name, std::string_view new_name) {
   return b.file.empty() && Suffixes::Parse(a.suffixes).uniq != Suffixes::Parse(b.suffixes).uniq;
 }
 
-std::vector<const Rule*> UnusedRules(
-    const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs) {
+std::vector<const Rule*> UnusedRules(const Rules& rules,
+                                     const std::vector<std::string_view>& old_names,
+                                     const std::vector<std::string_view>& matches) {
   absl::flat_hash_set<std::string> unused;
   for (const Rule& rule : RuleSet::Of(rules).rules()) {
     if (rule.used_by == nullptr) unused.insert(Identity(rule));
@@ -41,13 +42,12 @@ std::vector<const Rule*> UnusedRules(
   bool unknown_moves = false;
   // In strides, since sorted names keep all the uses of one rule together.
   constexpr size_t kStride = 1024;
-  const size_t rows = (pairs.size() + kStride - 1) / kStride;
+  const size_t rows = (matches.size() + kStride - 1) / kStride;
   for (size_t n = 0; n < rows * kStride && !unused.empty(); ++n) {
     const size_t i = n % rows * kStride + n / rows;
-    if (i >= pairs.size()) continue;
-    if (pairs[i].first == pairs[i].second) continue;
-    unknown_moves = unknown_moves || MayHaveMoved(pairs[i].first, pairs[i].second);
-    for (const Rule* rule : tracer.RulesBetween(pairs[i].first, pairs[i].second)) {
+    if (i >= matches.size() || matches[i].empty() || matches[i] == old_names[i]) continue;
+    unknown_moves = unknown_moves || MayHaveMoved(old_names[i], matches[i]);
+    for (const Rule* rule : tracer.RulesBetween(old_names[i], matches[i])) {
       unused.erase(Identity(*rule));
       if (rule->used_by == nullptr) continue;
       unused.erase(rule->used_by->text);
@@ -71,11 +71,11 @@ std::string Lack(const Operand& operand, const char* side, const Vocabulary& own
 
 }  // namespace
 
-std::vector<std::string> UnusedRuleWarnings(
-    const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs,
-    const std::vector<std::string_view>& old_names,
-    const std::vector<std::string_view>& new_names) {
-  const std::vector<const Rule*> unused = UnusedRules(rules, pairs);
+std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
+                                            const std::vector<std::string_view>& old_names,
+                                            const std::vector<std::string_view>& matches,
+                                            const std::vector<std::string_view>& new_names) {
+  const std::vector<const Rule*> unused = UnusedRules(rules, old_names, matches);
   std::vector<Operand> operands;
   for (const Rule* rule : unused) {
     if (rule->new_side.empty()) continue;

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "cxxremap/rules.h"
@@ -11,11 +10,13 @@
 
 namespace cxxremap {
 
-// One line for each rule of the user's that none of the matched pairs needed, with the operand that
-// no name has and what it may have been meant to be. `new_names` is empty if there is no new build.
-std::vector<std::string> UnusedRuleWarnings(
-    const Rules& rules, const std::vector<std::pair<std::string_view, std::string_view>>& pairs,
-    const std::vector<std::string_view>& old_names, const std::vector<std::string_view>& new_names);
+// One line for each rule of the user's that no match needed, with the operand that no name has and
+// what it may have been meant to be. `matches` has one for each old name, empty if it has none.
+// `new_names` is empty if there is no new build.
+std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
+                                            const std::vector<std::string_view>& old_names,
+                                            const std::vector<std::string_view>& matches,
+                                            const std::vector<std::string_view>& new_names);
 
 }  // namespace cxxremap
 

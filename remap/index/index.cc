@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "llvm/Support/MD5.h"
+#include "remap/index/exact_position.h"
 #include "remap/index/table.h"
 
 namespace cxxremap {
@@ -26,6 +27,10 @@ std::string_view OutcomeName(Outcome outcome) {
 }
 
 uint64_t NameHash(std::string_view name) { return llvm::MD5Hash(name); }
+
+std::optional<uint32_t> ExactPosition(const Index& index, std::string_view name) {
+  return Index::Table::Of(index).PositionOf(name);
+}
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the list is freed once it is indexed.
 Index::Index(Rules rules, std::vector<std::string_view> new_names, Threads threads)

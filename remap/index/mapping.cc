@@ -3,9 +3,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
-#include "remap/index/for_each_range.h"
 #include "remap/index/lookup_name.h"
 #include "remap/index/table.h"
+#include "remap/machine/for_each_range.h"
 
 namespace cxxremap {
 

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "llvm/Support/MathExtras.h"
-#include "remap/index/large_pages.h"
 #include "remap/itanium/inlining.h"
+#include "remap/machine/large_pages.h"
+#include "remap/machine/prefetch.h"
 
 namespace cxxremap {
 
@@ -27,13 +28,14 @@ class PositionSet {
       : position_mask_(llvm::NextPowerOf2(limit) - 1),
         buckets_(OnLargePages<Bucket>(limit * 6 / 25 + 1)) {}  // About half stay empty.
 
-  void Prefetch(uint64_t hash) const { __builtin_prefetch(&buckets_[Home(hash)]); }
+  void Prefetch(uint64_t hash) const { cxxremap::Prefetch(&buckets_[Home(hash)]); }
 
   // What Find() will most likely return, without a branch.
   uint32_t Guess(uint64_t hash) const {
     uint32_t least = kAbsent;
 #pragma GCC unroll 8
-    for (const uint32_t slot : buckets_[Home(hash)].slots) least = std::min(least, slot ^ Tag(hash));
+    for (const uint32_t slot : buckets_[Home(hash)].slots)
+      least = std::min(least, slot ^ Tag(hash));
     return least <= position_mask_ ? least : kAbsent;
   }
 

@@ -5,9 +5,10 @@
 #include <memory>
 #include <utility>
 
-#include "llvm/Support/xxhash.h"
-#include "remap/index/for_each_range.h"
-#include "remap/index/large_pages.h"
+#include "remap/machine/for_each_range.h"
+#include "remap/machine/large_pages.h"
+#include "remap/machine/prefetch.h"
+#include "remap/name/name_map.h"
 
 namespace cxxremap {
 namespace {
@@ -22,13 +23,7 @@ constexpr uint32_t kAbsent = PositionSet::kAbsent;
 // Enough lookups for their cache misses to overlap.
 constexpr size_t kTogether = 16;
 
-uint64_t SpellingHash(std::string_view name) { return llvm::xxh3_64bits(name); }
-
-// Three cache lines cover most names.
-void PrefetchText(std::string_view text) {
-  for (const size_t at : {size_t{0}, text.size() / 2, text.size()})
-    __builtin_prefetch(text.data() + at);
-}
+constexpr SpellingHash kHashOf;
 
 }  // namespace
 
@@ -49,7 +44,7 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
                             static_cast<uint32_t>(position),
                             family.bare,
                             false};
-      name_hashes[position] = SpellingHash(name);
+      name_hashes[position] = kHashOf(name);
     }
   });
   Insert(name_hashes);
@@ -82,7 +77,7 @@ inline uint32_t Index::Table::FindName(std::string_view name, uint64_t hash) con
 }
 
 std::optional<uint32_t> Index::Table::PositionOf(std::string_view name) const {
-  const uint32_t position = FindName(name, SpellingHash(name));
+  const uint32_t position = FindName(name, kHashOf(name));
   return position != kAbsent ? std::optional(position) : std::nullopt;
 }
 
@@ -112,8 +107,7 @@ Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
   // Renamed names come in runs, and within one a search by spelling is wasted.
   constexpr uint64_t kRun = 8;
   thread_local uint64_t changed_in_a_row = 0;
-  const uint32_t same =
-      changed_in_a_row < kRun ? FindName(old_name, SpellingHash(old_name)) : kAbsent;
+  const uint32_t same = changed_in_a_row < kRun ? FindName(old_name, kHashOf(old_name)) : kAbsent;
   const Probe probe =
       same != kAbsent ? Exact(same) : LookByKey(old_name, FamilyKey::Of(old_name, equivalences_));
   changed_in_a_row = probe.verdict.outcome == Outcome::kExact ? 0 : changed_in_a_row + 1;
@@ -121,13 +115,13 @@ Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
 }
 
 inline void Index::Table::PrefetchEntry(uint32_t position) const {
-  if (position != kAbsent) __builtin_prefetch(&entries_[position]);
+  if (position != kAbsent) Prefetch(&entries_[position]);
 }
 
 void Index::Table::FindNames(const std::string_view* names, size_t count,
                              uint32_t* positions) const {
   std::array<uint64_t, kTogether> hashes;
-  for (size_t i = 0; i < count; ++i) by_name_.Prefetch(hashes[i] = SpellingHash(names[i]));
+  for (size_t i = 0; i < count; ++i) by_name_.Prefetch(hashes[i] = kHashOf(names[i]));
   for (size_t i = 0; i < count; ++i) PrefetchEntry(positions[i] = by_name_.Guess(hashes[i]));
   for (size_t i = 0; i < count; ++i) {
     if (positions[i] != kAbsent) PrefetchText(entries_[positions[i]].name());

@@ -30,6 +30,7 @@ cc_library(
         "//remap/itanium:parser",
         "//remap/itanium:spelling",
         "//remap/itanium:terms",
+        "//remap/name:name_map",
         "//remap/name:profile_name",
         "//remap/rules",
         "@com_google_absl//absl/container:flat_hash_map",

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "remap/name/name_map.h"
 
 namespace cxxremap {
 
@@ -37,7 +37,7 @@ class Side {
 
  private:
   std::vector<Function> functions_;
-  absl::flat_hash_map<std::string_view, uint32_t> positions_;
+  NameMap<uint32_t> positions_;
 };
 
 using Functions = std::vector<const Function*>;

@@ -9,3 +9,14 @@ cc_library(
     visibility = ["//remap:internal"],
     deps = ["@llvm-project//llvm:Support"],
 )
+
+cc_library(
+    name = "name_map",
+    hdrs = ["name_map.h"],
+    visibility = ["//remap:internal"],
+    deps = [
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@llvm-project//llvm:Support",
+    ],
+)

@@ -29,6 +29,8 @@ cc_library(
     deps = [
         "//remap/index",
         "//remap/itanium:spelling",
+        "//remap/machine",
+        "//remap/name:name_map",
         "//remap/name:profile_name",
         "//remap/profile",
         "//remap/rewrite",

@@ -1,9 +1,8 @@
 #include "remap/plan/collisions.h"
+#include "remap/name/name_map.h"
 
 #include <algorithm>
 #include <string>
-
-#include "absl/container/flat_hash_map.h"
 
 namespace cxxremap {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 using IsTaken = absl::FunctionRef<bool(std::string_view)>;
 
 // Who has each new name.
-using Claims = absl::flat_hash_map<std::string_view, Decision*>;
+using Claims = NameMap<Decision*>;
 
 bool Moves(const Decision& decision) { return decision.new_name != decision.old_name; }
 

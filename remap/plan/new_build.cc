@@ -36,17 +36,14 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, ProfileK
       names_(AllNames(files, with_files)),
       index_(rules, names_, Threads::kAll),
       has_body_(names_.size()) {
-  positions_.reserve(names_.size());
-  for (uint32_t position = 0; position < names_.size(); ++position) {
-    positions_.try_emplace(names_[position], position);
-  }
   for (const Symbols& file : files) {
     if (file.body_hash_kind != kind) continue;
     for (const BodyHash& body : file.body_hashes) {
-      const auto found = positions_.find(Spelled(body.name, with_files));
-      if (found == positions_.end()) continue;
-      bodies_.emplace(found->second, body.hash);
-      has_body_[found->second] = true;
+      const std::optional<uint32_t> position =
+          ExactPosition(index_, Spelled(body.name, with_files));
+      if (!position) continue;
+      bodies_.emplace(*position, body.hash);
+      has_body_[*position] = true;
       passes_ |= PassBit(body.hash);
     }
   }

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
 #include "cxxremap/index.h"
 #include "cxxremap/rules.h"
+#include "remap/index/exact_position.h"
 #include "remap/profile/profile.h"
 #include "remap/symbols/symbols.h"
 
@@ -31,7 +31,7 @@ class NewBuild {
   const std::vector<std::string_view>& names() const { return names_; }
   const Index& index() const { return index_; }
 
-  bool HasSpelling(std::string_view name) const { return positions_.contains(name); }
+  bool HasSpelling(std::string_view name) const { return ExactPosition(index_, name).has_value(); }
 
   // Whether the function at this position of names() is known not to have this control-flow hash.
   bool BodyDiffers(uint32_t position, uint64_t body_hash) const;
@@ -43,7 +43,6 @@ class NewBuild {
   ProfileKind kind_;
   std::vector<std::string_view> names_;
   Index index_;
-  absl::flat_hash_map<std::string_view, uint32_t> positions_;  // The first of each name.
   absl::flat_hash_set<std::pair<uint32_t, uint64_t>> bodies_;
   std::vector<bool> has_body_;
   uint8_t passes_ = 0;

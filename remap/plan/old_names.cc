@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "cxxremap/index.h"
+#include "remap/machine/large_pages.h"
 #include "remap/name/profile_name.h"
 
 namespace cxxremap {
@@ -14,17 +15,27 @@ std::string BareName(std::string_view name) {
 
 OldNames::OldNames(const Profile& profile) {
   const bool is_instrumentation = profile.kind() == ProfileKind::kInstrumentation;
-  absl::flat_hash_map<std::tuple<uint64_t, uint64_t>, uint32_t> use_positions;
+  names_.reserve(profile.ExpectedNames());
+  positions_.reserve(profile.ExpectedNames());
+  ReserveOnLargePages(uses_, 2 * profile.ExpectedNames());
+  absl::flat_hash_map<std::tuple<uint64_t, uint64_t>, uint32_t> later_uses;
+  std::vector<uint32_t> first_uses;  // By position in `names_`. Most names have no other.
   profile.ForEachUse([&](const NameUse& use) {
     const bool hashed = use.name.empty();
     const bool is_target = use.role == Role::kCallTarget || use.role == Role::kVTable;
     const uint32_t name =
         hashed ? AddHash(use.hash, !(is_instrumentation && is_target)) : AddName(use.name);
-    const uint64_t key = uint64_t{name} << 8 | static_cast<unsigned>(use.role) << 1 | hashed;
-    const auto [entry, is_new] =
-        use_positions.try_emplace({key, use.body_hash.value_or(0)}, uses_.size());
-    if (is_new) uses_.push_back({use.role, hashed, name, use.body_hash, 0});
-    uses_[entry->second].weight += use.weight;
+    const uint64_t body_hash = use.body_hash.value_or(0);
+    first_uses.resize(names_.size(), uses_.size());
+    uint32_t position = hashed ? 0 : first_uses[name];
+    if (hashed ||
+        (position < uses_.size() && (uses_[position].role != use.role ||
+                                     uses_[position].body_hash.value_or(0) != body_hash))) {
+      const uint64_t key = uint64_t{name} << 8 | static_cast<unsigned>(use.role) << 1 | hashed;
+      position = later_uses.try_emplace({key, body_hash}, uses_.size()).first->second;
+    }
+    if (position == uses_.size()) uses_.push_back({use.role, hashed, name, use.body_hash, 0});
+    uses_[position].weight += use.weight;
   });
   TryAll(names_);
 }

@@ -11,6 +11,7 @@
 #include "absl/container/inlined_vector.h"
 #include "cxxremap/rewriter.h"
 #include "cxxremap/rules.h"
+#include "remap/name/name_map.h"
 #include "remap/plan/finding.h"
 #include "remap/plan/name_store.h"
 #include "remap/profile/profile.h"
@@ -66,7 +67,7 @@ class OldNames {
   std::vector<std::string_view> names_;
   std::vector<Hash> hashes_;
   std::vector<Use> uses_;
-  absl::flat_hash_map<std::string_view, uint32_t> positions_;
+  NameMap<uint32_t> positions_;
   absl::flat_hash_map<uint64_t, uint32_t> unknown_;  // Positions in `hashes_`.
   NameStore store_;
 };

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <utility>
 
 #include "cxxremap/index.h"
 #include "cxxremap/rewriter.h"
+#include "remap/machine/for_each_range.h"
+#include "remap/machine/large_pages.h"
 #include "remap/plan/instances.h"
 
 namespace cxxremap {
@@ -40,7 +43,7 @@ Plan::Plan(OldNames old_names, const Rules& rules, const NewBuild* new_build,
   const std::vector<std::string_view> none;
   old_.Recognize(rules, old_build, new_build_ != nullptr ? new_build_->names() : none);
 
-  decisions_.reserve(old_.names().size());
+  ReserveOnLargePages(decisions_, old_.names().size());
   for (const std::string_view name : old_.names()) decisions_.push_back({name, name});
   const Rewriter rewriter(rules);
   if (new_build_ != nullptr) {
@@ -65,26 +68,33 @@ Plan::Plan(OldNames old_names, const Rules& rules, const NewBuild* new_build,
 
 void Plan::MatchNames(const Rewriter& rewriter) {
   const Mapping mapping(new_build_->index(), old_.names(), Threads::kAll);
-  Instances reused;
-  for (size_t i = 0; i < decisions_.size(); ++i) {
+  std::mutex store_in_use;
+  const auto keep = [&](std::string name) {
+    const std::lock_guard lock(store_in_use);
+    return store_.Keep(std::move(name));
+  };
+  ForEachPosition(decisions_.size(), [&](size_t i) {
     Decision& decision = decisions_[i];
     const Match match = mapping.match(i);
-    if (match.name_reused) reused.Add(decision.old_name);
     if (match.found()) {
       std::string name = mapping.ProfileName(i);
       decision.fate = name == decision.old_name ? Fate::kUnchanged : Fate::kRenamed;
       decision.in_new_build = true;
       decision.position = match.position;
       decision.verbatim = name == match.name;
-      decision.new_name = decision.verbatim ? match.name : store_.Keep(std::move(name));
-      continue;
+      decision.new_name = decision.verbatim ? match.name : keep(std::move(name));
+      return;
     }
     decision.fate = FateWithoutMatch(match.outcome);
-    if (decision.fate == Fate::kAmbiguous) continue;
-    if (Rewrite rewrite = rewriter.Apply(decision.old_name);
-        rewrite.outcome == Rewrite::Outcome::kRewritten) {
-      decision.new_name = store_.Keep(std::move(rewrite.name));
-    }
+    if (decision.fate == Fate::kAmbiguous) return;
+    Rewrite rewrite = rewriter.Apply(decision.old_name);
+    if (rewrite.outcome == Rewrite::Outcome::kRewritten)
+      decision.new_name = keep(std::move(rewrite.name));
+  });
+
+  Instances reused;
+  for (size_t i = 0; i < mapping.size(); ++i) {
+    if (mapping.match(i).name_reused) reused.Add(mapping.old_name(i));
   }
   reused.Warn(kReusedRemark, warnings_);
 }
@@ -150,9 +160,7 @@ uint64_t Plan::NewHash(uint64_t old_hash) const {
   return found != new_hashes_.end() ? found->second : old_hash;
 }
 
-std::vector<Finding> Plan::Findings() const {
-  std::vector<Finding> findings;
-  findings.reserve(old_.uses().size());
+void Plan::ForEachFinding(absl::FunctionRef<void(const Finding&)> visit) const {
   std::vector<bool> counted(old_.names().size());
   const auto count = [&](const OldNames::Use& use) {
     const OldNames::Hash* hash = use.hashed ? &old_.hashes()[use.name] : nullptr;
@@ -164,16 +172,14 @@ std::vector<Finding> Plan::Findings() const {
     const Decision& decision = (use.hashed ? hash_decisions_ : decisions_)[use.name];
     const bool body_changed = decision.in_new_build && use.body_hash &&
                               new_build_->BodyDiffers(decision.position, *use.body_hash);
-    findings.push_back({use.role, body_changed ? Fate::kBodyChanged : decision.fate,
-                        hash == nullptr ? 0 : hash->value, decision.old_name, decision.new_name,
-                        use.weight});
+    visit({use.role, body_changed ? Fate::kBodyChanged : decision.fate,
+           hash == nullptr ? 0 : hash->value, decision.old_name, decision.new_name, use.weight});
   };
   for (const bool mentions : {false, true}) {
     for (const OldNames::Use& use : old_.uses()) {
       if ((use.role == Role::kMention) == mentions) count(use);
     }
   }
-  return findings;
 }
 
 }  // namespace cxxremap

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "cxxremap/rules.h"
 #include "remap/plan/collisions.h"
 #include "remap/plan/finding.h"
@@ -37,7 +38,7 @@ class Plan final : public Renaming {
   const std::vector<Decision>& decisions() const { return decisions_; }
 
   // One for each function record, call target and vtable, and for each name that is only mentioned.
-  std::vector<Finding> Findings() const;
+  void ForEachFinding(absl::FunctionRef<void(const Finding&)> visit) const;
 
   // What the user should know, each without the file's name.
   const std::vector<std::string>& warnings() const { return warnings_; }

@@ -7,12 +7,10 @@ uint64_t Share(const Amount& part, const Amount& whole, uint64_t scale) {
   return whole.count == 0 ? 0 : part.count * scale / whole.count;
 }
 
-void Tally::Add(const std::vector<Finding>& findings) {
-  for (const Finding& finding : findings) {
-    amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.fate)] +=
-        {1, finding.weight};
-    if (finding.old_name.empty()) ++nameless_;
-  }
+void Tally::Add(const Finding& finding) {
+  amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.fate)] +=
+      {1, finding.weight};
+  if (finding.old_name.empty()) ++nameless_;
 }
 
 Amount Tally::Total(Role role) const {

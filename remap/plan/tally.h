@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "remap/plan/finding.h"
 
@@ -32,7 +31,7 @@ inline unsigned BasisPoints(const Amount& part, const Amount& whole) {
 // Counts and weights by role and fate: the figures of both `convert` and `check`.
 class Tally {
  public:
-  void Add(const std::vector<Finding>& findings);
+  void Add(const Finding& finding);
 
   const Amount& Of(Role role, Fate fate) const {
     return amounts_[static_cast<size_t>(role)][static_cast<size_t>(fate)];

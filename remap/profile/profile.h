@@ -41,6 +41,7 @@ struct NameUse {
 };
 
 // The new name for each name and bare hash that a profile listed. No two get the same one.
+// Several threads may ask at once.
 class Renaming {
  public:
   virtual ~Renaming() = default;
@@ -69,6 +70,9 @@ class Profile {
   // Visits every use, in an order that depends on the content alone. The names stay valid as long
   // as the profile does.
   virtual void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const = 0;
+
+  // About how many names those are, to size tables by. Zero if that is not known.
+  virtual size_t ExpectedNames() const { return 0; }
 
   // Renames every use. `renaming` must outlive the profile.
   virtual absl::Status Rename(const Renaming& renaming) = 0;

@@ -115,15 +115,15 @@ class SampleReader::State {
   void AddOutcomes(const Rules& rules) {
     using Result = SampleLookup::Outcome;
     std::vector<std::string_view> ambiguous;
-    for (const Finding& finding : plan_.Findings()) {
+    plan_.ForEachFinding([&](const Finding& finding) {
       const auto records = records_.find(NameHash(finding.new_name));
-      if (finding.role != Role::kFunction || records == records_.end()) continue;
+      if (finding.role != Role::kFunction || records == records_.end()) return;
       if (finding.fate == Fate::kAmbiguous) ambiguous.push_back(finding.old_name);
-      if (!Fits(finding.fate)) continue;
+      if (!Fits(finding.fate)) return;
       matched_[finding.new_name] = {
           finding.fate == Fate::kUnchanged ? Result::kExact : Result::kRemapped, records->second,
           finding.old_name};
-    }
+    });
     if (!ambiguous.empty()) ambiguous_.emplace(rules, std::move(ambiguous));
   }
 

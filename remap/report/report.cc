@@ -61,8 +61,9 @@ std::vector<RuleGain> RuleGains(const std::vector<Finding>& findings, Role role,
 
 Report Report::Of(const Plan& plan, const Rules& rules, const NewBuild& new_build) {
   Report report;
-  const std::vector<Finding> findings = plan.Findings();
-  report.tally.Add(findings);
+  std::vector<Finding> findings;
+  plan.ForEachFinding(
+      [&](const Finding& finding) { report.tally.Add(findings.emplace_back(finding)); });
   const Role role = report.tally.MainRole();
   report.rules = RuleGains(findings, role, rules);
   report.findings = HottestFirst(findings);

@@ -31,6 +31,7 @@ cc_library(
         "//remap/io:bytes",
         "//remap/io:input",
         "//remap/io:llvm_error",
+        "//remap/name:name_map",
         "//remap/name:profile_name",
         "//remap/profile",
         "//remap/profile:open",

@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Support/Allocator.h"
+#include "remap/name/name_map.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {
@@ -31,7 +32,7 @@ class Collector {
  private:
   Symbols symbols_;
   std::shared_ptr<llvm::BumpPtrAllocator> arena_ = std::make_shared<llvm::BumpPtrAllocator>();
-  absl::flat_hash_set<std::string_view> names_;
+  NameSet names_;
   absl::flat_hash_set<std::pair<std::string_view, uint64_t>> body_hashes_;
 };
 

@@ -11,6 +11,7 @@
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MathExtras.h"
 #include "remap/io/status.h"
+#include "remap/machine/large_pages.h"
 
 namespace cxxremap::instr {
 namespace {
@@ -65,7 +66,7 @@ void SortByHashes(std::vector<InstrRecord>& records) {
   }
   std::sort(order.begin(), order.end());
   std::vector<InstrRecord> sorted;
-  sorted.reserve(records.size());
+  ReserveOnLargePages(sorted, records.size());
   for (const auto& [name, body, position] : order) sorted.push_back(std::move(records[position]));
   records = std::move(sorted);
 }

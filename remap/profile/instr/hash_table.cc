@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
+#include <numeric>
 
 #include "llvm/Support/MathExtras.h"
 
@@ -48,23 +48,27 @@ bool HashTable::ForEachWithHash(uint64_t hash, Visitor visit) const {
 }
 
 uint64_t WriteHashTable(const std::vector<uint64_t>& hashes, Output& out,
-                        absl::FunctionRef<void(size_t)> write_entry) {
+                        absl::FunctionRef<void(size_t)> write_entry,
+                        absl::FunctionRef<void(llvm::ArrayRef<size_t>)> prefetch) {
+  constexpr size_t kTogether = 32;
   std::vector<uint64_t> directory(llvm::NextPowerOf2(hashes.size() * 4 / 3));
-  std::vector<std::pair<size_t, size_t>> order;  // Bucket and position.
-  order.reserve(hashes.size());
-  for (size_t i = 0; i < hashes.size(); ++i) order.emplace_back(hashes[i] % directory.size(), i);
-  std::sort(order.begin(), order.end());
+  const size_t mask = directory.size() - 1;
+  std::vector<size_t> ends(directory.size());  // Of each bucket in `order`, once that is filled.
+  for (const uint64_t hash : hashes) ++ends[hash & mask];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), size_t{0});
+  std::vector<size_t> order(hashes.size());
+  for (size_t i = 0; i < hashes.size(); ++i) order[ends[hashes[i] & mask]++] = i;
 
-  for (size_t next = 0; next < order.size();) {
-    const size_t bucket = order[next].first;
-    const size_t limit = std::min(order.size(), next + std::numeric_limits<uint16_t>::max());
-    size_t end = next;
-    while (end < limit && order[end].first == bucket) ++end;
+  for (size_t bucket = 0, next = 0; next < order.size();) {
+    while (ends[bucket] == next) ++bucket;
+    const size_t end = std::min(ends[bucket], next + std::numeric_limits<uint16_t>::max());
     directory[bucket] = out.position();
     out.Write<uint16_t>(end - next);
     for (; next < end; ++next) {
-      out.Word(hashes[order[next].second]);
-      write_entry(order[next].second);
+      if (next % kTogether == 0)
+        prefetch(llvm::ArrayRef(order).drop_front(next).take_front(kTogether));
+      out.Word(hashes[order[next]]);
+      write_entry(order[next]);
     }
   }
 

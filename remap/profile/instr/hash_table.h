@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "remap/profile/instr/bytes.h"
 
 namespace cxxremap::instr {
@@ -51,9 +52,11 @@ class HashTable {
 };
 
 // Writes an entry for each hash, by calling `write_entry` with its position, and returns the offset
-// of the directory. An entry is its sizes, its key and its data.
-uint64_t WriteHashTable(const std::vector<uint64_t>& hashes, Output& out,
-                        absl::FunctionRef<void(size_t)> write_entry);
+// of the directory. An entry is its sizes, its key and its data. `prefetch` is told of a few
+// positions at a time, before they are written.
+uint64_t WriteHashTable(
+    const std::vector<uint64_t>& hashes, Output& out, absl::FunctionRef<void(size_t)> write_entry,
+    absl::FunctionRef<void(llvm::ArrayRef<size_t>)> prefetch = [](auto) {});
 
 }  // namespace cxxremap::instr
 

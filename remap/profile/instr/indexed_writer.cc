@@ -3,6 +3,8 @@
 
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/ProfileData/ProfileCommon.h"
+#include "remap/machine/large_pages.h"
+#include "remap/machine/prefetch.h"
 #include "remap/profile/instr/indexed.h"
 #include "remap/profile/instr/version.h"
 
@@ -55,7 +57,17 @@ uint64_t WriteRecords(const std::vector<InstrRecord>& records, unsigned version,
   }
   starts.push_back(records.size());
 
-  return WriteHashTable(hashes, out, [&](size_t entry) {
+  const auto prefetch = [&](llvm::ArrayRef<size_t> entries) {
+    for (const size_t entry : entries) {
+      const InstrRecord& record = records[starts[entry]];
+      PrefetchText(record.name);
+      Prefetch(record.counters.data());
+      Prefetch(record.value_sites[InstrRecord::kCallTargets].data());
+      Prefetch(&record.value_sites.back());
+      Prefetch(&hashes[entry]);
+    }
+  };
+  const auto write = [&](size_t entry) {
     const std::string_view name = records[starts[entry]].name;
     out.Word(name.size());
     const size_t data_size = out.Reserve();
@@ -64,7 +76,8 @@ uint64_t WriteRecords(const std::vector<InstrRecord>& records, unsigned version,
     for (size_t i = starts[entry]; i < starts[entry + 1]; ++i)
       WriteRecord(records[i], version, out);
     out.Patch(data_size, out.position() - start);
-  });
+  };
+  return WriteHashTable(hashes, out, write, prefetch);
 }
 
 void WriteTraces(const Data& data, Output& out) {
@@ -77,11 +90,21 @@ void WriteTraces(const Data& data, Output& out) {
   }
 }
 
+// Generous, since memory that is reserved and never touched costs nothing.
+size_t LikelySize(const Data& data) {
+  constexpr size_t kBesides = 192;
+  size_t size = 0;
+  for (const InstrRecord& record : data.records) size += kBesides + record.counters.size() * kWord;
+  for (const auto& [hash, name] : data.names) size += name.size();
+  return size;
+}
+
 }  // namespace
 
 std::string EncodeIndexed(const Data& data, unsigned version,
                           std::optional<std::string_view> summaries) {
   Output out;
+  ReserveOnLargePages(out.bytes(), LikelySize(data));
   out.Word(kIndexedMagic);
   out.Word(data.flags | version);
   out.Word(0);  // Unused.

@@ -58,6 +58,8 @@ class InstrProfile final : public Profile {
     instr::ForEachUse(data_, visit);
   }
 
+  size_t ExpectedNames() const override { return data_.names.size(); }
+
   absl::Status Rename(const Renaming& renaming) override {
     instr::Rename(renaming, data_);
     return absl::OkStatus();

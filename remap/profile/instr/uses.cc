@@ -1,8 +1,10 @@
 #include "remap/profile/instr/uses.h"
 
 #include <utility>
+#include <vector>
 
 #include "llvm/Support/MD5.h"
+#include "remap/machine/for_each_range.h"
 
 namespace cxxremap::instr {
 namespace {
@@ -57,10 +59,17 @@ class RenamingByHash final : public Renaming {
 
   RenamingByHash(const Renaming& renaming, const Data& data) : renaming_(renaming) {
     named_.reserve(data.names.size());
+    positions_.reserve(data.names.size());
     // In the order of the records first, which is that of the names in memory.
-    for (const InstrRecord& record : data.records) Add(record.name_hash, record.name);
-    if (named_.size() == data.names.size()) return;
-    for (const auto& [hash, name] : data.names) Add(hash, name);
+    for (const InstrRecord& record : data.records) Add({record.name_hash, record.name});
+    if (named_.size() != data.names.size()) {
+      for (const auto& [hash, name] : data.names) Add({hash, name});
+    }
+    ForEachPosition(named_.size(), [&](size_t i) {
+      Named& each = named_[i];
+      const std::string_view name = renaming_.NewName(each.name);
+      if (name != each.name) each = {llvm::MD5Hash(name), name};
+    });
   }
 
   std::string_view NewName(std::string_view old_name) const override {
@@ -68,22 +77,23 @@ class RenamingByHash final : public Renaming {
   }
 
   uint64_t NewHash(uint64_t old_hash) const override {
-    const auto known = named_.find(old_hash);
-    return known == named_.end() ? renaming_.NewHash(old_hash) : known->second.hash;
+    const auto known = positions_.find(old_hash);
+    return known == positions_.end() ? renaming_.NewHash(old_hash) : named_[known->second].hash;
   }
 
-  const absl::flat_hash_map<uint64_t, Named>& named() const { return named_; }
+  const Named& Of(const InstrRecord& record) const {
+    return named_[positions_.at(record.name_hash)];
+  }
+  const std::vector<Named>& named() const { return named_; }
 
  private:
-  void Add(uint64_t hash, std::string_view name) {
-    const auto [place, added] = named_.try_emplace(hash);
-    if (!added) return;
-    const std::string_view new_name = renaming_.NewName(name);
-    place->second = {new_name == name ? hash : llvm::MD5Hash(new_name), new_name};
+  void Add(Named old) {
+    if (positions_.try_emplace(old.hash, named_.size()).second) named_.push_back(old);
   }
 
   const Renaming& renaming_;
-  absl::flat_hash_map<uint64_t, Named> named_;
+  std::vector<Named> named_;
+  absl::flat_hash_map<uint64_t, uint32_t> positions_;  // In `named_`, by old hash.
 };
 
 }  // namespace
@@ -109,13 +119,14 @@ void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit)
 
 void Rename(const Renaming& renaming, Data& data) {
   const RenamingByHash by_hash(renaming, data);
-  for (InstrRecord& record : data.records) {
-    const RenamingByHash::Named& renamed = by_hash.named().at(record.name_hash);
+  ForEachPosition(data.records.size(), [&](size_t i) {
+    InstrRecord& record = data.records[i];
+    const RenamingByHash::Named& renamed = by_hash.Of(record);
     record.name = renamed.name;
     record.name_hash = renamed.hash;
     ForEachTarget(
         record, [&](size_t, ValueCount& target) { target.value = by_hash.NewHash(target.value); });
-  }
+  });
   for (std::string_view& vtable : data.vtables) vtable = renaming.NewName(vtable);
   for (Trace& trace : data.traces) {
     for (uint64_t& function : trace.functions) function = by_hash.NewHash(function);
@@ -124,7 +135,7 @@ void Rename(const Renaming& renaming, Data& data) {
 
   data.names.clear();
   data.names.reserve(by_hash.named().size());
-  for (const auto& [old_hash, renamed] : by_hash.named()) data.names[renamed.hash] = renamed.name;
+  for (const auto& [hash, name] : by_hash.named()) data.names[hash] = name;
 }
 
 }  // namespace cxxremap::instr
