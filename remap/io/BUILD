@@ -63,3 +63,13 @@ cc_test(
         "@llvm-project//llvm:Support",
     ],
 )
+
+cc_test(
+    name = "input_test",
+    size = "small",
+    srcs = ["input_test.cc"],
+    deps = [
+        ":input",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

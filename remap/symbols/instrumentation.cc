@@ -113,11 +113,11 @@ absl::StatusOr<std::vector<BodyHash>> ReadProbeChecksums(const llvm::object::Obj
   ASSIGN_OR_RETURN(const auto sections,
                    Sections(object, ProfilingSection::kProbeDescriptors, file));
   for (const llvm::StringRef section : sections) {
-    for (ByteReader reader(section); !reader.AtEnd();) {
-      reader.Fixed<uint64_t>();  // The hash of the name.
-      const auto checksum = reader.Fixed<uint64_t>();
-      checksums.push_back({reader.Bytes(reader.Leb128()),
-                           object.isLittleEndian() ? checksum : llvm::byteswap(checksum)});
+    const auto order = object.isLittleEndian() ? llvm::endianness::little : llvm::endianness::big;
+    for (Cursor reader(section, order); !reader.AtEnd();) {
+      reader.Word();  // The hash of the name.
+      const uint64_t checksum = reader.Word();
+      checksums.push_back({reader.Take(reader.Leb128()), checksum});
       if (!reader.ok()) return FileError(file, "its pseudo-probe descriptors are damaged");
     }
   }

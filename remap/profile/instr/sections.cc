@@ -18,11 +18,11 @@ constexpr char kNameSeparator = '\1';
 std::optional<std::vector<std::string_view>> ReadNameStrings(std::string_view bytes,
                                                              Storage& storage) {
   std::vector<std::string_view> names;
-  for (ByteReader in(bytes); !in.AtEnd();) {
+  for (Cursor in(bytes); !in.AtEnd();) {
     const uint64_t size = in.Leb128();
     if (size == 0 && in.ok()) continue;  // Linkers pad between runs.
     const uint64_t compressed_size = in.Leb128();
-    std::string_view run = in.Bytes(compressed_size == 0 ? size : compressed_size);
+    std::string_view run = in.Take(compressed_size == 0 ? size : compressed_size);
     if (!in.ok()) return std::nullopt;
     if (compressed_size != 0) {
       std::optional<std::string> inflated = Inflate(run, size);

@@ -66,13 +66,12 @@ class BinaryReader {
   absl::Status ReadExtended() {
     samples_.encoding = Samples::Encoding::kExtBinary;
     std::vector<SectionHeader> sections;
-    for (auto count = in_.Fixed<uint64_t>(); count > 0 && in_.ok(); --count) {
-      sections.push_back({in_.Fixed<uint64_t>(), in_.Fixed<uint64_t>(), in_.Fixed<uint64_t>(),
-                          in_.Fixed<uint64_t>()});
+    for (auto count = in_.Word(); count > 0 && in_.ok(); --count) {
+      sections.push_back({in_.Word(), in_.Word(), in_.Word(), in_.Word()});
     }
     // The sections follow one another without a gap, though not in the order of the table.
     const uint64_t file_size = input_.bytes().size();
-    uint64_t unclaimed = in_.remaining();
+    uint64_t unclaimed = in_.rest().size();
     for (const SectionHeader& section : sections) {
       if (section.size > unclaimed || section.offset > file_size - section.size) in_.Fail();
       unclaimed -= std::min(section.size, unclaimed);
@@ -87,7 +86,7 @@ class BinaryReader {
     if ((section.flags & ~KnownFlags(section.type)) != 0) {
       return Error("a section of the sample profile has unknown flags, which would be lost");
     }
-    in_ = ByteReader(input_.bytes().substr(section.offset, section.size));
+    in_ = Cursor(input_.bytes().substr(section.offset, section.size));
     samples_.traits.split_layout |= (section.flags & kFlat) != 0;
     if ((section.flags & kCompressed) != 0) {
       samples_.traits.compressed.insert(section.type);
@@ -98,14 +97,14 @@ class BinaryReader {
       return Error("the sample profile has a section of unknown type " +
                    std::to_string(section.type) + ", which would be lost");
     }
-    return in_.ok() && in_.AtEnd() ? absl::OkStatus() : Damaged(part);
+    return in_.done() ? absl::OkStatus() : Damaged(part);
   }
 
   bool Decompress() {
     const uint64_t size = in_.Leb128();
-    const std::optional<std::string> bytes = Inflate(in_.Bytes(in_.Leb128()), size);
-    if (!bytes || !in_.ok() || !in_.AtEnd()) return false;
-    in_ = ByteReader(samples_.storage.emplace_back(Input::FromBytes(*bytes, "")).bytes());
+    const std::optional<std::string> bytes = Inflate(in_.Take(in_.Leb128()), size);
+    if (!bytes || !in_.done()) return false;
+    in_ = Cursor(samples_.storage.emplace_back(Input::FromBytes(*bytes, "")).bytes());
     return true;
   }
 
@@ -129,7 +128,7 @@ class BinaryReader {
         ReadFunctions();
         return "functions";
       case kOffsets:  // They are worked out again for the output.
-        for (uint64_t n = in_.AtEnd() ? 0 : 2 * in_.Count(); n > 0; --n) in_.Leb128();
+        for (uint64_t n = in_.AtEnd() ? 0 : 2 * in_.Leb128Count(); n > 0; --n) in_.Leb128();
         return "offsets";
       case kMetadata:
         ReadAllMetadata(flags);
@@ -146,7 +145,7 @@ class BinaryReader {
   uint64_t ReadSummary() {
     for (int i = 0; i < 4; ++i) in_.Leb128();
     const uint64_t functions = in_.Leb128();
-    for (uint64_t n = 3 * in_.Count(); n > 0; --n) in_.Leb128();
+    for (uint64_t n = 3 * in_.Leb128Count(); n > 0; --n) in_.Leb128();
     return functions;
   }
 
@@ -154,20 +153,20 @@ class BinaryReader {
     if (!names_.empty()) in_.Fail();
     samples_.traits.hashed_names = (flags & (kNamesHashed | kNamesFixedLength)) != 0;
     samples_.traits.uniq_suffixes = (flags & kNamesUniq) != 0;
-    for (uint64_t n = in_.Count(); n > 0 && in_.ok(); --n) {
+    for (uint64_t n = in_.Leb128Count(); n > 0 && in_.ok(); --n) {
       if (!samples_.traits.hashed_names) {
         names_.push_back({in_.CString()});
       } else {
         const bool fixed = (flags & kNamesFixedLength) != 0;
-        names_.push_back({{}, fixed ? in_.Fixed<uint64_t>() : in_.Leb128()});
+        names_.push_back({{}, fixed ? in_.Word() : in_.Leb128()});
       }
     }
   }
 
   void ReadContexts() {
-    for (uint64_t n = in_.AtEnd() ? 0 : in_.Count(); n > 0 && in_.ok(); --n) {
+    for (uint64_t n = in_.AtEnd() ? 0 : in_.Leb128Count(); n > 0 && in_.ok(); --n) {
       Context& context = contexts_.emplace_back();
-      for (uint64_t frames = in_.Count(); frames > 0 && in_.ok(); --frames) {
+      for (uint64_t frames = in_.Leb128Count(); frames > 0 && in_.ok(); --frames) {
         context.push_back({ReadName(), ReadPlace()});
       }
       if (context.empty()) in_.Fail();
@@ -193,7 +192,7 @@ class BinaryReader {
   }
 
   void ReadCounts(NamedCounts& counts) {
-    for (uint64_t n = in_.Count(); n > 0 && in_.ok(); --n) {
+    for (uint64_t n = in_.Leb128Count(); n > 0 && in_.ok(); --n) {
       uint64_t& count = counts[ReadName()];
       AddSaturating(count, in_.Leb128());
     }
@@ -213,15 +212,15 @@ class BinaryReader {
     too_deep_ |= depth > kMaxInlineDepth;
     if (too_deep_) in_.Fail();
     AddSaturating(function.total, in_.Leb128());
-    for (uint64_t n = in_.Count(); n > 0 && in_.ok(); --n) {
+    for (uint64_t n = in_.Leb128Count(); n > 0 && in_.ok(); --n) {
       LineSamples& line = function.lines[ReadPlace()];
       AddSaturating(line.count, in_.Leb128());
       ReadCounts(line.targets);
     }
-    for (uint64_t n = in_.Count(); n > 0 && in_.ok(); --n) {
+    for (uint64_t n = in_.Leb128Count(); n > 0 && in_.ok(); --n) {
       ReadBody(function.inlined[{ReadPlace(), ReadName()}], depth + 1);
     }
-    for (uint64_t n = samples_.traits.vtables ? in_.Count() : 0; n > 0 && in_.ok(); --n) {
+    for (uint64_t n = samples_.traits.vtables ? in_.Leb128Count() : 0; n > 0 && in_.ok(); --n) {
       const Location place = ReadPlace();
       ReadCounts(function.vtables[place]);
       if (function.vtables[place].empty()) function.vtables.erase(place);
@@ -242,13 +241,13 @@ class BinaryReader {
     if ((flags & kMetadataAttributes) != 0) {
       function.attributes = static_cast<uint32_t>(in_.Leb128(UINT32_MAX));
     }
-    for (uint64_t n = samples_.traits.contexts ? 0 : in_.Count(); n > 0 && in_.ok(); --n) {
+    for (uint64_t n = samples_.traits.contexts ? 0 : in_.Leb128Count(); n > 0 && in_.ok(); --n) {
       ReadMetadata(function.inlined, {ReadPlace(), ReadName()}, flags);
     }
   }
 
   const Input& input_;
-  ByteReader in_;
+  Cursor in_;
   Samples samples_;
   std::vector<SampleName> names_;
   std::vector<Context> contexts_;
@@ -259,7 +258,7 @@ class BinaryReader {
 }  // namespace sample_binary
 
 bool IsBinarySamples(std::string_view bytes) {
-  return ByteReader(bytes).Leb128() >> 8 == sample_binary::kMagic >> 8;
+  return Cursor(bytes).Leb128() >> 8 == sample_binary::kMagic >> 8;
 }
 
 absl::StatusOr<Samples> ReadBinarySamples(const Input& input) {

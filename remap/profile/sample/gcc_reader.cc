@@ -25,7 +25,7 @@ class GccReader {
     }
     for (uint32_t n = StartSection(kNamesTag); n > 0 && in_.ok(); --n) {
       // Version 2 counts a string's bytes, the others its words.
-      const std::string_view padded = in_.Bytes(uint64_t{Word()} * (version == 2 ? 1 : 4));
+      const std::string_view padded = in_.Take(uint64_t{Word()} * (version == 2 ? 1 : 4));
       names_.push_back({padded.substr(0, padded.find('\0'))});
     }
     for (uint32_t n = StartSection(kFunctionsTag); n > 0 && in_.ok(); --n) ReadFunction();
@@ -38,8 +38,8 @@ class GccReader {
   }
 
  private:
-  uint32_t Word() { return in_.Fixed<uint32_t>(); }
-  uint64_t Counter() { return in_.Fixed<uint64_t>(); }
+  uint32_t Word() { return in_.Read<uint32_t>(); }
+  uint64_t Counter() { return in_.Read<uint64_t>(); }
 
   // Returns how many items the section has.
   uint32_t StartSection(uint32_t tag) {
@@ -93,7 +93,7 @@ class GccReader {
   }
 
   const Input& input_;
-  ByteReader in_;
+  Cursor in_;
   Samples samples_;
   std::vector<SampleName> names_;
 };
