@@ -16,6 +16,16 @@ cc_library(
 )
 
 cc_library(
+    name = "position_set",
+    hdrs = ["position_set.h"],
+    deps = [
+        "//remap/itanium:terms",
+        "//remap/machine",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
     name = "index",
     srcs = [
         "arbiter.cc",
@@ -28,7 +38,6 @@ cc_library(
         "lookup_name.cc",
         "lookup_name.h",
         "mapping.cc",
-        "position_set.h",
         "ranking.cc",
         "ranking.h",
         "table.cc",
@@ -40,6 +49,7 @@ cc_library(
     visibility = ["//remap:internal"],
     deps = [
         ":family_key",
+        ":position_set",
         "//:public_headers",
         "//remap/itanium:parser",
         "//remap/itanium:terms",
@@ -62,6 +72,16 @@ cc_test(
     deps = [
         ":index",
         "//remap/itanium:test_names",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "position_set_test",
+    size = "small",
+    srcs = ["position_set_test.cc"],
+    deps = [
+        ":position_set",
         "@com_google_googletest//:gtest_main",
     ],
 )

@@ -157,6 +157,28 @@ TEST(Mapping, MapsTheHashOfACallTarget) {
   EXPECT_EQ(mapping.match(3).name, "new_api");
 }
 
+// A run of renames takes a shorter path to the table.
+TEST(Index, AnswersTheSameWhateverWasLookedUpBefore) {
+  const std::vector<std::string_view> news = {
+      "_ZN5forge1fEv", "_ZN5forge1gEv", "_ZN4mill1gEv", "_Z1hv",      "main",
+      "_Zjunk",        "a.cc;_ZL1sv",   "b.cc;_ZL1sv",  "_Z1kv.cold", "c.cc;helper"};
+  const Index index(Parse("rename mill forge"), news);
+  std::vector<std::string_view> olds = {"_Z1xv", "other", "_Zrubbish", "d.cc;_ZL1sv", "_Z1kv"};
+  olds.insert(olds.end(), news.begin(), news.end());
+  const auto summary = [](const Match& match) { return std::pair(match.outcome, match.name); };
+  for (const std::string_view name : olds) {
+    ASSERT_EQ(index.Find("main").outcome, Outcome::kExact);
+    const auto expected = summary(index.Find(name));
+    std::vector<std::string_view> run(40, "_ZN4mill1fEv");
+    for (const std::string_view renamed : run) ASSERT_EQ(index.Find(renamed).name, news[0]);
+    EXPECT_EQ(summary(index.Find(name)), expected) << name;
+    run.push_back(name);
+    EXPECT_EQ(summary(Mapping(index, run).match(40)),
+              summary(Mapping(index, {run[0], name}).match(1)))
+        << name;
+  }
+}
+
 TEST(Mapping, IsTheSameOnAllThreadsAsOnOne) {
   std::vector<std::string> olds;
   std::vector<std::string> news;

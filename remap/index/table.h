@@ -17,7 +17,7 @@
 
 namespace cxxremap {
 
-// What is inside an Index: one entry for each name, and two hash sets of entry numbers.
+// What is inside an Index: one entry for each name, and two hash sets of their positions.
 class Index::Table {
  public:
   // What an old name finds before any rival is considered.

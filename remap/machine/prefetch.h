@@ -1,9 +1,13 @@
 #ifndef REMAP_MACHINE_PREFETCH_H_
 #define REMAP_MACHINE_PREFETCH_H_
 
+#include <cstddef>
 #include <string_view>
 
 namespace cxxremap {
+
+// How many items ahead of a loop, for a miss to pass before its turn comes.
+inline constexpr size_t kPrefetchAhead = 8;
 
 inline void Prefetch(const void* address) {
   __builtin_prefetch(address);

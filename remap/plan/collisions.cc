@@ -1,8 +1,9 @@
 #include "remap/plan/collisions.h"
-#include "remap/name/name_map.h"
 
 #include <algorithm>
 #include <string>
+
+#include "remap/name/name_map.h"
 
 namespace cxxremap {
 namespace {

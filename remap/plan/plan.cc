@@ -9,6 +9,7 @@
 #include "cxxremap/rewriter.h"
 #include "remap/machine/for_each_range.h"
 #include "remap/machine/large_pages.h"
+#include "remap/machine/prefetch.h"
 #include "remap/plan/instances.h"
 
 namespace cxxremap {
@@ -73,9 +74,8 @@ void Plan::MatchNames(const Rewriter& rewriter) {
     const std::lock_guard lock(store_in_use);
     return store_.Keep(std::move(name));
   };
-  ForEachPosition(decisions_.size(), [&](size_t i) {
+  const auto decide = [&](size_t i, const Match& match) {
     Decision& decision = decisions_[i];
-    const Match match = mapping.match(i);
     if (match.found()) {
       std::string name = mapping.ProfileName(i);
       decision.fate = name == decision.old_name ? Fate::kUnchanged : Fate::kRenamed;
@@ -90,6 +90,16 @@ void Plan::MatchNames(const Rewriter& rewriter) {
     Rewrite rewrite = rewriter.Apply(decision.old_name);
     if (rewrite.outcome == Rewrite::Outcome::kRewritten)
       decision.new_name = keep(std::move(rewrite.name));
+  };
+  ForEachRange(mapping.size(), Threads::kAll, [&](size_t begin, size_t end) {
+    // In a loop of their own, the cache misses overlap.
+    std::vector<Match> matches;
+    matches.reserve(end - begin);
+    for (size_t i = begin; i < end; ++i) matches.push_back(mapping.match(i));
+    for (size_t i = 0; i < matches.size(); ++i) {
+      if (i + kPrefetchAhead < matches.size()) PrefetchText(matches[i + kPrefetchAhead].name);
+      decide(begin + i, matches[i]);
+    }
   });
 
   Instances reused;

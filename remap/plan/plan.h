@@ -39,6 +39,7 @@ class Plan final : public Renaming {
 
   // One for each function record, call target and vtable, and for each name that is only mentioned.
   void ForEachFinding(absl::FunctionRef<void(const Finding&)> visit) const;
+  size_t MostFindings() const { return old_.uses().size(); }
 
   // What the user should know, each without the file's name.
   const std::vector<std::string>& warnings() const { return warnings_; }

@@ -37,6 +37,7 @@ cc_library(
     deps = [
         "//remap/explain:rule_usage",
         "//remap/itanium:spelling",
+        "//remap/machine",
         "//remap/name:profile_name",
         "//remap/plan",
         "//remap/rules",

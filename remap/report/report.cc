@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/Parallel.h"
 #include "remap/explain/rule_usage.h"
+#include "remap/machine/for_each_range.h"
+#include "remap/machine/large_pages.h"
+#include "remap/machine/prefetch.h"
 #include "remap/rules/rule.h"
 
 namespace cxxremap {
@@ -26,25 +32,41 @@ std::vector<Finding> HottestFirst(const std::vector<Finding>& findings) {
   std::vector<std::pair<Weight, const Finding*>> order;  // Ties keep the profile's order.
   order.reserve(findings.size());
   for (const Finding& finding : findings) order.emplace_back(~finding.weight, &finding);
-  std::sort(order.begin(), order.end());
+  llvm::parallelSort(order.begin(), order.end());
   std::vector<Finding> sorted;
-  sorted.reserve(findings.size());
+  ReserveOnLargePages(sorted, findings.size());
   for (const auto& [key, finding] : order) sorted.push_back(*finding);
   return sorted;
 }
 
-std::vector<RuleGain> RuleGains(const std::vector<Finding>& findings, Role role,
-                                const Rules& rules) {
+using RuleAmounts = absl::flat_hash_map<const Rule*, Amount>;
+
+RuleAmounts TraceRules(llvm::ArrayRef<Finding> findings, Role role, const Rules& rules) {
   RuleTracer tracer(rules);
-  absl::flat_hash_map<const Rule*, Amount> amounts;
-  for (const Finding& finding : findings) {
+  RuleAmounts amounts;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (i + kPrefetchAhead < findings.size()) PrefetchText(findings[i + kPrefetchAhead].new_name);
+    const Finding& finding = findings[i];
     if (finding.role != role || finding.fate != Fate::kRenamed) continue;
-    absl::flat_hash_set<const Rule*> lines;  // A preset counts as its one `use` line.
+    llvm::SmallPtrSet<const Rule*, 4> lines;  // A preset counts as its one `use` line.
     for (const Rule* rule : tracer.RulesBetween(finding.old_name, finding.new_name)) {
-      lines.insert(rule->used_by != nullptr ? rule->used_by : rule);
+      const Rule* line = rule->used_by != nullptr ? rule->used_by : rule;
+      if (lines.insert(line).second) amounts[line] += {1, finding.weight};
     }
-    for (const Rule* rule : lines) amounts[rule] += {1, finding.weight};
   }
+  return amounts;
+}
+
+std::vector<RuleGain> RuleGains(llvm::ArrayRef<Finding> findings, Role role, const Rules& rules) {
+  // Functions come before their targets, and each thread should get as many.
+  while (!findings.empty() && findings.back().role != role) findings = findings.drop_back();
+  RuleAmounts amounts;
+  std::mutex adding;
+  ForEachShare(findings.size(), [&](size_t begin, size_t end) {
+    const RuleAmounts share = TraceRules(findings.slice(begin, end - begin), role, rules);
+    const std::lock_guard lock(adding);
+    for (const auto& [rule, amount] : share) amounts[rule] += amount;
+  });
 
   std::vector<RuleGain> gains;
   gains.reserve(amounts.size());
@@ -62,6 +84,7 @@ std::vector<RuleGain> RuleGains(const std::vector<Finding>& findings, Role role,
 Report Report::Of(const Plan& plan, const Rules& rules, const NewBuild& new_build) {
   Report report;
   std::vector<Finding> findings;
+  ReserveOnLargePages(findings, plan.MostFindings());
   plan.ForEachFinding(
       [&](const Finding& finding) { report.tally.Add(findings.emplace_back(finding)); });
   const Role role = report.tally.MainRole();

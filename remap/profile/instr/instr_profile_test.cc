@@ -158,6 +158,30 @@ TEST(InstrProfileTest, ACrowdedSiteKeepsItsMostFrequentValues) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("room for 255 values")));
 }
 
+TEST(InstrProfileTest, AnIndexedSiteThatIsOutOfOrderIsSorted) {
+  std::string indexed =
+      Merge({":ir\nf\n1\n1\n5\n1\n1\n1\n2\n8:2222\n9:1111\n"}, {Format::kIndexed, {}}).value();
+  instr::Output count;
+  count.Word(1111);
+  llvm::support::endian::write64le(&indexed.at(indexed.find(count.bytes())), 3333);
+  EXPECT_EQ(Sum({indexed}), ":ir f 1 1 5 1 1 1 2 9:3333 8:2222");
+}
+
+TEST(InstrProfileTest, TextRefusesATraceWhoseNameItWouldSplit) {
+  struct WithComma : Renaming {
+    std::string_view NewName(std::string_view) const override { return "a,b.cc;f"; }
+    uint64_t NewHash(uint64_t hash) const override { return hash; }
+  } const renaming;
+  const std::unique_ptr<Profile> profile =
+      Open(":ir\n:temporal_prof_traces\n1\n1\n1\nf,\n\nf\n1\n1\n5\n\n").value();
+  ASSERT_TRUE(profile->Rename(renaming).ok());
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream out(bytes);
+  EXPECT_THAT(std::string(profile->Write({Format::kText, {}}, out).message()),
+              HasSubstr("the name 'a,b.cc;f'"));
+  EXPECT_TRUE(profile->Write({Format::kIndexed, {}}, out).ok());
+}
+
 TEST(InstrProfileTest, AMixOfVersionsGetsTheOldestThatHoldsItAll) {
   const std::string text = ":ir\nf\n1\n1\n5\n";
   const auto as = [&](unsigned version) {

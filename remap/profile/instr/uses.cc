@@ -5,6 +5,7 @@
 
 #include "llvm/Support/MD5.h"
 #include "remap/machine/for_each_range.h"
+#include "remap/machine/prefetch.h"
 
 namespace cxxremap::instr {
 namespace {
@@ -19,9 +20,29 @@ class Lister {
   void Name(std::string_view name) const { visit_({Role::kMention, name, 0, 0, std::nullopt}); }
 
   void Hash(uint64_t hash, Role role = Role::kMention, uint64_t weight = 0) const {
-    const auto name = data_.names.find(hash);
-    const bool named = name != data_.names.end();
-    visit_({role, named ? name->second : "", named ? 0 : hash, weight, std::nullopt});
+    visit_(Named({role, "", hash, weight, std::nullopt}));
+  }
+
+  // A few at a time, since each is a jump to a place in the table, and from there to a name.
+  void Targets() const {
+    std::vector<NameUse> targets;
+    const auto flush = [&] {
+      for (NameUse& target : targets) {
+        target = Named(target);
+        PrefetchText(target.name);
+      }
+      for (const NameUse& target : targets) visit_(target);
+      targets.clear();
+    };
+    for (const InstrRecord& record : data_.records) {
+      ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
+        const Role role = kind == InstrRecord::kVTables ? Role::kVTable : Role::kCallTarget;
+        targets.push_back({role, "", target.value, target.count, std::nullopt});
+        data_.names.prefetch(target.value);
+      });
+      if (targets.size() >= 4 * kPrefetchAhead) flush();
+    }
+    flush();
   }
 
   void Heap(const MemProf& memprof) const {
@@ -45,6 +66,14 @@ class Lister {
   }
 
  private:
+  NameUse Named(NameUse use) const {
+    if (const auto name = data_.names.find(use.hash); name != data_.names.end()) {
+      use.name = name->second;
+      use.hash = 0;
+    }
+    return use;
+  }
+
   const Data& data_;
   absl::FunctionRef<void(const NameUse&)> visit_;
 };
@@ -104,12 +133,7 @@ void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit)
     visit({Role::kFunction, record.name, 0, Weight(record), record.body_hash,
            static_cast<uint32_t>(record.counters.size())});
   }
-  for (const InstrRecord& record : data.records) {
-    ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
-      const Role role = kind == InstrRecord::kVTables ? Role::kVTable : Role::kCallTarget;
-      list.Hash(target.value, role, target.count);
-    });
-  }
+  list.Targets();
   for (const std::string_view vtable : data.vtables) list.Name(vtable);
   for (const Trace& trace : data.traces) {
     for (const uint64_t function : trace.functions) list.Hash(function);

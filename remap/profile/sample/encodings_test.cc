@@ -95,6 +95,28 @@ TEST(Encodings, TextRefusesANameThatWouldReadBackAsSomethingElse) {
   EXPECT_FALSE(WriteSamples(samples, Encoding::kText).ok());
 }
 
+TEST(Encodings, GccCountsANameInWordsUntilVersion2AndThenInBytes) {
+  const auto words = [](std::initializer_list<uint32_t> values) {
+    std::string bytes;
+    for (const uint32_t value : values) {
+      for (const int shift : {0, 8, 16, 24}) bytes += static_cast<char>(value >> shift);
+    }
+    return bytes;
+  };
+  const auto read = [&](uint32_t version, uint32_t length, std::string_view name) {
+    return Read("adcg" + words({version, 0, 0xaa000000, 0, 1, length}) + std::string(name) +
+                words({0xac000000, 0, 1, /*head*/ 7, 0, /*name*/ 0, /*lines*/ 1, /*callees*/ 0}) +
+                words({3 << 16, /*targets*/ 0, /*count*/ 50, 0}));
+  };
+  for (const auto& samples : {read(1, 2, {"_Z1fv\0\0\0", 8}), read(2, 6, {"_Z1fv\0", 6})}) {
+    ASSERT_TRUE(samples.ok()) << samples.status();
+    const FunctionSamples& function = samples->functions.at({{{"_Z1fv"}, {}}});
+    EXPECT_EQ(function.head, 7U);
+    EXPECT_EQ(function.lines.at({3, 0}).count, 50U);
+  }
+  EXPECT_FALSE(read(3, 6, {"_Z1fv\0", 6}).ok());
+}
+
 TEST(Encodings, InliningIsLimitedInDepth) {
   std::string text = "f:1:1\n";
   for (size_t depth = 1; depth <= kMaxInlineDepth; ++depth) {
