@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/hash/hash.h"
 #include "remap/infer/shape.h"
 #include "remap/itanium/levels.h"
@@ -56,19 +58,24 @@ void PairUnique(std::vector<Shaped>& olds, std::vector<Shaped>& news, Detail det
   };
   absl::flat_hash_map<size_t, Bucket> buckets;
   for (Shaped& entry : news) {
-    if (const std::optional<size_t> key = BucketOf(entry, detail)) {
-      ++buckets[*key].news;
-      buckets[*key].new_entry = &entry;
-    }
+    const std::optional<size_t> key = BucketOf(entry, detail);
+    if (!key) continue;
+    Bucket& bucket = buckets[*key];
+    ++bucket.news;
+    bucket.new_entry = &entry;
   }
-  for (const Shaped& entry : olds) {
-    if (const std::optional<size_t> key = BucketOf(entry, detail)) ++buckets[*key].olds;
-  }
+  std::vector<std::pair<Shaped*, const Bucket*>> hopeful;
   for (Shaped& entry : olds) {
     const std::optional<size_t> key = BucketOf(entry, detail);
-    if (!key || buckets[*key].olds != 1 || buckets[*key].news != 1) continue;
-    pairs.push_back({std::exchange(entry.function, nullptr),
-                     std::exchange(buckets[*key].new_entry->function, nullptr)});
+    const auto found = key ? buckets.find(*key) : buckets.end();
+    if (found == buckets.end() || found->second.news != 1) continue;
+    ++found->second.olds;
+    hopeful.emplace_back(&entry, &found->second);
+  }
+  for (const auto& [entry, bucket] : hopeful) {
+    if (bucket->olds != 1) continue;
+    pairs.push_back({std::exchange(entry->function, nullptr),
+                     std::exchange(bucket->new_entry->function, nullptr)});
   }
 }
 
