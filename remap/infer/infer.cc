@@ -48,12 +48,14 @@ Functions AllOf(const Side& side) {
 void Credit(InferredRule& rule, const FunctionPair& pair) {
   ++rule.functions;
   rule.weight += static_cast<double>(pair.old_function->weight);
-  const auto rank = [](const Function& f) {
+  // The best example shows this rule alone, and is short and hot.
+  const auto rank = [](const FunctionPair& example) {
     constexpr size_t kReadableBytes = 80;
-    return std::tuple(std::max(f.name.size(), kReadableBytes), ~f.weight, f.name.size(), f.name);
+    const Function& f = *example.old_function;
+    return std::tuple(example.rules_needed, std::max(f.name.size(), kReadableBytes), ~f.weight,
+                      f.name.size(), f.name);
   };
-  if (rule.functions == 1 || rank(*pair.old_function) < rank(*rule.example.old_function))
-    rule.example = pair;
+  if (rule.functions == 1 || rank(pair) < rank(rule.example)) rule.example = pair;
 }
 
 class Inferrer {
@@ -171,9 +173,11 @@ class Inferrer {
       return trial;
     }
     RuleTracer tracer(trial.rules);
-    for (const FunctionPair& pair : trial.pairs) {
-      for (const Rule* rule :
-           tracer.RulesBetween(pair.old_function->name, pair.new_function->name)) {
+    for (FunctionPair& pair : trial.pairs) {
+      const std::vector<const Rule*> needed =
+          tracer.RulesBetween(pair.old_function->name, pair.new_function->name);
+      pair.rules_needed = needed.size();
+      for (const Rule* rule : needed) {
         const auto entry =
             trial.pairs_by_rule.find((rule->used_by != nullptr ? rule->used_by : rule)->text);
         if (entry == trial.pairs_by_rule.end()) continue;

@@ -1,5 +1,6 @@
 #include "remap/infer/infer.h"
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -74,6 +75,29 @@ TEST(Infer, FindsARenameThatShowsOnlyOnceAnotherIsKnown) {
   const Lines rules =
       RulesFor(With(kCup, {"_ZN3Cup4stirERS_", 9, 8}), With(kMug, {"_ZN3Mug3mixERS_", 9, 8}));
   EXPECT_EQ(rules, (Lines{"rename Cup Mug", "rename Cup::stir Mug::mix"}));
+}
+
+TEST(Infer, PrefersAnExampleThatNeedsNoOtherRule) {
+  // The namespace a becomes b, and its Cup becomes Mug.
+  Side old_side = SideOf({{"_ZN1a3Cup4fillEv", 1, 9},
+                          {"_ZN1a3Cup5drainEv", 2, 9},
+                          {"_ZN1a3Cup4washEv", 3, 9},
+                          {"_ZN1a8traverseEv", 4, 9},
+                          {"_ZN1a9summariseEv", 5, 9},
+                          {"_ZN1a9reconcileEv", 6, 9}});
+  const Side new_side = SideOf({{"_ZN1b3Mug4fillEv", 1, 9},
+                                {"_ZN1b3Mug5drainEv", 2, 9},
+                                {"_ZN1b3Mug4washEv", 3, 9},
+                                {"_ZN1b8traverseEv", 4, 9},
+                                {"_ZN1b9summariseEv", 5, 9},
+                                {"_ZN1b9reconcileEv", 6, 9}});
+  old_side["_ZN1a3Cup4fillEv"].weight = 1000;
+  const Inference inference = Infer(old_side, new_side, Rules::Parse("", "known").value());
+  std::map<std::string, std::string_view> examples;
+  for (const InferredRule& rule : inference.accepted)
+    examples[rule.rule] = rule.example.old_function->name;
+  EXPECT_EQ(examples["rename a b"], "_ZN1a8traverseEv");
+  EXPECT_EQ(examples["rename a::Cup b::Mug"], "_ZN1a3Cup4fillEv");
 }
 
 TEST(Infer, TrustsOneEqualHashOnlyIfTheBodyIsLargeAndRare) {

@@ -1,6 +1,7 @@
 #ifndef REMAP_INFER_SIDE_H_
 #define REMAP_INFER_SIDE_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,7 @@ using Functions = std::vector<const Function*>;
 struct FunctionPair {
   const Function* old_function;
   const Function* new_function;
+  size_t rules_needed = 0;  // Zero unless it was worked out.
 };
 
 }  // namespace cxxremap
