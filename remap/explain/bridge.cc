@@ -104,6 +104,7 @@ std::vector<Bridge> Bridges(const Difference& difference) {
 std::vector<Bridge> PathBridges(std::string_view old_file, std::string_view new_file,
                                 TermFactory& make) {
   std::vector<Bridge> bridges;
+  if (std::max(old_file.size(), new_file.size()) > kMaxPathBytes) return bridges;
   std::string a = NormalPath(old_file);
   std::string b = NormalPath(new_file);
   if ((a + b).find('"') != std::string::npos) return bridges;  // No rule can hold a quote.

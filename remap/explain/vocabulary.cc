@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "remap/itanium/for_each_term.h"
 #include "remap/itanium/levels.h"
+#include "remap/itanium/limits.h"
 #include "remap/itanium/spelling.h"
 #include "remap/name/profile_name.h"
 #include "remap/rewrite/path_mover.h"
@@ -87,7 +88,6 @@ Vocabulary::Vocabulary(const std::vector<std::string_view>& names,
 }
 
 void Vocabulary::AddFile(std::string_view file) {
-  constexpr size_t kMaxPathBytes = 4096;
   for (std::string path = NormalPath(file.substr(0, kMaxPathBytes));;
        path.resize(path.rfind('/'))) {
     const Fingerprint key = KeyOfPath(path);

@@ -100,6 +100,17 @@ TEST(Infer, PrefersAnExampleThatNeedsNoOtherRule) {
   EXPECT_EQ(examples["rename a::Cup b::Mug"], "_ZN1a3Cup4fillEv");
 }
 
+TEST(Infer, SuggestsNoRuleForAPathThatNoSystemAllows) {
+  const auto rules_for = [](size_t depth) {
+    const std::string rest = Repeat("/x", depth) + "/f.cc;_ZL5parsei";
+    const std::string old_name = "src" + rest;
+    const std::string new_name = "lib" + rest;
+    return RulesFor({{old_name, 7, 9}}, {{new_name, 7, 9}});
+  };
+  EXPECT_EQ(rules_for(10), Lines{"path src/ lib/"});
+  EXPECT_EQ(rules_for(3000), Lines{});
+}
+
 TEST(Infer, TrustsOneEqualHashOnlyIfTheBodyIsLargeAndRare) {
   // parse(int) and render(int)
   EXPECT_EQ(RulesFor({{"_Z5parsei", 7, 9}}, {{"_Z6renderi", 7, 9}}), Lines{"rename parse render"});

@@ -73,3 +73,13 @@ cc_test(
         "@com_google_googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "bytes_test",
+    size = "small",
+    srcs = ["bytes_test.cc"],
+    deps = [
+        ":bytes",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -79,7 +79,8 @@ class Cursor {
   uint64_t Word() { return Read<uint64_t>(); }
 
   uint64_t Leb128(uint64_t limit = UINT64_MAX) {
-    const llvm::StringRef bytes = rest();
+    constexpr size_t kLongest = 10;  // Past that, LLVM's decoder shifts by more than 64.
+    const llvm::StringRef bytes = rest().substr(0, kLongest);
     const char* error = bytes.empty() ? "" : nullptr;
     unsigned size = 0;
     const uint64_t value =

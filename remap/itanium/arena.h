@@ -14,9 +14,10 @@ namespace cxxremap {
 // largest, so that a thread that has warmed up allocates nothing even for long names.
 class Arena {
  public:
+  // Never null, even for no bytes: LLVM constructs its empty arrays there.
   CXXREMAP_ALWAYS_INLINE void* Allocate(size_t bytes) {
     bytes = (bytes + 7) & ~size_t{7};
-    if (__builtin_expect(static_cast<size_t>(end_ - next_) < bytes, 0)) Grow(bytes);
+    if (__builtin_expect(static_cast<size_t>(end_ - next_) <= bytes, 0)) Grow(bytes);
     next_ += bytes;
     return next_ - bytes;
   }

@@ -221,9 +221,10 @@ inline const Term* Parser::Demangler::UnusualMember(const Term* scope, const Ter
   const bool internal = Eat('L');
   const Term* name = BareName(scope);
   if (name == nullptr) return nullptr;
-  while (Eat('B')) {
+  for (int tags = 1; Eat('B'); ++tags) {
     const std::string_view tag = SourceName();
-    if (tag.empty()) return nullptr;
+    too_complex_ |= tags > kMaxTags;
+    if (tag.empty() || tags > kMaxTags) return nullptr;
     name = make_.Tagged(scope, name, tag);
   }
   if (internal) name = make_.Pair(Kind::kInternal, name, stock_->internal);

@@ -8,6 +8,8 @@
 
 #include "gtest/gtest.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
+#include "remap/itanium/arena.h"
+#include "remap/itanium/limits.h"
 #include "remap/itanium/mangler.h"
 #include "remap/itanium/spelling.h"
 #include "remap/itanium/test_names.h"
@@ -147,6 +149,16 @@ TEST(Parser, ReadsEachNestingUpToALimitAndRefusesMore) {
     EXPECT_EQ(parser.Parse(name).status, Parsed::Status::kTooComplex) << name.substr(0, 40);
   }
 }
+
+TEST(Parser, ReadsTagsUpToALimitAndRefusesMore) {
+  const auto status = [](int tags) {
+    return Parser().Parse("_Z1f" + Repeat("B1t", tags) + "v").status;
+  };
+  EXPECT_EQ(status(kMaxTags), Parsed::Status::kOk);
+  EXPECT_EQ(status(kMaxTags + 1), Parsed::Status::kTooComplex);
+}
+
+TEST(Arena, GivesAnAddressEvenForNoBytes) { EXPECT_NE(Arena().Allocate(0), nullptr); }
 
 TEST(Spelling, KeepsFileAndSuffixes) {
   EXPECT_EQ(CxxSpelling("a.cc;_ZN4millL4stepEi.cold"), "a.cc;mill::step(int).cold");

@@ -70,6 +70,12 @@ TEST(RuleFile, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(RuleFile, SpellsEachRuleSoThatItReadsBackTheSame) {
+  // Half of a Unicode blank, and a typographic quote inside real ones.
+  for (const char* text : {"path a\xE2\x80 b", "path \"\xE2\x80\x9C/\" b"})
+    EXPECT_EQ(Listing(text), std::string("r.txt:1: ") + text + "\n");
+}
+
 TEST(RuleFile, RefusesWhatIsPastALimit) {
   EXPECT_NE(ErrorOf("type " + std::string(100'000, 'P') + "i l").find("is too complex"),
             std::string::npos);

@@ -9,12 +9,15 @@
 namespace cxxremap {
 namespace {
 
+constexpr std::string_view kTypographicQuote = "\xE2\x80\x9C";
+
 // The size of the blank that `text` starts with, or zero. Rules get pasted from web pages and
 // joined with `cat`, so Unicode's spaces and a byte-order mark count.
 size_t BlankSize(llvm::StringRef text) {
   if (llvm::isSpace(text[0])) return 1;
   if (llvm::isASCII(text[0])) return 0;
-  if (text.starts_with("\xE2\x80") && text.size() > 2 && text.bytes_begin()[2] <= 0x8B) return 3;
+  const llvm::StringRef three = text.take_front(3);
+  if (three >= "\xE2\x80\x80" && three <= "\xE2\x80\x8B") return 3;
   for (const llvm::StringRef blank : {"\xC2\xA0", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
     if (text.starts_with(blank)) return blank.size();
   }
@@ -32,7 +35,7 @@ absl::StatusOr<std::vector<std::string_view>> SplitWords(std::string_view line) 
   for (llvm::StringRef rest = line; !rest.empty() && rest[0] != '#';) {
     if (const size_t blank = BlankSize(rest)) {
       rest = rest.drop_front(blank);
-    } else if (rest.starts_with("\xE2\x80\x9C")) {
+    } else if (rest.starts_with(kTypographicQuote)) {
       return absl::InvalidArgumentError("a typographic quote in " + Quoted(rest) + "; write \"");
     } else if (rest[0] == '"') {
       const size_t close = rest.find('"', 1);
@@ -55,7 +58,7 @@ absl::StatusOr<std::vector<std::string_view>> SplitWords(std::string_view line) 
 }
 
 std::string QuoteIfNeeded(std::string_view word) {
-  bool plain = !word.empty();
+  bool plain = !word.empty() && !llvm::StringRef(word).starts_with(kTypographicQuote);
   for (size_t i = 0; plain && i < word.size(); ++i) plain = !EndsWord(word.substr(i));
   return plain ? std::string(word) : '"' + std::string(word) + '"';
 }
