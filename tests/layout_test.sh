@@ -78,6 +78,20 @@ test_yaml_keeps_alias_counts_and_renames_probe_hashes() {
   expect_same <(profile $NEW_WRAP "$new_hash") out
 }
 
+test_yaml_keeps_a_new_name_apart_from_its_anchor() {
+  profile() { printf '%s\n' --- functions: "  - name: $1" ...; }
+  profile "&first:a:$PICK" >in
+  run 0 cxxremap convert in -r rules.txt -o out
+  expect_same <(profile "&first ':a:$NEW_PICK'") out
+}
+
+test_a_selectors_colons_end_no_path() {
+  echo 'path a.m b.m' >>rules.txt
+  printf '%s\n' 'a.m:-[Shape set:to:]' 'a.m:-[Shape set:to:].cold' 'a.m:__9-[Shape set:]_block_invoke' >in
+  run 0 cxxremap convert in -r rules.txt -o out
+  expect_same <(sed s/^a.m/b.m/ in) out
+}
+
 test_order_files_keep_each_linkers_syntax() {
   printf '%s\n' "  $PICK  # hot" '' ".text.unlikely.$WRAP" "arm64:a.o:_$WRAP" >in
   run 0 cxxremap convert in -r rules.txt -o out

@@ -13,11 +13,14 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 
 size_t FindSeparator(llvm::StringRef name) {
-  // An Objective-C selector, "-[Class set:to:]", holds colons of its own.
-  if (name.ends_with("]")) name = name.take_front(std::min(name.find("-["), name.find("+[")));
   // Most names have neither, and only a search forwards is fast.
+  if (!name.contains(';') && !name.contains(':')) return kNone;
+  // An Objective-C selector, as in "-[Class set:to:].cold", holds colons of its own.
+  if (name.substr(name.find_last_of(";:")).contains(']')) {
+    name = name.take_front(std::min(name.find("-["), name.find("+[")));
+  }
   if (name.contains(';')) return name.rfind(';');
-  const size_t colon = name.contains(':') ? name.rfind(':') : kNone;
+  const size_t colon = name.rfind(':');
   return colon != kNone && colon > 0 && name[colon - 1] != ':' ? colon : kNone;
 }
 

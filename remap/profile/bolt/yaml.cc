@@ -191,7 +191,9 @@ class BoltYaml final : public Profile {
     for (const Slot& slot : slots_) {
       if (slot.replacement.empty()) continue;
       const auto start = static_cast<size_t>(slot.raw.data() - rest.data());
-      out << rest.substr(0, start) << slot.replacement;
+      // An anchor ends at "::f", but would swallow a replacement that starts otherwise.
+      const bool stands_apart = StringRef(" \t\n[,").contains(rest[start - 1]);
+      out << rest.substr(0, start) << (stands_apart ? "" : " ") << slot.replacement;
       rest.remove_prefix(start + slot.raw.size());
     }
     out << rest;
