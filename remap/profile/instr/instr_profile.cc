@@ -3,11 +3,13 @@
 #include <string>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/io/status.h"
 #include "remap/profile/instr/data.h"
 #include "remap/profile/instr/indexed.h"
 #include "remap/profile/instr/raw.h"
+#include "remap/profile/instr/sections.h"
 #include "remap/profile/instr/text.h"
 #include "remap/profile/instr/uses.h"
 #include "remap/profile/instr/version.h"
@@ -28,6 +30,15 @@ bool IsStartOfMagic(std::string_view bytes) {
     return magic.substr(0, bytes.size()) == bytes;
   };
   return !bytes.empty() && (begins("\xfflprofi") || begins("\x81rforpl") || begins("\x81Rforpl"));
+}
+
+// The list would read back as other names. The counts go by hash, and stay.
+void UnlistVTablesWithSeparator(Data& data) {
+  const size_t listed = data.vtables.size();
+  llvm::erase_if(data.vtables, [](llvm::StringRef name) { return name.contains(kNameSeparator); });
+  if (data.vtables.size() == listed) return;
+  data.Warn("an indexed profile has no room for byte 1 in a vtable's name; kept only the hash of " +
+            std::to_string(listed - data.vtables.size()));
 }
 
 void KeepMostFrequentValues(Data& data) {
@@ -94,6 +105,7 @@ class InstrProfile final : public Profile {
     ASSIGN_OR_RETURN(const unsigned version, SettleVersion(options.version, data_));
     Combine();
     KeepMostFrequentValues(data_);
+    UnlistVTablesWithSeparator(data_);
     out << EncodeIndexed(data_, version);
     return absl::OkStatus();
   }

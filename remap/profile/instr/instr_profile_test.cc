@@ -236,6 +236,17 @@ TEST(InstrProfileTest, ReadsRawProfilesOfEveryByteOrderAndPointerSize) {
   }
 }
 
+TEST(InstrProfileTest, AVTableNameIsNotSplitAtTheSeparatorOfNames) {
+  std::vector<std::string> warnings;
+  const absl::StatusOr<std::string> indexed =
+      Merge({":ir\nf\n1\n1\n5\n1\n2\n1\n2\n_ZTV1A:3\n_ZTV1B\1_ZTV1C:2\n\n"}, {Format::kIndexed, {}},
+            &warnings);
+  ASSERT_TRUE(indexed.ok());
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("kept only the hash of 1")));
+  EXPECT_THAT(*indexed, Not(HasSubstr("_ZTV1C")));
+  EXPECT_EQ(Sum({*indexed}), ":ir f 1 1 5 1 2 1 2 _ZTV1A:3 ** External Symbol **:2");
+}
+
 TEST(InstrProfileTest, AListOfNamesIsNoProfile) {
   for (const char* list : {"main\nf\n", "# names\nmain\n", "main:100:1\n 1: 100\n", "::f\n", ""}) {
     EXPECT_FALSE(IsInstrProfile(Input::FromBytes(list, "in"))) << list;

@@ -9,11 +9,6 @@
 #include "remap/io/status.h"
 
 namespace cxxremap::instr {
-namespace {
-
-constexpr char kNameSeparator = '\1';
-
-}  // namespace
 
 std::optional<std::vector<std::string_view>> ReadNameStrings(std::string_view bytes,
                                                              Storage& storage) {

@@ -21,6 +21,8 @@ inline constexpr size_t kMaxValuesPerSite = 255;
 // Whatever the views in a profile point into.
 using Storage = std::vector<std::shared_ptr<const void>>;
 
+inline constexpr char kNameSeparator = '\1';
+
 // Names in runs that may each be compressed, as in __llvm_prf_names. The result points into `bytes`
 // and into what is added to `storage`. Empty if they are damaged.
 std::optional<std::vector<std::string_view>> ReadNameStrings(std::string_view bytes,
