@@ -134,6 +134,10 @@ test_what_cannot_be_done_is_refused() {
   expect_error 'broken.yaml:2' cxxremap convert broken.yaml -o out
   sed "s/_start$/'two\\n      lines'/" old.bolt.yaml >folded.yaml
   expect_error 'folded.yaml:12: a function' cxxremap convert folded.yaml -o out
+  for depth in {30..36}; do
+    { echo --- && printf '[%.0s' $(seq "$depth") && printf '\n...\2'; } >deep.yaml
+    expect_error 'deep.yaml:' cxxremap convert deep.yaml -o out
+  done
   expect_error 'shapes.cpp:1: not one symbol' cxxremap convert shapes.cpp -o out
   expect_error 'only one format' cxxremap convert old.order --format extbinary -o out
   expect_error 'merge-fdata' cxxremap convert old.bolt.yaml new.bolt.yaml -o out

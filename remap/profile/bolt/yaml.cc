@@ -77,7 +77,10 @@ class SlotFinder {
   }
 
   void Fail(const llvm::yaml::Node& node, std::string_view cause) {
-    Fail(sources_.FindLineNumber(node.getSourceRange().Start, 1), cause);
+    // A node that the parser made up after an error has no place in the text.
+    const llvm::SMLoc start = node.getSourceRange().Start;
+    if (!start.isValid()) return status_.Update(FileError(text_.name(), cause));
+    Fail(sources_.FindLineNumber(start, 1), cause);
   }
 
   // After a failure no loop may step on, which would parse the rest of its node without a limit.
