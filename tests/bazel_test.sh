@@ -6,7 +6,8 @@
 publish() {
   mkdir "$1"
   tar -c -C "$(dirname "$(realpath "$ROOT/tests/bazel_test.sh")")/.." \
-    --exclude=.git --exclude='./bazel-*' --exclude=user.bazelrc . | tar -x -C "$1"
+    --exclude=.git --exclude='./bazel-*' --exclude=user.bazelrc --exclude=fuzz-findings . |
+    tar -x -C "$1"
   git -C "$1" init -q
   git -C "$1" add -A
   git -C "$1" -c user.name=test -c user.email=test@example.org commit -q -m 'Add all'
