@@ -16,7 +16,7 @@ size_t FindSeparator(llvm::StringRef name) {
   // Most names have neither, and only a search forwards is fast.
   if (!name.contains(';') && !name.contains(':')) return kNone;
   // An Objective-C selector, as in "-[Class set:to:].cold", holds colons of its own.
-  if (name.substr(name.find_last_of(";:")).contains(']')) {
+  if (name.contains(']') && name.substr(name.find_last_of(";:")).contains(']')) {
     name = name.take_front(std::min(name.find("-["), name.find("+[")));
   }
   if (name.contains(';')) return name.rfind(';');
