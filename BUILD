@@ -12,9 +12,9 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":public_headers",
-        "//remap/index",
-        "//remap/rewrite",
-        "//remap/rules",
+        "//remap/names/index",
+        "//remap/names/rewrite",
+        "//remap/names/rules",
     ],
 )
 
@@ -24,16 +24,16 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":core",
-        "//remap/reader:instr_reader",
-        "//remap/reader:sample_reader",
-        "//remap/reader:strict",
+        "//remap/api:instr_reader",
+        "//remap/api:sample_reader",
+        "//remap/api:strict",
     ],
 )
 
 # cxxremap/c.h.
 alias(
     name = "c_api",
-    actual = "//remap/c",
+    actual = "//remap/api:c",
     visibility = ["//visibility:public"],
 )
 

@@ -6,8 +6,8 @@ cc_binary(
     name = "library_benchmark",
     srcs = ["library_benchmark.cc"],
     deps = [
-        "//remap/index",
-        "//remap/rewrite",
+        "//remap/names/index",
+        "//remap/names/rewrite",
         "@com_github_google_benchmark//:benchmark",
         "@llvm-project//llvm:ProfileData",
     ],
@@ -17,9 +17,9 @@ cc_binary(
     name = "corpus_facts",
     srcs = ["corpus_facts.cc"],
     deps = [
-        "//remap/index:family_key",
-        "//remap/itanium:mangler",
-        "//remap/name:profile_name",
+        "//remap/names:profile_name",
+        "//remap/names/index:family_key",
+        "//remap/names/itanium:mangler",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
     ],

@@ -7,9 +7,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "remap/index/family_key.h"
-#include "remap/itanium/mangler.h"
-#include "remap/name/profile_name.h"
+#include "remap/names/index/family_key.h"
+#include "remap/names/itanium/mangler.h"
+#include "remap/names/profile_name.h"
 
 namespace cxxremap {
 namespace {

@@ -9,9 +9,9 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     local_defines = ["OPEN=" + function],
     tags = ["manual"],
     deps = [
-        "//remap/profile/bolt",
-        "//remap/profile/order",
-        "//remap/profile/sample:sample_profile",
+        "//remap/formats/bolt",
+        "//remap/formats/order",
+        "//remap/formats/sample:sample_profile",
         "@llvm-project//llvm:Support",
     ],
 ) for name, function in {
@@ -27,7 +27,7 @@ cc_binary(
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [
-        "//remap/profile/instr",
+        "//remap/formats/instr",
         "@llvm-project//llvm:Support",
     ],
 )
@@ -38,8 +38,8 @@ cc_binary(
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [
+        "//remap/formats/instr",
         "//remap/plugin:module_profile",
-        "//remap/profile/instr",
         "@llvm-project//llvm:Support",
     ],
 )
@@ -51,10 +51,10 @@ cc_binary(
     tags = ["manual"],
     deps = [
         "//:core",
-        "//remap/explain:explanation",
-        "//remap/itanium:mangler",
-        "//remap/itanium:spelling",
-        "//remap/name:profile_name",
+        "//remap/advise/explain:explanation",
+        "//remap/names:profile_name",
+        "//remap/names/itanium:mangler",
+        "//remap/names/itanium:spelling",
     ],
 )
 
@@ -64,7 +64,7 @@ cc_binary(
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [
-        "//remap/explain:rule_usage",
-        "//remap/rules",
+        "//remap/advise/explain:rule_usage",
+        "//remap/names/rules",
     ],
 )

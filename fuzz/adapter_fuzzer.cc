@@ -11,10 +11,10 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/raw_ostream.h"
-#include "remap/profile/bolt/fdata.h"
-#include "remap/profile/bolt/yaml.h"
-#include "remap/profile/order/order_file.h"
-#include "remap/profile/sample/sample_profile.h"
+#include "remap/formats/bolt/fdata.h"
+#include "remap/formats/bolt/yaml.h"
+#include "remap/formats/order/order_file.h"
+#include "remap/formats/sample/sample_profile.h"
 
 #ifndef OPEN
 #define OPEN SampleProfile::Open

@@ -10,7 +10,7 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/raw_ostream.h"
-#include "remap/profile/instr/instr_profile.h"
+#include "remap/formats/instr/instr_profile.h"
 
 namespace cxxremap {
 namespace {

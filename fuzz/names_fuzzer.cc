@@ -8,10 +8,10 @@
 
 #include "cxxremap/index.h"
 #include "cxxremap/rewriter.h"
-#include "remap/explain/explanation.h"
-#include "remap/itanium/mangler.h"
-#include "remap/itanium/spelling.h"
-#include "remap/name/profile_name.h"
+#include "remap/advise/explain/explanation.h"
+#include "remap/names/itanium/mangler.h"
+#include "remap/names/itanium/spelling.h"
+#include "remap/names/profile_name.h"
 
 namespace cxxremap {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "llvm/ADT/STLExtras.h"
+#include "remap/formats/instr/instr_profile.h"
 #include "remap/plugin/module_profile.h"
-#include "remap/profile/instr/instr_profile.h"
 
 namespace cxxremap {
 namespace {

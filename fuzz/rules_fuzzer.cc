@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <string>
 
-#include "remap/explain/rule_usage.h"
-#include "remap/rules/equation_terms.h"
-#include "remap/rules/rule_set.h"
+#include "remap/advise/explain/rule_usage.h"
+#include "remap/names/rules/equation_terms.h"
+#include "remap/names/rules/rule_set.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using cxxremap::Rule, cxxremap::Rules, cxxremap::RuleSet;

@@ -1,21 +1,27 @@
-# Everything that may see the project's private libraries.
-package_group(
-    name = "internal",
-    packages = ["//..."],
-)
+# The layers, from the bottom up. A folder may use only those that come before it here.
 
-# What may see terms and rules. Profile adapters and reports may not.
-package_group(
-    name = "core_users",
-    packages = [
-        "//benchmarks/...",
-        "//fuzz/...",
-        "//remap/explain/...",
-        "//remap/index/...",
-        "//remap/infer/...",
-        "//remap/itanium/...",
-        "//remap/plugin/...",
-        "//remap/rewrite/...",
-        "//remap/rules/...",
-    ],
-)
+LAYERS = [
+    "support",
+    "names",
+    "formats",
+    "symbols",
+    "resolve",
+    "advise",
+    "report",
+    "api",
+    "plugin",
+    "cli",
+]
+
+# What puts the layers together, or measures them.
+OUTSIDE = [
+    "//",
+    "//benchmarks",
+    "//fuzz",
+    "//package",
+]
+
+[package_group(
+    name = "sees_" + layer,
+    packages = ["//remap/%s/..." % user for user in LAYERS[height:]] + OUTSIDE,
+) for height, layer in enumerate(LAYERS)]

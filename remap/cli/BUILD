@@ -2,6 +2,8 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+package(default_visibility = ["//remap:sees_cli"])
+
 cc_library(
     name = "frame",
     srcs = [
@@ -16,7 +18,7 @@ cc_library(
     ],
     linkopts = ["-pthread"],
     deps = [
-        "//remap/io:status",
+        "//remap/support:status",
         "@com_google_absl//absl/strings:str_format",
     ],
 )
@@ -44,27 +46,26 @@ cc_library(
         "sides.h",
         "symbols.cc",
     ],
-    visibility = ["//:__pkg__"],
     deps = [
         ":frame",
-        "//remap/explain:explanation",
-        "//remap/explain:rule_usage",
-        "//remap/index",
-        "//remap/infer",
-        "//remap/io:input",
-        "//remap/io:output",
-        "//remap/io:status",
-        "//remap/name:profile_name",
-        "//remap/plan",
+        "//remap/advise/explain:explanation",
+        "//remap/advise/explain:rule_usage",
+        "//remap/advise/infer",
+        "//remap/api:strict",
+        "//remap/formats:open",
+        "//remap/formats:profile",
+        "//remap/formats/instr",
+        "//remap/names:profile_name",
+        "//remap/names/index",
+        "//remap/names/rewrite",
+        "//remap/names/rules",
+        "//remap/names/rules:presets",
         "//remap/plugin:usable_profile",
-        "//remap/profile",
-        "//remap/profile:open",
-        "//remap/profile/instr",
-        "//remap/reader:strict",
         "//remap/report",
-        "//remap/rewrite",
-        "//remap/rules",
-        "//remap/rules:presets",
+        "//remap/resolve:plan",
+        "//remap/support:input",
+        "//remap/support:output",
+        "//remap/support:status",
         "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/strings",

@@ -4,13 +4,13 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "remap/api/strict.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/job.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
-#include "remap/reader/strict.h"
 #include "remap/report/report.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

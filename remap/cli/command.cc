@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "remap/cli/help.h"
-#include "remap/io/status.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

@@ -1,4 +1,4 @@
-// What a command says on standard error. Results go through remap/io/output.h.
+// What a command says on standard error. Results go through remap/support/output.h.
 
 #ifndef REMAP_CLI_CONSOLE_H_
 #define REMAP_CLI_CONSOLE_H_

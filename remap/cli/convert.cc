@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "remap/advise/infer/infer.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/job.h"
 #include "remap/cli/sides.h"
-#include "remap/infer/infer.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
 #include "remap/report/summary.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 #include "remap/symbols/declaration_lines.h"
 
 namespace cxxremap {

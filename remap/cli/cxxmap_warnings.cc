@@ -7,8 +7,8 @@
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/cli/console.h"
-#include "remap/io/lines.h"
-#include "remap/name/profile_name.h"
+#include "remap/names/profile_name.h"
+#include "remap/support/lines.h"
 
 namespace cxxremap {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cxxremap/index.h"
-#include "remap/io/input.h"
+#include "remap/support/input.h"
 
 namespace cxxremap {
 

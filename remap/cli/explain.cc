@@ -1,8 +1,8 @@
+#include "remap/advise/explain/explanation.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/inputs.h"
-#include "remap/explain/explanation.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

@@ -10,10 +10,10 @@
 #include "llvm/Support/Program.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/inputs.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
+#include "remap/formats/instr/version.h"
 #include "remap/plugin/usable_profile.h"
-#include "remap/profile/instr/version.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

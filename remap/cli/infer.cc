@@ -1,12 +1,12 @@
-#include "remap/infer/infer.h"
+#include "remap/advise/infer/infer.h"
 
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
 #include "remap/cli/sides.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
-#include "remap/plan/new_build.h"
+#include "remap/resolve/new_build.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

@@ -1,7 +1,7 @@
 #include "remap/cli/inputs.h"
 
 #include "remap/cli/console.h"
-#include "remap/io/status.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 

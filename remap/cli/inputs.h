@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "cxxremap/rules.h"
 #include "remap/cli/command.h"
-#include "remap/io/input.h"
+#include "remap/support/input.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {

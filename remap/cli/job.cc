@@ -5,12 +5,12 @@
 
 #include "absl/strings/str_format.h"
 #include "llvm/Support/BuryPointer.h"
+#include "remap/advise/explain/rule_usage.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
-#include "remap/explain/rule_usage.h"
-#include "remap/io/status.h"
-#include "remap/profile/open.h"
+#include "remap/formats/open.h"
 #include "remap/report/words.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

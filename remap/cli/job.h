@@ -10,10 +10,10 @@
 #include "absl/status/statusor.h"
 #include "cxxremap/rules.h"
 #include "remap/cli/command.h"
-#include "remap/plan/new_build.h"
-#include "remap/plan/plan.h"
-#include "remap/plan/tally.h"
-#include "remap/profile/profile.h"
+#include "remap/formats/profile.h"
+#include "remap/resolve/new_build.h"
+#include "remap/resolve/plan.h"
+#include "remap/resolve/tally.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {

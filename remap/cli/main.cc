@@ -6,8 +6,8 @@
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/help.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

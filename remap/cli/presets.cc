@@ -1,10 +1,10 @@
-#include "remap/rules/presets.h"
+#include "remap/names/rules/presets.h"
 
 #include "absl/strings/str_format.h"
 #include "remap/cli/commands.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
-#include "remap/rules/words.h"
+#include "remap/names/rules/words.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

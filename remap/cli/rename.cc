@@ -6,10 +6,10 @@
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
-#include "remap/io/lines.h"
-#include "remap/io/output.h"
-#include "remap/io/status.h"
-#include "remap/rules/words.h"
+#include "remap/names/rules/words.h"
+#include "remap/support/lines.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

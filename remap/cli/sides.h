@@ -5,8 +5,8 @@
 
 #include <optional>
 
-#include "remap/infer/side.h"
-#include "remap/profile/profile.h"
+#include "remap/advise/infer/side.h"
+#include "remap/formats/profile.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {

@@ -2,6 +2,8 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
+package(default_visibility = ["//remap:sees_plugin"])
+
 CLANGS = [
     19,
     22,
@@ -11,13 +13,12 @@ cc_library(
     name = "usable_profile",
     srcs = ["usable_profile.cc"],
     hdrs = ["usable_profile.h"],
-    visibility = ["//remap/cli:__pkg__"],
     deps = [
-        "//remap/io:input",
-        "//remap/io:status",
-        "//remap/profile",
-        "//remap/profile:open",
-        "//remap/profile/instr",
+        "//remap/formats:open",
+        "//remap/formats:profile",
+        "//remap/formats/instr",
+        "//remap/support:input",
+        "//remap/support:status",
     ],
 )
 
@@ -35,18 +36,17 @@ cc_library(
         "remap_samples.cc",
     ],
     hdrs = ["module_profile.h"],
-    visibility = ["//fuzz:__pkg__"],
     deps = [
         ":engine_header",
         "//:public_headers",
-        "//remap/index",
-        "//remap/index:family_key",
-        "//remap/io:status",
-        "//remap/name:profile_name",
-        "//remap/profile",
-        "//remap/profile/instr",
-        "//remap/rewrite",
-        "//remap/rules",
+        "//remap/formats:profile",
+        "//remap/formats/instr",
+        "//remap/names:profile_name",
+        "//remap/names/index",
+        "//remap/names/index:family_key",
+        "//remap/names/rewrite",
+        "//remap/names/rules",
+        "//remap/support:status",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:node_hash_map",
@@ -68,8 +68,8 @@ cc_binary(
         ":engine_header",
         ":module_profile",
         ":usable_profile",
-        "//remap/io:status",
-        "//remap/rules",
+        "//remap/names/rules",
+        "//remap/support:status",
     ],
 )
 

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "cxxremap/rules.h"
-#include "remap/io/status.h"
 #include "remap/plugin/module_profile.h"
 #include "remap/plugin/usable_profile.h"
+#include "remap/support/status.h"
 
 namespace cxxremap::plugin {
 namespace {

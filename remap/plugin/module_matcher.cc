@@ -4,9 +4,9 @@
 
 #include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
-#include "remap/name/profile_name.h"
-#include "remap/rewrite/remangler.h"
-#include "remap/rules/rule_set.h"
+#include "remap/names/profile_name.h"
+#include "remap/names/rewrite/remangler.h"
+#include "remap/names/rules/rule_set.h"
 
 namespace cxxremap::plugin {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "absl/status/statusor.h"
 #include "cxxremap/rules.h"
+#include "remap/formats/instr/indexed.h"
+#include "remap/formats/profile.h"
 #include "remap/plugin/engine.h"
-#include "remap/profile/instr/indexed.h"
-#include "remap/profile/profile.h"
 
 namespace cxxremap::plugin {
 

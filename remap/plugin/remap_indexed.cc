@@ -5,12 +5,12 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "cxxremap/index.h"
-#include "remap/index/family_key.h"
-#include "remap/io/status.h"
-#include "remap/name/profile_name.h"
+#include "remap/names/index/family_key.h"
+#include "remap/names/profile_name.h"
+#include "remap/names/rules/rule_set.h"
 #include "remap/plugin/module_matcher.h"
 #include "remap/plugin/module_profile.h"
-#include "remap/rules/rule_set.h"
+#include "remap/support/status.h"
 
 namespace cxxremap::plugin {
 namespace {

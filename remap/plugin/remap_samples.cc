@@ -6,10 +6,10 @@
 #include "cxxremap/index.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/raw_ostream.h"
-#include "remap/io/status.h"
-#include "remap/name/profile_name.h"
+#include "remap/names/profile_name.h"
 #include "remap/plugin/module_matcher.h"
 #include "remap/plugin/module_profile.h"
+#include "remap/support/status.h"
 
 namespace cxxremap::plugin {
 namespace {

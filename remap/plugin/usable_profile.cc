@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "remap/io/status.h"
-#include "remap/profile/open.h"
+#include "remap/formats/open.h"
+#include "remap/support/status.h"
 
 namespace cxxremap::plugin {
 

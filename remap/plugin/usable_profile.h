@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "remap/io/input.h"
-#include "remap/profile/instr/indexed.h"
-#include "remap/profile/profile.h"
+#include "remap/formats/instr/indexed.h"
+#include "remap/formats/profile.h"
+#include "remap/support/input.h"
 
 namespace cxxremap::plugin {
 

@@ -2,6 +2,8 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+package(default_visibility = ["//remap:sees_report"])
+
 genrule(
     name = "page",
     srcs = ["page.html"],
@@ -33,14 +35,13 @@ cc_library(
         "summary.h",
         "words.h",
     ],
-    visibility = ["//remap/cli:__pkg__"],
     deps = [
-        "//remap/explain:rule_usage",
-        "//remap/itanium:spelling",
-        "//remap/machine",
-        "//remap/name:profile_name",
-        "//remap/plan",
-        "//remap/rules",
+        "//remap/advise/explain:rule_usage",
+        "//remap/names:profile_name",
+        "//remap/names/itanium:spelling",
+        "//remap/names/rules",
+        "//remap/resolve:plan",
+        "//remap/support:machine",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/strings",

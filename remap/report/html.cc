@@ -3,7 +3,7 @@
 #include <string>
 
 #include "llvm/Support/JSON.h"
-#include "remap/itanium/spelling.h"
+#include "remap/names/itanium/spelling.h"
 #include "remap/report/report.h"
 #include "remap/report/words.h"
 

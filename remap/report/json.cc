@@ -4,7 +4,7 @@
 #include <string>
 
 #include "llvm/Support/JSON.h"
-#include "remap/itanium/spelling.h"
+#include "remap/names/itanium/spelling.h"
 #include "remap/report/report.h"
 #include "remap/report/summary.h"
 #include "remap/report/words.h"

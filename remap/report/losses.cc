@@ -6,8 +6,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "remap/itanium/spelling.h"
-#include "remap/name/profile_name.h"
+#include "remap/names/itanium/spelling.h"
+#include "remap/names/profile_name.h"
 #include "remap/report/nearest.h"
 
 namespace cxxremap {

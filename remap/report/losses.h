@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "remap/plan/finding.h"
-#include "remap/plan/tally.h"
+#include "remap/resolve/finding.h"
+#include "remap/resolve/tally.h"
 
 namespace cxxremap {
 

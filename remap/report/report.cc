@@ -10,11 +10,11 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/Parallel.h"
-#include "remap/explain/rule_usage.h"
-#include "remap/machine/for_each_range.h"
-#include "remap/machine/large_pages.h"
-#include "remap/machine/prefetch.h"
-#include "remap/rules/rule.h"
+#include "remap/advise/explain/rule_usage.h"
+#include "remap/names/rules/rule.h"
+#include "remap/support/for_each_range.h"
+#include "remap/support/large_pages.h"
+#include "remap/support/prefetch.h"
 
 namespace cxxremap {
 namespace {

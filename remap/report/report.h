@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "cxxremap/rules.h"
-#include "remap/plan/finding.h"
-#include "remap/plan/new_build.h"
-#include "remap/plan/plan.h"
-#include "remap/plan/tally.h"
 #include "remap/report/losses.h"
+#include "remap/resolve/finding.h"
+#include "remap/resolve/new_build.h"
+#include "remap/resolve/plan.h"
+#include "remap/resolve/tally.h"
 
 namespace llvm {
 class raw_ostream;

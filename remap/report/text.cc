@@ -4,7 +4,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "llvm/Support/raw_ostream.h"
-#include "remap/itanium/spelling.h"
+#include "remap/names/itanium/spelling.h"
 #include "remap/report/report.h"
 #include "remap/report/summary.h"
 #include "remap/report/words.h"

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "llvm/Support/JSON.h"
-#include "remap/itanium/spelling.h"
+#include "remap/names/itanium/spelling.h"
 
 namespace cxxremap {
 

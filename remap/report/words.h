@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "remap/plan/finding.h"
+#include "remap/resolve/finding.h"
 
 namespace cxxremap {
 

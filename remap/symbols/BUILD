@@ -2,6 +2,8 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+package(default_visibility = ["//remap:sees_symbols"])
+
 cc_library(
     name = "symbols",
     srcs = [
@@ -26,16 +28,15 @@ cc_library(
         "declaration_lines.h",
         "symbols.h",
     ],
-    visibility = ["//remap:internal"],
     deps = [
-        "//remap/io:bytes",
-        "//remap/io:input",
-        "//remap/io:llvm_error",
-        "//remap/name:name_map",
-        "//remap/name:profile_name",
-        "//remap/profile",
-        "//remap/profile:open",
-        "//remap/profile/instr:sections",
+        "//remap/formats:open",
+        "//remap/formats:profile",
+        "//remap/formats/instr:sections",
+        "//remap/names:name_map",
+        "//remap/names:profile_name",
+        "//remap/support:bytes",
+        "//remap/support:input",
+        "//remap/support:llvm_error",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/functional:function_ref",

@@ -6,8 +6,8 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
-#include "remap/io/llvm_error.h"
-#include "remap/io/status.h"
+#include "remap/support/llvm_error.h"
+#include "remap/support/status.h"
 #include "remap/symbols/instrumentation.h"
 
 namespace cxxremap {

@@ -4,8 +4,8 @@
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/MachOUniversal.h"
 #include "llvm/Object/ObjectFile.h"
-#include "remap/io/llvm_error.h"
-#include "remap/io/status.h"
+#include "remap/support/llvm_error.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

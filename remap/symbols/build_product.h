@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-#include "remap/io/input.h"
+#include "remap/support/input.h"
 
 namespace llvm::object {
 class ObjectFile;

@@ -9,7 +9,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Support/Allocator.h"
-#include "remap/name/name_map.h"
+#include "remap/names/name_map.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {

@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_join.h"
 #include "llvm/Support/MD5.h"
-#include "remap/io/input.h"
-#include "remap/io/status.h"
+#include "remap/support/input.h"
+#include "remap/support/status.h"
 #include "remap/symbols/build_product.h"
 #include "remap/symbols/debug_info.h"
 

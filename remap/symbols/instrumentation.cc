@@ -7,10 +7,10 @@
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/MD5.h"
-#include "remap/io/bytes.h"
-#include "remap/io/llvm_error.h"
-#include "remap/io/status.h"
-#include "remap/profile/instr/sections.h"
+#include "remap/formats/instr/sections.h"
+#include "remap/support/bytes.h"
+#include "remap/support/llvm_error.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

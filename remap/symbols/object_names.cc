@@ -7,8 +7,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "remap/io/status.h"
-#include "remap/name/profile_name.h"
+#include "remap/names/profile_name.h"
+#include "remap/support/status.h"
 #include "remap/symbols/debug_info.h"
 #include "remap/symbols/instrumentation.h"
 #include "remap/symbols/symbol_table.h"

@@ -2,8 +2,8 @@
 
 #include "llvm/Object/COFF.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "remap/io/llvm_error.h"
-#include "remap/io/status.h"
+#include "remap/support/llvm_error.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {

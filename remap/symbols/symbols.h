@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "remap/io/input.h"
-#include "remap/profile/profile.h"
+#include "remap/formats/profile.h"
+#include "remap/support/input.h"
 
 namespace cxxremap {
 
@@ -32,6 +32,9 @@ struct InstrumentedRecord {
   uint32_t bitmap_bytes = 0;
 };
 
+// Where clang put the counters: -fprofile-generate, or -fprofile-instr-generate.
+enum class InstrumentationLevel : uint8_t { kIr, kFrontEnd };
+
 // What one file says about a build. Every view in it is valid while any copy lives.
 struct Symbols {
   // Functions, variables and vtables, spelled "file;symbol" if they are local to a known file.
@@ -48,6 +51,12 @@ struct Symbols {
 
   // Empty unless the file is instrumented. No two have the same name and hash.
   std::vector<InstrumentedRecord> records;
+
+  // Of an instrumented build or its profile, if the file shows it.
+  std::optional<InstrumentationLevel> level;
+
+  // The major version of the clang that made the file, if it shows that.
+  std::optional<unsigned> clang_version;
 
   // Null unless the file is a profile. It has the weights, and the hashes that have no name.
   std::shared_ptr<const Profile> profile;

@@ -4,5 +4,5 @@
 filegroup(
     name = "collatz",
     srcs = glob(["*.*"]),
-    visibility = ["//remap:internal"],
+    visibility = ["//:__subpackages__"],
 )

@@ -8,5 +8,5 @@ filegroup(
         "old.profdata",
         "rules.txt",
     ],
-    visibility = ["//remap:internal"],
+    visibility = ["//:__subpackages__"],
 )

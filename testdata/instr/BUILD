@@ -9,5 +9,5 @@ filegroup(
             "remake.sh",
         ],
     ),
-    visibility = ["//remap:internal"],
+    visibility = ["//:__subpackages__"],
 )

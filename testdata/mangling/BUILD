@@ -3,5 +3,5 @@
 filegroup(
     name = "mangling",
     srcs = glob(["*.cc"]),
-    visibility = ["//remap:internal"],
+    visibility = ["//:__subpackages__"],
 )

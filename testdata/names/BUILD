@@ -3,5 +3,5 @@
 filegroup(
     name = "names",
     srcs = glob(["*"]),
-    visibility = ["//remap:internal"],
+    visibility = ["//:__subpackages__"],
 )

@@ -5,5 +5,5 @@
 filegroup(
     name = "shapes",
     srcs = glob(["*.*"]),
-    visibility = ["//remap:internal"],
+    visibility = ["//:__subpackages__"],
 )

@@ -1,0 +1,181 @@
+#include "remap/advise/explain/rule_tracer.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "remap/advise/explain/rule_graph.h"
+#include "remap/names/itanium/levels.h"
+#include "remap/names/profile_name.h"
+#include "remap/names/rewrite/path_mover.h"
+
+namespace cxxremap {
+
+// Walks two equivalent terms together. Where their signatures differ, a route through the rules
+// leads from one to the other, and the parts of each operand on the way are walked in turn.
+class RuleTracer::Proof {
+ public:
+  explicit Proof(Rules rules)
+      : rules_(std::move(rules)),
+        set_(RuleSet::Of(rules_)),
+        graph_(set_),
+        backward_(set_, Direction::kNewToOld) {
+    const auto ignores = [](const Rule& rule) { return rule.kind == Rule::Kind::kIgnore; };
+    ignore_rule_ = llvm::find_if(set_.rules(), ignores) - set_.rules().begin();
+  }
+
+  std::vector<const Rule*> Between(const ProfileName& a, const ProfileName& b) {
+    parser_.Reset(set_.equivalences());
+    used_.clear();
+    visited_.clear();
+    taken_apart_.clear();
+    if (a.symbol != b.symbol) Symbols(a, b);
+    if (set_.Has(Rule::Kind::kPath)) Files(a, b);
+
+    llvm::sort(used_);
+    used_.erase(std::unique(used_.begin(), used_.end()), used_.end());
+    std::vector<const Rule*> rules;
+    rules.reserve(used_.size());
+    for (const uint32_t index : used_) rules.push_back(&set_.rules()[index]);
+    return rules;
+  }
+
+ private:
+  void Symbols(const ProfileName& a, const ProfileName& b) {
+    if (a.IsFileInitializer()) return FileNames(a.symbol, b.symbol);
+    const Term* old_term = parser_.Parse(a.symbol).term;
+    Walk(old_term, parser_.Parse(b.symbol).term, 0);
+  }
+
+  void FileNames(std::string_view a, std::string_view b) {
+    Walk(make().Leaf(Kind::kFileName, a), make().Leaf(Kind::kFileName, b), 0);
+  }
+
+  void Files(const ProfileName& a, const ProfileName& b) {
+    if (!a.file.empty() && !b.file.empty()) {
+      if (a.HasBaseNameOnly() || b.HasBaseNameOnly())
+        return FileNames(BaseName(a.file), BaseName(b.file));
+      return Walk(make().Path(a.file), make().Path(b.file), 0);
+    }
+    const std::string_view uniq = Suffixes::Parse(b.suffixes).uniq;
+    if (uniq == Suffixes::Parse(a.suffixes).uniq) return;
+    const std::string_view file = b.file.empty() ? backward_.FileWithUniq(uniq) : b.file;
+    Walk(make().Path(backward_.Path(file).text), make().Path(file), 0);
+  }
+
+  void Walk(const Term* a, const Term* b, int depth) {
+    if (a == nullptr || b == nullptr || a == b || a->key != b->key || depth > kMaxWalkDepth / 2)
+      return;
+    if (a->kind == Kind::kText || (a->MayBeShared() && !visited_.insert({a, b}).second)) return;
+    if (a->IsWrapper() || b->IsWrapper()) Wrappers(a, b);
+    a = graph_.Essential(a);
+    b = graph_.Essential(b);
+    if (a->kind == Kind::kScoped && b->kind == Kind::kScoped && a->right->key != b->right->key &&
+        HasWrapper(a->right, Kind::kInternal) != HasWrapper(b->right, Kind::kInternal)) {
+      Renamed(a, b, depth + 1);
+    }
+    const Fingerprint from = graph_.NodeOf(a);
+    const Fingerprint to = graph_.NodeOf(b);
+    if (from == to) return Parts(a, b, depth + 1);
+    // A rule may contain its own other side, so each pair is taken apart only once.
+    const auto parts_once = [&](const Term* x, const Term* y) {
+      if (taken_apart_.insert({x, y}).second) Parts(x, y, depth + 1);
+    };
+    for (const RuleGraph::Step& step : graph_.Route(from, to)) {
+      used_.push_back(step.rule);
+      parts_once(a, graph_.Essential(step.from));
+      a = graph_.Essential(step.to);
+    }
+    parts_once(a, b);
+  }
+
+  // For two terms with the same signature.
+  void Parts(const Term* a, const Term* b, int depth) {
+    if (a->IsLeaf() || a->kind != b->kind) return;
+    if (a->kind == Kind::kTagged) return Walk(Unwrapped(a), Unwrapped(b), depth);
+    if (a->kind == Kind::kScoped) {
+      Tags(*a, *b);
+      if (a->left->key != b->left->key || a->right->key != b->right->key)
+        return Renamed(a, b, depth);
+    }
+    Walk(a->left, b->left, depth);
+    Walk(a->right, b->right, depth);
+  }
+
+  // `rename` looked through the tags or template arguments of these.
+  CXXREMAP_NEVER_INLINE void Renamed(const Term* a, const Term* b, int depth) {
+    Levels olds;
+    Levels news;
+    Dissect(a, olds);
+    Dissect(b, news);
+    Walk(BarePath(olds, make()), BarePath(news, make()), depth + 4);
+    const auto is_plain = [](const Level& level) { return level.IsPlain(); };
+    llvm::erase_if(olds, is_plain);
+    llvm::erase_if(news, is_plain);
+    for (const auto [old_level, new_level] : llvm::zip(olds, news)) {
+      Tags(*old_level.scoped, *new_level.scoped);
+      if (old_level.templated == nullptr || new_level.templated == nullptr) continue;
+      Walk(old_level.templated->right, new_level.templated->right, depth + 4);
+    }
+  }
+
+  void Wrappers(const Term* a, const Term* b) {
+    const auto constraints = [](const Term* term) {
+      Fingerprint sum = kNoFingerprint;
+      for (; term->IsWrapper(); term = term->left) {
+        if (term->kind >= Kind::kDeclared) sum = sum + term->right->key;
+      }
+      return sum;
+    };
+    if (set_.Has(Rule::Kind::kIgnore) && constraints(a) != constraints(b))
+      used_.push_back(ignore_rule_);
+  }
+
+  // Pairs each tag that only one of two scoped names has with its equivalent, or with none.
+  CXXREMAP_NEVER_INLINE void Tags(const Term& a, const Term& b) {
+    if (!a.right->IsWrapper() && !b.right->IsWrapper()) return;
+    const std::string_view scope = TopLevelName(a.left, a.right);
+    auto unpaired = TagsOf(b.right);
+    for (const Term* tag : TagsOf(a.right)) {
+      auto* other =
+          llvm::find_if(unpaired, [&](const Term* t) { return t->text() == tag->text(); });
+      if (other == unpaired.end()) {
+        other = llvm::find_if(unpaired, [&](const Term* t) { return t->key == tag->key; });
+        Use(graph_.TagRoute(tag->text(), other != unpaired.end() ? (*other)->text() : kNoTag,
+                            scope));
+      }
+      if (other != unpaired.end()) unpaired.erase(other);
+    }
+    for (const Term* tag : unpaired) Use(graph_.TagRoute(kNoTag, tag->text(), scope));
+  }
+
+  void Use(const std::vector<uint32_t>& rules) {
+    used_.insert(used_.end(), rules.begin(), rules.end());
+  }
+
+  TermFactory& make() { return parser_.factory(); }
+
+  Rules rules_;
+  const RuleSet& set_;
+  RuleGraph graph_;
+  PathMover backward_;
+  uint32_t ignore_rule_ = 0;
+  Parser parser_;
+  std::vector<uint32_t> used_;
+  llvm::DenseSet<std::pair<const Term*, const Term*>> visited_;
+  llvm::DenseSet<std::pair<const Term*, const Term*>> taken_apart_;
+};
+
+RuleTracer::RuleTracer(Rules rules) : proof_(std::make_unique<Proof>(std::move(rules))) {}
+
+RuleTracer::~RuleTracer() = default;
+
+std::vector<const Rule*> RuleTracer::RulesBetween(std::string_view old_name,
+                                                  std::string_view new_name) {
+  return proof_->Between(ProfileName::Split(old_name), ProfileName::Split(new_name));
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,56 @@
+# Proposes rules, and keeps those that the evidence bears out.
+
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = ["//remap:sees_advise"])
+
+cc_library(
+    name = "infer",
+    srcs = [
+        "evidence.cc",
+        "evidence.h",
+        "infer.cc",
+        "likely_presets.cc",
+        "likely_presets.h",
+        "pairing.cc",
+        "pairing.h",
+        "proposer.cc",
+        "proposer.h",
+        "rule_file.cc",
+        "shape.cc",
+        "shape.h",
+    ],
+    hdrs = [
+        "infer.h",
+        "side.h",
+    ],
+    deps = [
+        "//remap/advise/explain:difference",
+        "//remap/advise/explain:rule_usage",
+        "//remap/names:name_map",
+        "//remap/names:profile_name",
+        "//remap/names/index",
+        "//remap/names/itanium:parser",
+        "//remap/names/itanium:spelling",
+        "//remap/names/itanium:terms",
+        "//remap/names/rules",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/hash",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "infer_test",
+    size = "small",
+    srcs = ["infer_test.cc"],
+    deps = [
+        ":infer",
+        "//remap/names/itanium:test_names",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -1,0 +1,60 @@
+#include "remap/advise/infer/likely_presets.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "remap/names/itanium/for_each_term.h"
+#include "remap/names/itanium/parser.h"
+#include "remap/names/profile_name.h"
+
+namespace cxxremap {
+namespace {
+
+// Marks are on many names where they are on any, so an even spread of this many is enough.
+constexpr size_t kMaxInspected = 8192;
+
+struct Marks {
+  bool libcxx = false;
+  bool cxx11_abi = false;
+  bool constraints = false;
+};
+
+bool IsLibcxxNamespace(llvm::StringRef name) {
+  return name == "__1" || name == "__2" || name == "__ndk1" || name == "__Cr" || name == "__u";
+}
+
+Marks MarksOn(const Functions& functions) {
+  Marks marks;
+  Parser parser;
+  const Term* std = parser.factory().stock().std;
+  for (size_t i = 0; i < functions.size(); i += functions.size() / kMaxInspected + 1) {
+    parser.Reset();
+    const Term* symbol = parser.Parse(ProfileName::Split(functions[i]->name).symbol).term;
+    if (symbol == nullptr) continue;
+    ForEachTerm(*symbol, [&](const Term& term) {
+      marks.constraints |= term.IsWrapper() && term.kind >= Kind::kDeclared;
+      marks.cxx11_abi |= term.kind == Kind::kTag && term.text() == "cxx11";
+      if (term.kind != Kind::kScoped || term.left->key != std->key || !term.right->IsLeaf()) return;
+      marks.libcxx |= IsLibcxxNamespace(term.right->text());
+      marks.cxx11_abi |= term.right->text() == "__cxx11";
+    });
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::vector<Proposal> LikelyPresets(const Functions& vanished, const Functions& appeared) {
+  const Marks before = MarksOn(vanished);
+  const Marks after = MarksOn(appeared);
+  std::vector<Proposal> presets;
+  if (before.libcxx != after.libcxx) {
+    presets.push_back({"use libstdc++-to-libc++"});
+  } else if (before.libcxx) {
+    presets.push_back({"use libc++-versions"});
+  } else if (before.cxx11_abi != after.cxx11_abi) {
+    presets.push_back({"use libstdc++-cxx11-abi"});
+  }
+  if (before.constraints != after.constraints) presets.push_back({"use clang-18-mangling"});
+  return presets;
+}
+
+}  // namespace cxxremap

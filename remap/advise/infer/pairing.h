@@ -1,0 +1,22 @@
+#ifndef REMAP_ADVISE_INFER_PAIRING_H_
+#define REMAP_ADVISE_INFER_PAIRING_H_
+
+#include <vector>
+
+#include "remap/advise/infer/side.h"
+#include "remap/names/itanium/equivalences.h"
+
+namespace cxxremap {
+
+// Pairs a name that vanished with one that appeared wherever each is the only one of some shape on
+// its side. These are leads: a rule made from them still has to pass a trial.
+std::vector<FunctionPair> LikelyPairs(const Functions& vanished, const Functions& appeared,
+                                      const Equivalences& rules);
+
+// About one in `divisor` of the functions, chosen by the last part of their names, so that both
+// sides keep the same ones across a rename of anything else.
+Functions Sample(const Functions& functions, size_t divisor);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_ADVISE_INFER_PAIRING_H_

@@ -1,0 +1,39 @@
+# One adapter for each format of profile, behind one interface.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:sees_formats"])
+
+cc_library(
+    name = "profile",
+    hdrs = ["profile.h"],
+    deps = [
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "text_profile",
+    hdrs = ["text_profile.h"],
+    deps = [
+        ":profile",
+        "//remap/support:status",
+    ],
+)
+
+cc_library(
+    name = "open",
+    srcs = ["open.cc"],
+    hdrs = ["open.h"],
+    deps = [
+        ":profile",
+        "//remap/formats/bolt",
+        "//remap/formats/instr",
+        "//remap/formats/order",
+        "//remap/formats/sample:sample_profile",
+        "//remap/formats/sample:samples",
+        "//remap/support:input",
+        "//remap/support:status",
+    ],
+)

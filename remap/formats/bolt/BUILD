@@ -1,0 +1,28 @@
+# BOLT's profiles.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:sees_formats"])
+
+cc_library(
+    name = "bolt",
+    srcs = [
+        "bolt_name.cc",
+        "bolt_name.h",
+        "fdata.cc",
+        "yaml.cc",
+    ],
+    hdrs = [
+        "fdata.h",
+        "yaml.h",
+    ],
+    deps = [
+        "//remap/formats:profile",
+        "//remap/formats:text_profile",
+        "//remap/names:profile_name",
+        "//remap/support:input",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:node_hash_map",
+        "@llvm-project//llvm:Support",
+    ],
+)

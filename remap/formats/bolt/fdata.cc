@@ -1,0 +1,237 @@
+// After the optional lines "boltedcollection" and "no_lbr [EVENT]...", each line is one of:
+//
+//   PLACE PLACE MISPREDICTIONS COUNT   a branch
+//   PLACE COUNT                        a sample, if there is no_lbr
+//   PLACE PLACE COUNT                  an access to memory
+//
+// A PLACE is "KIND NAME HEX_OFFSET". Kind 0 is a library, 1 and 2 are symbols, and an access to
+// memory adds 3 to both its kinds.
+
+#include "remap/formats/bolt/fdata.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include "remap/formats/bolt/bolt_name.h"
+#include "remap/formats/text_profile.h"
+#include "remap/support/lines.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace {
+
+using llvm::StringRef;
+
+constexpr uint8_t kFirstMemoryKind = 3;
+
+// A backslash makes a blank part of the field.
+StringRef TakeField(StringRef& line) {
+  size_t end = 0;
+  while (end < line.size() && line[end] != ' ') end += line[end] == '\\' ? 2 : 1;
+  const StringRef field = line.take_front(end);
+  line = line.substr(end).ltrim(' ');
+  return field;
+}
+
+struct Place {
+  uint8_t kind = 0;
+  std::string_view name;
+  uint64_t offset = 0;
+
+  bool IsSymbol() const { return kind % kFirstMemoryKind != 0; }
+  bool IsMemory() const { return kind >= kFirstMemoryKind; }
+  auto Tie() const { return std::tuple(kind, name, offset); }
+};
+
+bool TakePlace(StringRef& line, Place& place) {
+  if (TakeField(line).getAsInteger(10, place.kind) || place.kind >= 2 * kFirstMemoryKind) {
+    return false;
+  }
+  place.name = TakeField(line);
+  return !TakeField(line).getAsInteger(16, place.offset);
+}
+
+struct Record {
+  Place from;
+  std::optional<Place> to;
+  std::optional<uint64_t> mispredictions;
+  uint64_t count = 0;
+};
+
+std::optional<Record> ParseRecord(StringRef line, bool has_branches) {
+  Record record;
+  if (!TakePlace(line, record.from)) return std::nullopt;
+  const bool memory = record.from.IsMemory();
+  if (memory || has_branches) {
+    Place& to = record.to.emplace();
+    if (!TakePlace(line, to) || to.IsMemory() != memory) return std::nullopt;
+    if (!memory && TakeField(line).getAsInteger(10, record.mispredictions.emplace())) {
+      return std::nullopt;
+    }
+  }
+  return line.getAsInteger(10, record.count) ? std::nullopt : std::optional(record);
+}
+
+bool IsHeader(StringRef line) {
+  return line == "boltedcollection" || line.split(' ').first == "no_lbr";
+}
+
+void WritePlace(const Place& place, llvm::raw_ostream& out) {
+  out << unsigned{place.kind} << ' ' << place.name << ' ';
+  out.write_hex(place.offset) << ' ';
+}
+
+void WriteRecord(const Record& record, llvm::raw_ostream& out) {
+  WritePlace(record.from, out);
+  if (record.to) WritePlace(*record.to, out);
+  if (record.mispredictions) out << *record.mispredictions << ' ';
+  out << record.count << '\n';
+}
+
+class BoltData final : public Profile {
+ public:
+  explicit BoltData(const Input& text) : file_(text.name()), storage_{text} {}
+
+  absl::Status Read() {
+    bool has_branches = true;
+    for (Lines lines(storage_.front().bytes()); lines.Next();) {
+      const StringRef line = StringRef(lines.text()).trim();
+      if (line.empty()) continue;
+      if (records_.empty() && IsHeader(line)) {
+        header_.append(line).push_back('\n');
+        has_branches &= !line.starts_with("no_lbr");
+        continue;
+      }
+      const std::optional<Record> record = ParseRecord(line, has_branches);
+      if (!record) {
+        return LineError(file_, lines.number(),
+                         "not a record of a BOLT profile: '" + line.take_front(200).str() + "'");
+      }
+      records_.push_back(*record);
+    }
+    ParseNames();
+    return absl::OkStatus();
+  }
+
+  ProfileKind kind() const override { return ProfileKind::kBoltData; }
+
+  void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override {
+    const auto use = [&](NameUse::Role role, const Place& place, uint64_t weight) {
+      if (place.IsSymbol()) visit({role, names_.at(place.name).name, 0, weight, {}});
+    };
+    for (const Record& record : records_) {
+      use(NameUse::Role::kFunction, record.from, record.count);
+      if (!record.to) continue;
+      const bool is_call = record.mispredictions && record.to->offset == 0;
+      use(is_call ? NameUse::Role::kCallTarget : NameUse::Role::kMention, *record.to,
+          is_call ? record.count : 0);
+    }
+  }
+
+  absl::Status Rename(const Renaming& renaming) override {
+    absl::flat_hash_map<std::string_view, std::string_view> respelled;
+    for (const auto& [spelled, name] : names_) {
+      const std::string_view new_name = renaming.NewName(name.name);
+      if (new_name == name.name) continue;
+      const Input& copy = storage_.emplace_back(Input::FromBytes(name.SpelledWith(new_name), ""));
+      respelled.emplace(spelled, copy.bytes());
+    }
+    ForEachSymbol([&](Place& place) {
+      const auto found = respelled.find(place.name);
+      if (found != respelled.end()) place.name = found->second;
+    });
+    ParseNames();
+    return absl::OkStatus();
+  }
+
+  absl::Status Merge(std::unique_ptr<Profile> other) override {
+    const auto& added = static_cast<const BoltData&>(*other);
+    if (added.header_ != header_) {
+      return FileError(added.file_, "cannot be merged with " + file_ +
+                                        ": they differ in no_lbr, its events or boltedcollection");
+    }
+    storage_.insert(storage_.end(), added.storage_.begin(), added.storage_.end());
+    records_.insert(records_.end(), added.records_.begin(), added.records_.end());
+    AddUpRepeats();
+    ParseNames();
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
+    RETURN_IF_ERROR(RequireText(options, file_, "a BOLT profile"));
+    out << header_;
+    for (const bool memory : {false, true}) {  // BOLT reads accesses to memory only after all else.
+      for (const Record& record : records_) {
+        if (record.from.IsMemory() == memory) WriteRecord(record, out);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  void ForEachSymbol(absl::FunctionRef<void(Place&)> visit) {
+    for (Record& record : records_) {
+      if (record.from.IsSymbol()) visit(record.from);
+      if (record.to && record.to->IsSymbol()) visit(*record.to);
+    }
+  }
+
+  void ParseNames() {
+    ForEachSymbol([this](const Place& place) {
+      if (!names_.contains(place.name)) names_.emplace(place.name, BoltName::Parse(place.name));
+    });
+  }
+
+  void AddUpRepeats() {
+    absl::flat_hash_map<std::array<decltype(Place().Tie()), 2>, size_t> positions;
+    for (const Record& record : std::exchange(records_, {})) {
+      const auto [entry, added] = positions.try_emplace(
+          {record.from.Tie(), record.to.value_or(Place()).Tie()}, records_.size());
+      if (added) {
+        records_.push_back(record);
+        continue;
+      }
+      Record& sum = records_[entry->second];
+      sum.count = llvm::SaturatingAdd(sum.count, record.count);
+      if (sum.mispredictions && record.mispredictions) {
+        sum.mispredictions = llvm::SaturatingAdd(*sum.mispredictions, *record.mispredictions);
+      }
+    }
+  }
+
+  std::string file_;
+  std::vector<Input> storage_;
+  std::string header_;
+  std::vector<Record> records_;
+  absl::node_hash_map<std::string_view, BoltName> names_;  // By spelling. None is ever removed.
+};
+
+}  // namespace
+
+bool IsBoltData(std::string_view text) {
+  // The second line gives away a profile whose first is damaged.
+  Lines lines(text);
+  while (lines.Next() && lines.number() <= 2) {
+    StringRef line = StringRef(lines.text()).trim();
+    if (Place place; IsHeader(line) || (TakePlace(line, place) && !line.empty())) return true;
+  }
+  return false;
+}
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenBoltData(const Input& input) {
+  ASSIGN_OR_RETURN(const Input text, input.AsText());
+  auto profile = std::make_unique<BoltData>(text);
+  RETURN_IF_ERROR(profile->Read());
+  return profile;
+}
+
+}  // namespace cxxremap

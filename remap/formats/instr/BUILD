@@ -1,0 +1,78 @@
+# Instrumentation profiles. They are decoded here, as LLVM's readers trust their input, and encoded
+# here, as LLVM's writer knows only its own version.
+
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = ["//remap:sees_formats"])
+
+cc_library(
+    name = "sections",
+    srcs = ["sections.cc"],
+    hdrs = [
+        "bytes.h",
+        "sections.h",
+    ],
+    deps = [
+        "//:public_headers",
+        "//remap/support:bytes",
+        "//remap/support:input",
+        "//remap/support:status",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "instr",
+    srcs = [
+        "data.cc",
+        "data_accesses.cc",
+        "hash_table.cc",
+        "indexed_reader.cc",
+        "indexed_writer.cc",
+        "instr_profile.cc",
+        "memprof.cc",
+        "memprof_reader.cc",
+        "memprof_writer.cc",
+        "raw.cc",
+        "raw.h",
+        "text.h",
+        "text_reader.cc",
+        "text_writer.cc",
+        "uses.cc",
+        "uses.h",
+        "version.cc",
+    ],
+    hdrs = [
+        "data.h",
+        "data_accesses.h",
+        "hash_table.h",
+        "indexed.h",
+        "instr_profile.h",
+        "memprof.h",
+        "version.h",
+    ],
+    deps = [
+        ":sections",
+        "//:public_headers",
+        "//remap/formats:profile",
+        "//remap/support:input",
+        "//remap/support:machine",
+        "//remap/support:status",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:ProfileData",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "instr_profile_test",
+    size = "small",
+    srcs = ["instr_profile_test.cc"],
+    data = ["//testdata/instr"],
+    deps = [
+        ":instr",
+        ":sections",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

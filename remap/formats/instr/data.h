@@ -1,0 +1,106 @@
+// Everything that an instrumentation profile holds, whichever way it was encoded.
+
+#ifndef REMAP_FORMATS_INSTR_DATA_H_
+#define REMAP_FORMATS_INSTR_DATA_H_
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "cxxremap/instr_record.h"
+#include "remap/formats/instr/memprof.h"
+#include "remap/formats/instr/sections.h"
+
+namespace cxxremap::instr {
+
+// The upper half of a binary profile's version word says how the program was instrumented.
+inline constexpr uint64_t kVersionMask = 0xffffffff;
+inline constexpr uint64_t kLoopEntries = uint64_t{1} << 55;
+inline constexpr uint64_t kIrLevel = uint64_t{1} << 56;
+inline constexpr uint64_t kContextSensitive = uint64_t{1} << 57;
+inline constexpr uint64_t kEntryFirst = uint64_t{1} << 58;
+inline constexpr uint64_t kNeedsDebugInfo = uint64_t{1} << 59;
+inline constexpr uint64_t kByteCoverage = uint64_t{1} << 60;
+inline constexpr uint64_t kEntryOnly = uint64_t{1} << 61;
+inline constexpr uint64_t kHasMemProf = uint64_t{1} << 62;
+inline constexpr uint64_t kTemporal = uint64_t{1} << 63;
+
+// Set in the body hash of a context-sensitive record.
+inline constexpr uint64_t kContextSensitiveHash = uint64_t{1} << 60;
+
+// A first counter above this is no count: it marks a function as hot or warm.
+inline constexpr uint64_t kMaxCount = ~uint64_t{0} - 2;
+
+// The value of a call target or vtable that was not instrumented.
+inline constexpr uint64_t kUnknownTarget = 0;
+
+// Functions in the order of their first calls in one run.
+struct Trace {
+  uint64_t weight = 1;
+  std::vector<uint64_t> functions;
+};
+
+struct Data {
+  bool front_end() const { return (flags & kIrLevel) == 0 && !records.empty(); }
+
+  // Returns the name's hash.
+  uint64_t AddName(std::string_view name);
+
+  // Takes over the other's content, or says why the two cannot be added. Leaves records of one
+  // function side by side.
+  absl::Status Append(Data other);
+
+  // Sorts the records by their hashes, and adds up those with one name and body hash.
+  void Combine();
+
+  // Adds "FILE: text" to the warnings.
+  void Warn(std::string_view text);
+
+  std::string file;  // What messages call the profile.
+  uint64_t flags = 0;
+  std::set<unsigned> versions;  // Of the indexed inputs; 0 stands for any raw or text input.
+  size_t short_digests = 0;     // How strongly such an input's front-end hashes point to clang 22.
+
+  std::vector<InstrRecord> records;
+  std::vector<std::string_view> vtables;
+  std::vector<std::string_view> binary_ids;
+  std::vector<Trace> traces;
+  uint64_t traces_seen = 0;  // `traces` may be a sample of these.
+  std::optional<MemProf> memprof;
+
+  // The names of the records and vtables, and any others that the file spelled out, by hash.
+  absl::flat_hash_map<uint64_t, std::string_view> names;
+
+  std::vector<std::string> warnings;
+  Storage storage;
+};
+
+// The sum of a record's counters.
+uint64_t Weight(const InstrRecord& record);
+
+// Calls `visit(kind, value_count)` for each call target and vtable that has a hash.
+template <typename Record, typename Visitor>
+void ForEachTarget(Record& record, const Visitor& visit) {
+  for (const size_t kind : {InstrRecord::kCallTargets, InstrRecord::kVTables}) {
+    for (auto& site : record.value_sites[kind]) {
+      for (auto& target : site) {
+        if (target.value != kUnknownTarget) visit(kind, target);
+      }
+    }
+  }
+}
+
+// Keeps the order of equally frequent values, which decides the compiler's choice among them.
+void SortByCount(ValueSite& site);
+
+// Adds up the counts of equal values, and puts the most frequent first.
+void CombineValues(ValueSite& site);
+
+}  // namespace cxxremap::instr
+
+#endif  // REMAP_FORMATS_INSTR_DATA_H_

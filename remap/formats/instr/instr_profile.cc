@@ -1,0 +1,177 @@
+#include "remap/formats/instr/instr_profile.h"
+
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include "remap/formats/instr/data.h"
+#include "remap/formats/instr/indexed.h"
+#include "remap/formats/instr/raw.h"
+#include "remap/formats/instr/sections.h"
+#include "remap/formats/instr/text.h"
+#include "remap/formats/instr/uses.h"
+#include "remap/formats/instr/version.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace instr {
+namespace {
+
+using Format = WriteOptions::Format;
+
+constexpr uint64_t kRawMemProfMagic = 0xff6d70726f667281;  // "\xffmprofr\x81"
+
+bool IsRawMemProf(std::string_view bytes) { return Cursor(bytes).Word() == kRawMemProfMagic; }
+
+// A file that ends inside a magic number.
+bool IsStartOfMagic(std::string_view bytes) {
+  const auto begins = [&](std::string_view magic) {
+    return magic.substr(0, bytes.size()) == bytes;
+  };
+  return !bytes.empty() && (begins("\xfflprofi") || begins("\x81rforpl") || begins("\x81Rforpl"));
+}
+
+// The list would read back as other names. The counts go by hash, and stay.
+void UnlistVTablesWithSeparator(Data& data) {
+  const size_t listed = data.vtables.size();
+  llvm::erase_if(data.vtables, [](llvm::StringRef name) { return name.contains(kNameSeparator); });
+  if (data.vtables.size() == listed) return;
+  data.Warn("an indexed profile has no room for byte 1 in a vtable's name; kept only the hash of " +
+            std::to_string(listed - data.vtables.size()));
+}
+
+void KeepMostFrequentValues(Data& data) {
+  size_t crowded = 0;
+  for (InstrRecord& record : data.records) {
+    for (std::vector<ValueSite>& sites : record.value_sites) {
+      for (ValueSite& site : sites) {
+        if (site.size() <= kMaxValuesPerSite) continue;
+        site.resize(kMaxValuesPerSite);
+        ++crowded;
+      }
+    }
+  }
+  if (crowded == 0) return;
+  data.Warn("a value site has room for 255 values; left out the rarest at " +
+            std::to_string(crowded) + (crowded == 1 ? " site" : " sites"));
+}
+
+class InstrProfile final : public Profile {
+ public:
+  InstrProfile(Data data, Format format) : data_(std::move(data)), format_(format) {}
+
+  const Data& data() const { return data_; }
+
+  ProfileKind kind() const override { return ProfileKind::kInstrumentation; }
+
+  void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override {
+    instr::ForEachUse(data_, visit);
+  }
+
+  size_t ExpectedNames() const override { return data_.names.size(); }
+
+  absl::Status Rename(const Renaming& renaming) override {
+    instr::Rename(renaming, data_);
+    return absl::OkStatus();
+  }
+
+  absl::Status Merge(std::unique_ptr<Profile> other) override {
+    if (other->kind() != kind()) {
+      return FileError(data_.file, "can be merged only with other instrumentation profiles");
+    }
+    auto& addend = static_cast<InstrProfile&>(*other);
+    if (addend.format_ != format_) format_ = Format::kIndexed;
+    RETURN_IF_ERROR(data_.Append(std::move(addend.data_)));
+    // Combining at each doubling keeps memory near one profile's, and time linear.
+    if (data_.records.size() >= 2 * combined_size_) Combine();
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
+    Format format = options.format;
+    if (format == Format::kAsRead) format = options.version ? Format::kIndexed : format_;
+    if (format == Format::kText) {
+      if (options.version) {
+        return absl::InvalidArgumentError("a text profile has no version; drop --profile-version");
+      }
+      Combine();
+      return WriteText(data_, out);
+    }
+    if (format != Format::kIndexed) {
+      return FileError(data_.file,
+                       "an instrumentation profile can be written only as `text` or `indexed`");
+    }
+    ASSIGN_OR_RETURN(const unsigned version, SettleVersion(options.version, data_));
+    Combine();
+    KeepMostFrequentValues(data_);
+    UnlistVTablesWithSeparator(data_);
+    out << EncodeIndexed(data_, version);
+    return absl::OkStatus();
+  }
+
+  std::vector<std::string> Warnings() const override { return data_.warnings; }
+
+ private:
+  void Combine() {
+    data_.Combine();
+    combined_size_ = data_.records.size();
+  }
+
+  Data data_;
+  Format format_;
+  size_t combined_size_ = 0;
+};
+
+absl::StatusOr<Data> Read(const Input& input) {
+  const std::string_view bytes = input.bytes();
+  if (bytes.empty()) return EmptyProfileError(input);
+  if (IsStartOfMagic(bytes)) return FileError(input.name(), "cut short in its header");
+  if (IsRawMemProf(bytes)) {
+    return FileError(input.name(),
+                     "a raw MemProf profile has addresses and no names; index it first with "
+                     "`llvm-profdata merge --profiled-binary=PROGRAM`");
+  }
+  if (IsIndexed(bytes)) {
+    ASSIGN_OR_RETURN(IndexedFile file, IndexedFile::Open(input));
+    return std::move(file).ReadAll();
+  }
+  if (!IsInstrProfile(input)) return FileError(input.name(), "not an instrumentation profile");
+  ASSIGN_OR_RETURN(Data data, IsRaw(bytes) ? ReadRaw(input) : ReadText(input));
+  NoteHashLength(data);
+  return data;
+}
+
+}  // namespace
+}  // namespace instr
+
+bool IsInstrProfile(const Input& input) {
+  const std::string_view bytes = input.bytes();
+  return instr::IsIndexed(bytes) || instr::IsRaw(bytes) || instr::IsRawMemProf(bytes) ||
+         instr::IsStartOfMagic(bytes) || instr::IsText(input);
+}
+
+absl::StatusOr<instr::Data> ReadInstrData(const Input& input) {
+  ASSIGN_OR_RETURN(instr::Data data, instr::Read(input));
+  data.storage.push_back(std::make_shared<Input>(input));
+  return data;
+}
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input) {
+  ASSIGN_OR_RETURN(instr::Data data, ReadInstrData(input));
+  const bool binary = instr::IsIndexed(input.bytes()) || instr::IsRaw(input.bytes());
+  return std::make_unique<instr::InstrProfile>(
+      std::move(data), binary ? instr::Format::kIndexed : instr::Format::kText);
+}
+
+absl::Status EmptyProfileError(const Input& input) {
+  return FileError(input.name(),
+                   "the file is empty; a program that is killed or calls _exit() writes no "
+                   "profile, so run it again or leave this file out");
+}
+
+const instr::Data& InstrData(const Profile& profile) {
+  return static_cast<const instr::InstrProfile&>(profile).data();
+}
+
+}  // namespace cxxremap

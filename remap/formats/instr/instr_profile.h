@@ -1,0 +1,33 @@
+// The adapter for instrumentation profiles: raw, indexed and text.
+
+#ifndef REMAP_FORMATS_INSTR_INSTR_PROFILE_H_
+#define REMAP_FORMATS_INSTR_INSTR_PROFILE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "remap/formats/profile.h"
+#include "remap/support/input.h"
+
+namespace cxxremap {
+
+namespace instr {
+struct Data;
+}
+
+bool IsInstrProfile(const Input& input);
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input);
+
+// The same, for callers that want the records themselves.
+absl::StatusOr<instr::Data> ReadInstrData(const Input& input);
+
+// Says why a profile may have no bytes, and what to do.
+absl::Status EmptyProfileError(const Input& input);
+
+// The content of a profile of kind kInstrumentation.
+const instr::Data& InstrData(const Profile& profile);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_FORMATS_INSTR_INSTR_PROFILE_H_

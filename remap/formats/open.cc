@@ -1,0 +1,65 @@
+#include "remap/formats/open.h"
+
+#include <array>
+
+#include "remap/formats/bolt/fdata.h"
+#include "remap/formats/bolt/yaml.h"
+#include "remap/formats/instr/instr_profile.h"
+#include "remap/formats/order/order_file.h"
+#include "remap/formats/sample/binary_format.h"
+#include "remap/formats/sample/gcc_format.h"
+#include "remap/formats/sample/sample_profile.h"
+#include "remap/formats/sample/text_format.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace {
+
+struct Format {
+  bool (*recognises)(const Input&);
+  absl::StatusOr<std::unique_ptr<Profile>> (*open)(const Input&);
+};
+
+template <bool (*kRecognises)(std::string_view)>
+bool ByBytes(const Input& input) {
+  return kRecognises(input.bytes());
+}
+
+// The start is enough, and a long list of names is spared a pass.
+template <bool (*kRecognises)(std::string_view)>
+bool ByText(const Input& input) {
+  constexpr size_t kEnough = size_t{1} << 16;
+  const absl::StatusOr<Input> text =
+      Input::FromBytes(input.bytes().substr(0, kEnough), input.name()).AsText();
+  return text.ok() && kRecognises(text->bytes());
+}
+
+// The first that recognises a file opens it.
+constexpr std::array kFormats = {
+    Format{IsInstrProfile, OpenInstrProfile},
+    Format{ByBytes<IsBinarySamples>, SampleProfile::Open},
+    Format{ByBytes<IsGccSamples>, SampleProfile::Open},
+    Format{ByText<IsBoltYaml>, OpenBoltYaml},
+    Format{ByText<IsBoltData>, OpenBoltData},
+    Format{ByText<IsTextSamples>, SampleProfile::Open},
+};
+
+const Format* Recognise(const Input& input) {
+  for (const Format& format : kFormats) {
+    if (format.recognises(input)) return &format;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool IsProfile(const Input& input) { return Recognise(input) != nullptr; }
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input) {
+  if (input.bytes().empty()) return EmptyProfileError(input);
+  if (const Format* format = Recognise(input)) return format->open(input);
+  if (input.AsText().ok()) return OpenOrderFile(input);
+  return FileError(input.name(), "not a profile in any format that cxxremap reads");
+}
+
+}  // namespace cxxremap

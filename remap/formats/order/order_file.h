@@ -1,0 +1,18 @@
+// The order in which a linker lays out symbols, one a line. Any list of names is such a file.
+
+#ifndef REMAP_FORMATS_ORDER_ORDER_FILE_H_
+#define REMAP_FORMATS_ORDER_ORDER_FILE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "remap/formats/profile.h"
+#include "remap/support/input.h"
+
+namespace cxxremap {
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenOrderFile(const Input& input);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_FORMATS_ORDER_ORDER_FILE_H_

@@ -1,0 +1,97 @@
+// What the commands need of a profile, whatever its format. An adapter lists its names with their
+// weights and applies a renaming. It never sees a rule.
+
+#ifndef REMAP_FORMATS_PROFILE_H_
+#define REMAP_FORMATS_PROFILE_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+
+namespace llvm {
+class raw_pwrite_stream;
+}
+
+namespace cxxremap {
+
+// Only profiles of one kind can be merged.
+enum class ProfileKind : uint8_t { kInstrumentation, kSample, kBoltData, kBoltYaml, kOrderFile };
+
+// One place where a profile names a symbol.
+struct NameUse {
+  enum class Role : uint8_t {
+    kFunction,    // The weight is the sum of the record's counters, or its samples.
+    kCallTarget,  // The weight is the number of calls.
+    kVTable,      // The weight is the number of loads.
+    kMention,     // A trace, a frame or a list of symbols: renamed, but without weight.
+  };
+
+  Role role = Role::kFunction;
+  std::string_view name;  // Empty where the profile has only the hash.
+  uint64_t hash = 0;      // NameHash() of the name, where that is empty.
+  uint64_t weight = 0;
+  std::optional<uint64_t> body_hash;  // A function's control-flow hash or probe checksum.
+  uint32_t counters = 0;              // How many an instrumented function has.
+};
+
+// The new name for each name and bare hash that a profile listed. No two get the same one.
+// Several threads may ask at once.
+class Renaming {
+ public:
+  virtual ~Renaming() = default;
+
+  // Both return their argument if it does not change. The result outlives the profile's use of it.
+  virtual std::string_view NewName(std::string_view old_name) const = 0;
+  virtual uint64_t NewHash(uint64_t old_hash) const = 0;
+};
+
+// The line at which the function with this NameHash() starts, if that is known.
+using DeclarationLineOf = absl::FunctionRef<std::optional<uint32_t>(uint64_t name_hash)>;
+
+struct WriteOptions {
+  enum class Format : uint8_t { kAsRead, kText, kIndexed, kBinary, kExtBinary };
+
+  Format format = Format::kAsRead;
+  std::optional<unsigned> version;  // Of an indexed profile.
+};
+
+class Profile {
+ public:
+  virtual ~Profile() = default;
+
+  virtual ProfileKind kind() const = 0;
+
+  // Visits every use, in an order that depends on the content alone. The names stay valid as long
+  // as the profile does.
+  virtual void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const = 0;
+
+  // About how many names those are, to size tables by. Zero if that is not known.
+  virtual size_t ExpectedNames() const { return 0; }
+
+  // Renames every use. `renaming` must outlive the profile.
+  virtual absl::Status Rename(const Renaming& renaming) = 0;
+
+  // Turns a sample profile's absolute line numbers into offsets. Warnings() then says how it went.
+  virtual absl::Status MakeLinesRelative(DeclarationLineOf /*line_of*/) {
+    return absl::InvalidArgumentError("--absolute-lines is for sample profiles alone");
+  }
+
+  // Adds the counts of another profile of the same kind(), saturating.
+  virtual absl::Status Merge(std::unique_ptr<Profile> other) = 0;
+
+  // Fails, rather than lose data, if the format cannot hold all of the profile. May consume it.
+  virtual absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) = 0;
+
+  // What the user should know about the input, each a line that starts with the file's name.
+  virtual std::vector<std::string> Warnings() const { return {}; }
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_FORMATS_PROFILE_H_

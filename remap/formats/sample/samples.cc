@@ -1,0 +1,103 @@
+#include "remap/formats/sample/samples.h"
+
+#include <algorithm>
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MD5.h"
+#include "llvm/Support/MathExtras.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace {
+
+void AddCounts(const NamedCounts& counts, const SampleEdit& edit, NamedCounts& sum) {
+  for (const auto& [name, count] : counts) AddSaturating(sum[edit.Name(name)], count);
+}
+
+void VisitInstances(const SampleName& name, const FunctionSamples& function,
+                    absl::FunctionRef<void(const SampleName&, const FunctionSamples&)> visit) {
+  visit(name, function);
+  for (const auto& [site, callee] : function.inlined) VisitInstances(site.second, callee, visit);
+}
+
+absl::Status ChecksumConflict(const SampleName& name) {
+  return absl::InvalidArgumentError("another input has a different pseudo-probe checksum for " +
+                                    name.ToString() +
+                                    ", so its body changed and its samples do not add up");
+}
+
+}  // namespace
+
+uint64_t SampleName::Hash() const { return text.empty() ? hash : llvm::MD5Hash(text); }
+
+std::string SampleName::ToString() const {
+  return text.empty() ? std::to_string(hash) : std::string(text);
+}
+
+void AddSaturating(uint64_t& sum, uint64_t count) { sum = llvm::SaturatingAdd(sum, count); }
+
+absl::Status AddFunction(const SampleName& name, const FunctionSamples& function,
+                         const SampleEdit& edit, FunctionSamples& sum) {
+  if (sum.checksum == 0) sum.checksum = function.checksum;
+  if (function.checksum != 0 && function.checksum != sum.checksum) return ChecksumConflict(name);
+  AddSaturating(sum.total, function.total);
+  AddSaturating(sum.head, function.head);
+  sum.attributes |= function.attributes;
+  for (const auto& [place, line] : function.lines) {
+    LineSamples& line_sum = sum.lines[edit.Place(name, place)];
+    AddSaturating(line_sum.count, line.count);
+    AddCounts(line.targets, edit, line_sum.targets);
+  }
+  for (const auto& [place, counts] : function.vtables) {
+    AddCounts(counts, edit, sum.vtables[edit.Place(name, place)]);
+  }
+  for (const auto& [site, callee] : function.inlined) {
+    RETURN_IF_ERROR(
+        AddFunction(site.second, callee, edit,
+                    sum.inlined[{edit.Place(name, site.first), edit.Name(site.second)}]));
+  }
+  sum.marked_flat = (sum.marked_flat || function.marked_flat) && sum.inlined.empty();
+  return absl::OkStatus();
+}
+
+absl::Status AddFunctions(std::map<Context, FunctionSamples> functions, const SampleEdit& edit,
+                          std::map<Context, FunctionSamples>& sum) {
+  while (!functions.empty()) {
+    const auto entry = functions.extract(functions.begin());
+    Context context = entry.key();
+    for (auto& frame : context) {
+      if (&frame != &context.back()) frame.second = edit.Place(frame.first, frame.second);
+      frame.first = edit.Name(frame.first);
+    }
+    RETURN_IF_ERROR(
+        AddFunction(entry.key().back().first, entry.mapped(), edit, sum[std::move(context)]));
+  }
+  return absl::OkStatus();
+}
+
+void ForEachInstance(const Samples& samples,
+                     absl::FunctionRef<void(const SampleName&, const FunctionSamples&)> visit) {
+  for (const auto& [context, function] : samples.functions) {
+    VisitInstances(context.back().first, function, visit);
+  }
+}
+
+std::vector<const std::pair<const Context, FunctionSamples>*> HottestFirst(const Samples& samples) {
+  std::vector<const std::pair<const Context, FunctionSamples>*> sorted;
+  sorted.reserve(samples.functions.size());
+  for (const auto& entry : samples.functions) sorted.push_back(&entry);
+  std::sort(sorted.begin(), sorted.end(), [](const auto* a, const auto* b) {
+    return std::tie(b->second.total, a->first) < std::tie(a->second.total, b->first);
+  });
+  return sorted;
+}
+
+std::vector<std::pair<SampleName, uint64_t>> HottestFirst(const NamedCounts& counts) {
+  std::vector<std::pair<SampleName, uint64_t>> sorted(counts.begin(), counts.end());
+  std::sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  return sorted;
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,136 @@
+// A sample profile in memory, whatever its encoding.
+//
+// LLVM's own classes keep a profile's traits in process-wide variables, which a library inside a
+// compiler must leave alone, and its readers trust their input. So these stand in for them.
+
+#ifndef REMAP_FORMATS_SAMPLE_SAMPLES_H_
+#define REMAP_FORMATS_SAMPLE_SAMPLES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "remap/support/input.h"
+
+namespace cxxremap {
+
+inline constexpr size_t kMaxInlineDepth = 1000;
+inline constexpr uint32_t kMaxLineOffset = 0xffff;
+
+// A symbol, or only the hash of one.
+struct SampleName {
+  std::string_view text;
+  uint64_t hash = 0;  // Zero if there is a text.
+
+  uint64_t Hash() const;
+  std::string ToString() const;
+
+  auto Tie() const { return std::tie(text, hash); }
+  bool operator<(const SampleName& other) const { return Tie() < other.Tie(); }
+  bool operator==(const SampleName& other) const { return Tie() == other.Tie(); }
+};
+
+struct Location {
+  uint32_t line = 0;  // Counted from the function's first, or the number of a pseudo-probe.
+  uint32_t discriminator = 0;
+
+  auto Tie() const { return std::tie(line, discriminator); }
+  bool operator<(const Location& other) const { return Tie() < other.Tie(); }
+  bool operator==(const Location& other) const { return Tie() == other.Tie(); }
+};
+
+using NamedCounts = std::map<SampleName, uint64_t>;
+
+struct LineSamples {
+  uint64_t count = 0;
+  NamedCounts targets;
+
+  bool operator==(const LineSamples& other) const {
+    return count == other.count && targets == other.targets;
+  }
+};
+
+// The samples of a function, or of one place where it was inlined.
+struct FunctionSamples {
+  static constexpr uint32_t kShouldBeInlined = 2;
+  static constexpr uint32_t kDuplicatedIntoBase = 4;
+
+  uint64_t total = 0;  // Includes what is inlined.
+  uint64_t head = 0;
+  uint64_t checksum = 0;
+  uint32_t attributes = 0;
+  bool marked_flat = false;  // "!Flat" in the text format.
+  std::map<Location, LineSamples> lines;
+  std::map<Location, NamedCounts> vtables;
+  std::map<std::pair<Location, SampleName>, FunctionSamples> inlined;
+
+  auto Tie() const { return std::tie(total, head, checksum, attributes, lines, vtables, inlined); }
+  bool operator==(const FunctionSamples& other) const { return Tie() == other.Tie(); }
+};
+
+// Each caller with the place of its call, outermost first, and last the function itself. Only a
+// context-sensitive profile has callers.
+using Context = std::vector<std::pair<SampleName, Location>>;
+
+struct Samples {
+  // Each can hold all that those before it can. kGcc is read but never written.
+  enum class Encoding : uint8_t { kBinary, kText, kGcc, kExtBinary };
+
+  // What a file says of all its functions.
+  struct Traits {
+    bool hashed_names = false;
+    bool contexts = false;
+    bool probes = false;
+    bool preinlined = false;
+    bool partial = false;
+    bool flow_sensitive = false;  // Its discriminators.
+    bool uniq_suffixes = false;   // Recorded, since hashed names do not show it.
+    bool vtables = false;
+    bool split_layout = false;      // Functions with nothing inlined have sections of their own.
+    std::set<uint64_t> compressed;  // Types of section.
+  };
+
+  Encoding encoding = Encoding::kText;
+  Traits traits;
+  std::map<Context, FunctionSamples> functions;
+  std::set<std::string_view> symbol_list;  // The functions of the binary that had no samples.
+  std::vector<Input> storage;              // What the names point into.
+};
+
+void AddSaturating(uint64_t& sum, uint64_t count);
+
+// What becomes of names and places when samples are copied. By default, nothing.
+class SampleEdit {
+ public:
+  virtual ~SampleEdit() = default;
+  virtual SampleName Name(const SampleName& name) const { return name; }
+  virtual Location Place(const SampleName& /*function*/, Location place) const { return place; }
+};
+
+// Adds the edited samples of the function `name` to `sum`. Fails if their checksums differ.
+absl::Status AddFunction(const SampleName& name, const FunctionSamples& function,
+                         const SampleEdit& edit, FunctionSamples& sum);
+
+// Moves all of `functions` into `sum`, edited.
+absl::Status AddFunctions(std::map<Context, FunctionSamples> functions, const SampleEdit& edit,
+                          std::map<Context, FunctionSamples>& sum);
+
+// Visits each function, and each place where one is inlined.
+void ForEachInstance(const Samples& samples,
+                     absl::FunctionRef<void(const SampleName&, const FunctionSamples&)> visit);
+
+// The orders in which LLVM writes: largest first, then by name.
+std::vector<const std::pair<const Context, FunctionSamples>*> HottestFirst(const Samples& samples);
+std::vector<std::pair<SampleName, uint64_t>> HottestFirst(const NamedCounts& counts);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_FORMATS_SAMPLE_SAMPLES_H_

@@ -1,0 +1,102 @@
+# The hash tables, and how a name matches.
+
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = ["//remap:sees_names"])
+
+cc_library(
+    name = "family_key",
+    srcs = ["family_key.cc"],
+    hdrs = ["family_key.h"],
+    deps = [
+        "//remap/names:profile_name",
+        "//remap/names/itanium:parser",
+        "//remap/names/itanium:terms",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "position_set",
+    hdrs = ["position_set.h"],
+    deps = [
+        "//remap/names/itanium:terms",
+        "//remap/support:machine",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "index",
+    srcs = [
+        "arbiter.cc",
+        "arbiter.h",
+        "bearer.cc",
+        "bearer.h",
+        "family.cc",
+        "family.h",
+        "index.cc",
+        "lookup_name.cc",
+        "lookup_name.h",
+        "mapping.cc",
+        "ranking.cc",
+        "ranking.h",
+        "table.cc",
+        "table.h",
+        "uniq_numbers.cc",
+        "uniq_numbers.h",
+    ],
+    hdrs = ["exact_position.h"],
+    deps = [
+        ":family_key",
+        ":position_set",
+        "//:public_headers",
+        "//remap/names:name_map",
+        "//remap/names:profile_name",
+        "//remap/names/itanium:parser",
+        "//remap/names/itanium:terms",
+        "//remap/names/rewrite",
+        "//remap/names/rules",
+        "//remap/support:machine",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/hash",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "index_test",
+    size = "small",
+    srcs = ["index_test.cc"],
+    deps = [
+        ":index",
+        "//remap/names/itanium:test_names",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "position_set_test",
+    size = "small",
+    srcs = ["position_set_test.cc"],
+    deps = [
+        ":position_set",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "threads_test",
+    size = "small",
+    srcs = ["threads_test.cc"],
+    tags = ["threads"],
+    deps = [
+        ":index",
+        "//remap/names/itanium:spelling",
+        "//remap/names/itanium:test_names",
+        "//remap/names/rewrite",
+        "@com_google_googletest//:gtest_main",
+        "@llvm-project//llvm:Support",
+    ],
+)

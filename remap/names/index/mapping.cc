@@ -1,0 +1,118 @@
+#include <mutex>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "cxxremap/index.h"
+#include "remap/names/index/lookup_name.h"
+#include "remap/names/index/table.h"
+#include "remap/support/for_each_range.h"
+
+namespace cxxremap {
+
+struct Mapping::State {
+  struct Hashed {
+    uint64_t new_hash;
+    uint32_t position;
+  };
+
+  void MatchAll(Threads threads);
+  void Decide(uint32_t family, const std::vector<uint32_t>& positions);
+
+  std::shared_ptr<const Index::Table> table;
+  std::vector<std::string_view> names;
+  std::vector<Verdict> verdicts;
+
+  mutable std::once_flag hashed;
+  mutable absl::flat_hash_map<uint64_t, Hashed> by_hash;
+
+  const Hashed* FindHash(uint64_t old_hash, const Mapping& mapping) const {
+    std::call_once(hashed, [&] {
+      by_hash.reserve(names.size());
+      for (uint32_t i = 0; i < names.size(); ++i) {
+        const uint64_t hash = NameHash(names[i]);
+        const bool remapped = verdicts[i].outcome == Outcome::kRemapped;
+        by_hash.try_emplace(hash, Hashed{remapped ? NameHash(mapping.ProfileName(i)) : hash, i});
+      }
+    });
+    const auto found = by_hash.find(old_hash);
+    return found != by_hash.end() ? &found->second : nullptr;
+  }
+};
+
+void Mapping::State::MatchAll(Threads threads) {
+  std::vector<Index::Table::Probe> probes(names.size());
+  ForEachRange(names.size(), threads, [&](size_t begin, size_t end) {
+    table->LookAll(names.data() + begin, end - begin, probes.data() + begin);
+  });
+
+  constexpr uint32_t kNobody = ~uint32_t{0};
+  constexpr uint32_t kDisputed = kNobody - 1;
+  std::vector<uint32_t> claimant(table->size(), kNobody);  // By family.
+  absl::flat_hash_map<uint32_t, std::vector<uint32_t>> disputes;
+
+  verdicts.reserve(names.size());
+  for (uint32_t position = 0; position < names.size(); ++position) {
+    const Index::Table::Probe& probe = probes[position];
+    verdicts.push_back(probe.verdict);
+    if (probe.family == Index::Table::kNoFamily) continue;
+    uint32_t& earlier = claimant[probe.family];
+    if (earlier == kNobody && !probe.contested) {
+      earlier = position;
+      continue;
+    }
+    std::vector<uint32_t>& positions = disputes[probe.family];
+    if (earlier < kDisputed) positions.push_back(earlier);
+    positions.push_back(position);
+    earlier = kDisputed;
+  }
+  for (const auto& [family, positions] : disputes) Decide(family, positions);
+}
+
+void Mapping::State::Decide(uint32_t family, const std::vector<uint32_t>& positions) {
+  std::vector<std::string_view> distinct;
+  absl::flat_hash_map<std::string_view, size_t> indexes;
+  for (const uint32_t position : positions) {
+    if (indexes.try_emplace(names[position], distinct.size()).second)
+      distinct.push_back(names[position]);
+  }
+  const std::vector<Verdict> decided = table->Decide(distinct, family);
+  for (const uint32_t position : positions) verdicts[position] = decided[indexes[names[position]]];
+}
+
+Mapping::Mapping(const Index& index, std::vector<std::string_view> old_names, Threads threads) {
+  auto state = std::make_shared<State>();
+  state->table = index.table_;
+  state->names = std::move(old_names);
+  state->MatchAll(threads);
+  state_ = std::move(state);
+}
+
+size_t Mapping::size() const { return state_->names.size(); }
+
+std::string_view Mapping::old_name(size_t position) const { return state_->names[position]; }
+
+Match Mapping::match(size_t position) const {
+  return state_->table->MatchOf(state_->verdicts[position]);
+}
+
+std::string Mapping::ProfileName(size_t position) const {
+  const Match found = match(position);
+  const std::string_view name = old_name(position);
+  if (found.outcome != Outcome::kRemapped) return std::string(name);
+  return LookupName(cxxremap::ProfileName::Split(name), cxxremap::ProfileName::Split(found.name),
+                    state_->table->arbiter().paths());
+}
+
+std::optional<size_t> Mapping::PositionOf(uint64_t old_hash) const {
+  const State::Hashed* hashed = state_->FindHash(old_hash, *this);
+  if (hashed == nullptr) return std::nullopt;
+  return hashed->position;
+}
+
+std::optional<uint64_t> Mapping::NewHash(uint64_t old_hash) const {
+  const State::Hashed* hashed = state_->FindHash(old_hash, *this);
+  if (hashed == nullptr || !match(hashed->position).found()) return std::nullopt;
+  return hashed->new_hash;
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,69 @@
+#ifndef REMAP_NAMES_ITANIUM_PARSER_H_
+#define REMAP_NAMES_ITANIUM_PARSER_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "remap/names/itanium/term_factory.h"
+
+namespace cxxremap {
+
+enum class Grammar : uint8_t {
+  kSymbol,  // "_Z" and an encoding, or a C name, which is read as the variable of that name.
+  kEncoding,
+  kName,
+  kType,
+};
+
+struct Parsed {
+  enum class Status : uint8_t { kOk, kUnparseable, kTooComplex };
+
+  const Term* term = nullptr;  // Null unless kOk.
+  Status status = Status::kUnparseable;
+
+  // clang and GCC would mean different things by some of these bytes.
+  bool has_dialects = false;
+};
+
+inline bool IsAnonymousNamespace(std::string_view identifier) {
+  return identifier.substr(0, 10) == "_GLOBAL__N";
+}
+
+inline bool IsMangled(std::string_view symbol) {
+  return symbol.substr(0, 2) == "_Z" || symbol.substr(0, 4) == "___Z";
+}
+
+// Turns mangled text into terms, which live until the next Reset(). For one thread at a time.
+class Parser {
+ public:
+  explicit Parser(const Equivalences& rules = Equivalences::None());
+  ~Parser();
+
+  void Reset(const Equivalences& rules = Equivalences::None()) { factory_->Reset(rules); }
+
+  // Reads the text as clang would have meant it or, if that is not possible, as GCC would.
+  Parsed Parse(std::string_view text, Grammar grammar = Grammar::kSymbol);
+
+  // Only the latter.
+  Parsed ParseAsGcc(std::string_view symbol);
+
+  // Sets Term::twin throughout the term that was just parsed. Only mangling it again needs that.
+  void MarkTwins();
+
+  TermFactory& factory() { return *factory_; }
+
+  // The codes of "operator+" and the like: one for each arity, and none if it is no operator.
+  static std::vector<std::string> OperatorCodes(std::string_view spelling);
+
+ private:
+  class Demangler;
+  std::unique_ptr<Demangler> demangler_;
+  TermFactory* factory_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_ITANIUM_PARSER_H_

@@ -1,0 +1,128 @@
+#include "remap/names/profile_name.h"
+
+#include <algorithm>
+
+#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MD5.h"
+
+namespace cxxremap {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+size_t FindSeparator(llvm::StringRef name) {
+  // Most names have neither, and only a search forwards is fast.
+  if (!name.contains(';') && !name.contains(':')) return kNone;
+  // An Objective-C selector, as in "-[Class set:to:].cold", holds colons of its own.
+  if (name.contains(']') && name.substr(name.find_last_of(";:")).contains(']')) {
+    name = name.take_front(std::min(name.find("-["), name.find("+[")));
+  }
+  if (name.contains(';')) return name.rfind(';');
+  const size_t colon = name.rfind(':');
+  return colon != kNone && colon > 0 && name[colon - 1] != ':' ? colon : kNone;
+}
+
+size_t FindSuffixes(llvm::StringRef name) {
+  // GCC calls an unnamed class "._anon_3" or "._3", in the middle of a mangled name.
+  const auto is_unnamed_class = [](llvm::StringRef rest) {
+    return rest.consume_front("._") && !rest.empty() &&
+           (rest.starts_with("anon_") || llvm::isDigit(rest[0]));
+  };
+  size_t dot = name.find('.', 1);
+  while (dot != kNone && is_unnamed_class(name.substr(dot))) dot = name.find('.', dot + 1);
+  return dot;
+}
+
+// Removes "MARKER" and its digits from the front, if they are a whole suffix.
+bool ConsumeNumbered(llvm::StringRef& suffixes, std::string_view marker, std::string_view& number) {
+  llvm::StringRef rest = suffixes;
+  if (!rest.consume_front(marker)) return false;
+  const llvm::StringRef digits = rest.take_until([](char c) { return c == '.'; });
+  if (digits.empty() || !llvm::all_of(digits, llvm::isHexDigit)) return false;
+  number = digits;
+  suffixes = rest.drop_front(digits.size());
+  return true;
+}
+
+}  // namespace
+
+ProfileName ProfileName::Split(std::string_view name) {
+  ProfileName parts;
+  if (const size_t separator = FindSeparator(name); separator != kNone) {
+    parts.file = name.substr(0, separator);
+    parts.separator = name[separator];
+    name.remove_prefix(separator + 1);
+  }
+  parts.underscore = llvm::StringRef(name).starts_with("__Z");
+  if (parts.underscore) name.remove_prefix(1);
+  parts.symbol = name;
+  parts.symbol =
+      name.substr(0, parts.IsFileInitializer() ? name.find(kLlvmMarker) : FindSuffixes(name));
+  parts.suffixes = name.substr(parts.symbol.size());
+  return parts;
+}
+
+bool ProfileName::HasBaseNameOnly() const { return separator == ':' && BaseName(file) == file; }
+
+bool ProfileName::IsFileInitializer() const {
+  return llvm::StringRef(symbol).starts_with(kFileInitializer);
+}
+
+std::string ProfileName::Join() const {
+  std::string name;
+  name.reserve(file.size() + symbol.size() + suffixes.size() + 2);
+  if (separator != '\0') name.append(file).push_back(separator);
+  if (underscore) name.push_back('_');
+  name.append(symbol).append(suffixes);
+  return name;
+}
+
+Suffixes Suffixes::Parse(std::string_view suffixes) {
+  Suffixes parsed;
+  for (llvm::StringRef rest = suffixes; !rest.empty();) {
+    if (ConsumeNumbered(rest, kUniqMarker, parsed.uniq)) continue;
+    if (ConsumeNumbered(rest, kLlvmMarker, parsed.llvm)) continue;
+    if (std::string_view order; ConsumeNumbered(rest, kLtoPrivMarker, order)) {
+      parsed.lto_priv = true;
+      continue;
+    }
+    const llvm::StringRef suffix = rest.take_front(rest.find('.', 1));
+    rest = rest.drop_front(suffix.size());
+    if (suffix == ".cfi") {
+      parsed.cfi = true;
+    } else {
+      parsed.identity += suffix;
+    }
+  }
+  return parsed;
+}
+
+std::string WithNumber(std::string_view suffixes, std::string_view marker,
+                       std::string_view number) {
+  std::string result(suffixes);
+  const size_t start = suffixes.find(marker);
+  if (start == kNone) return result;
+  const size_t end = std::min(suffixes.find('.', start + marker.size()), suffixes.size());
+  const size_t from = number.empty() ? start : start + marker.size();
+  result.replace(from, end - from, number);
+  return result;
+}
+
+std::string UniqNumber(std::string_view path) {
+  const llvm::MD5::MD5Result hash = llvm::MD5::hash(llvm::arrayRefFromStringRef(path));
+  return llvm::toString(llvm::APInt(128, hash.digest(), 16), 10, /*Signed=*/false);
+}
+
+std::string FileInitializerName(std::string_view path) {
+  std::string name(kFileInitializer);
+  for (const char c : BaseName(path)) name += llvm::isAlnum(c) || c == '.' ? c : '_';
+  return name;
+}
+
+std::string_view BaseName(std::string_view path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,44 @@
+# Applies rules in one direction, and mangles the result.
+
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = ["//remap:sees_names"])
+
+cc_library(
+    name = "rewrite",
+    srcs = [
+        "directed_rules.cc",
+        "path_mover.cc",
+        "remangler.cc",
+        "rewriter.cc",
+        "term_rewriter.cc",
+        "term_rewriter.h",
+    ],
+    hdrs = [
+        "directed_rules.h",
+        "path_mover.h",
+        "remangler.h",
+    ],
+    deps = [
+        "//:public_headers",
+        "//remap/names:profile_name",
+        "//remap/names/itanium:mangler",
+        "//remap/names/itanium:parser",
+        "//remap/names/itanium:terms",
+        "//remap/names/rules",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "rewriter_test",
+    size = "small",
+    srcs = ["rewriter_test.cc"],
+    deps = [
+        ":rewrite",
+        "//remap/names:profile_name",
+        "//remap/names/itanium:test_names",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -1,0 +1,33 @@
+#ifndef REMAP_NAMES_REWRITE_REMANGLER_H_
+#define REMAP_NAMES_REWRITE_REMANGLER_H_
+
+#include <string_view>
+
+#include "cxxremap/rewriter.h"
+#include "remap/names/rewrite/directed_rules.h"
+
+namespace cxxremap {
+
+// Rewrites a bare symbol, and proves the result. Safe to share between threads.
+class Remangler {
+ public:
+  // `rules` must outlive this.
+  Remangler(const RuleSet& rules, Direction direction, DirectedRules::Subset subset)
+      : equivalences_(rules.equivalences()), rules_(rules, direction, subset) {}
+
+  Rewrite Apply(std::string_view symbol) const;
+
+ private:
+  Rewrite ApplyTo(const Term& term, std::string_view symbol, Parser& parser) const;
+
+  const Equivalences& equivalences_;
+  DirectedRules rules_;
+};
+
+// Whether a rename took a symbol out of an anonymous namespace, and left nothing else that keeps it
+// local to its file. Profiles then no longer put the file before it.
+bool BecameExternal(std::string_view old_symbol, std::string_view new_symbol);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_REWRITE_REMANGLER_H_

@@ -1,0 +1,136 @@
+#include "cxxremap/rewriter.h"
+
+#include <string>
+
+#include "gtest/gtest.h"
+#include "remap/names/itanium/test_names.h"
+#include "remap/names/profile_name.h"
+
+namespace cxxremap {
+namespace {
+
+using Result = Rewrite::Outcome;
+
+Rewrite Apply(std::string_view rules, std::string_view name,
+              Direction direction = Direction::kOldToNew) {
+  return Rewriter(Rules::Parse(rules, "r").value(), direction).Apply(name);
+}
+
+struct Case {
+  const char* rules;
+  const char* name;
+  const char* expected;
+};
+
+TEST(Rewriter, AgreesWithCompilersInBothDirections) {
+  for (const char* file : kPairFiles) {
+    const CompilerPairs truth(file);
+    ASSERT_FALSE(truth.pairs.empty());
+    const Rules rules = Rules::Parse(truth.rule, file).value();
+    const Rewriter forward(rules);
+    const Rewriter backward(rules, Direction::kNewToOld);
+    for (const auto& [old_name, new_name] : truth.pairs) {
+      EXPECT_EQ(forward.Apply(old_name).name, new_name);
+      EXPECT_EQ(backward.Apply(new_name).name, old_name);
+    }
+  }
+}
+
+TEST(Rewriter, AppliesEachKindOfRuleAndUndoesIt) {
+  const Case cases[] = {
+      {"rename Cup a::b::Cup", "_Z4pourR3CupS0_", "_Z4pourRN1a1b3CupES2_"},  // pour(Cup&, Cup&)
+      {"rename Box::put Crate::store", "_ZN3BoxIiE3putERS0_",
+       "_ZN5CrateIiE5storeER3BoxIiE"},                                   // Box<int>::put(Box<int>&)
+      {"rename step pace", "_ZL4stepB2v1i.cold", "_ZL4paceB2v1i.cold"},  // static step[abi:v1](int)
+      {"rename old_api new_api", "old_api", "new_api"},
+      {"rename push pull\nrename pull push", "_Z4pushv", "_Z4pullv"},  // push()
+      {"name 3std St3__1", "_Z4showRSo",
+       "_Z4showRNSt3__113basic_ostreamIcNS_11char_traitsIcEEEE"},  // show(std::ostream&)
+      {"name 4mill 5forge", "__ZN1a4mill4turnEv",
+       "__ZN1a5forge4turnEv"},                               // a::mill::turn(), in Mach-O
+      {"type m y", "_Z4fillILm4EEvPm", "_Z4fillILy4EEvPy"},  // fill<4ul>(unsigned long*)
+      {"encoding 1fi 1gl", "_ZZ1fiE1x", "_ZZ1glE1x"},        // f(int)::x
+      {"tag a z", "_Z1fB1aB1mv", "_Z1fB1mB1zv"},             // f[abi:a][abi:m]()
+      {"path src/old/ lib/", "./src/old/x/a.cc;step", "./lib/x/a.cc;step"},
+      {"path src/a.cc lib/b.cc", "a.cc:step", "b.cc:step"},
+      {"path src/a.cc lib/b.cc", "src/a.cc;_GLOBAL__sub_I_a.cc", "lib/b.cc;_GLOBAL__sub_I_b.cc"},
+  };
+  for (const Case& c : cases) {
+    EXPECT_EQ(Apply(c.rules, c.name).name, c.expected) << c.rules;
+    EXPECT_EQ(Apply(c.rules, c.expected, Direction::kNewToOld).name, c.name) << c.rules;
+  }
+}
+
+TEST(Rewriter, AppliesRulesOnceAndTheWidestWins) {
+  const Case cases[] = {
+      {"rename a b\nrename b c", "_ZN1a1fEv", "_ZN1b1fEv"},                      // a::f()
+      {"rename a b\nrename a::C x::C", "_ZN1a1C1fENS_1DE", "_ZN1x1C1fEN1b1DE"},  // a::C::f(a::D)
+      {"rename a b\nrename a::keep a::keep", "_ZN1a4keepB1tEv",
+       "_ZN1a4keepB1tEv"},                                             // a::keep[abi:t]()
+      {"rename shop shop::v2", "_ZN4shop2v21fEv", "_ZN4shop2v21fEv"},  // shop::v2::f()
+      {"path src/ lib/\npath src/x/ y/", "src/x/a.c;f", "y/a.c;f"},
+      {"type m y", "_Z1fPmPy", "_Z1fPyS_"},  // f(unsigned long*, unsigned long long*)
+      {"type m y", "_Z1fM1AFvmEPFvyE",
+       "_Z1fM1AFvyEPFvyE"},  // f(void (A::*)(unsigned long), void (*)(unsigned long long))
+      {"tag rel1* rel200", "_Z1fB6rel104v", "_Z1fB6rel200v"},      // f[abi:rel104]()
+      {"use libstdc++-to-libc++", "_Z4nameB5cxx11v", "_Z4namev"},  // name[abi:cxx11]()
+      {"tag - wide", "main", "main"},
+      {"rename f \"(anonymous namespace)::f\"", "a.cc;_ZL1fi",
+       "a.cc;_ZN12_GLOBAL__N_11fEi"},  // static f(int)
+
+      {"rename \"(anonymous namespace)::f\" detail::f", "a.cc;_ZN12_GLOBAL__N_11fEv",
+       "_ZN6detail1fEv"},
+  };
+  for (const Case& c : cases) {
+    const Rewrite result = Apply(c.rules, c.name);
+    EXPECT_TRUE(result.settled()) << c.rules;
+    EXPECT_EQ(result.name, c.expected) << c.rules;
+  }
+}
+
+TEST(Rewriter, NamesTheRuleThatDoesNotSettleASpelling) {
+  const Case cases[] = {
+      {"tag v1 v*", "_Z1fB2v1v", "r:1: tag v1 v*"},                     // f[abi:v1]()
+      {"tag - wide", "_Z1fv", "r:1: tag - wide"},                       // f()
+      {"rename a b\nrename a c", "a.cc;_ZN1a1fEv", "r:2: rename a c"},  // a::f()
+      {"path a b\npath a c", "a/x.c;f", "r:2: path a c"},
+      {"path a/ b/", "_ZL1fv.__uniq.1", "r:1: path a/ b/"},       // static f(), in an unknown file
+      {"type 3Cup K3Mug", "_Z1fPK3Cup", "r:1: type 3Cup K3Mug"},  // f(Cup const*)
+      {"rename api ns::api", "_ZZ3apiE1x", "r:1: rename api ns::api"},          // api::x
+      {"rename Cup::f f", "_ZNK3Cup1fEi", "r:1: rename Cup::f f"},              // Cup::f(int) const
+      {"rename a::B::N b::N", "_ZN1a1BIiE1N1fEv", "r:1: rename a::B::N b::N"},  // a::B<int>::N::f()
+      {"tag b m", "_Z1hB1b1UB1m", "r:1: tag b m"},  // h[abi:b](U[abi:m])
+      {"rename api ns::api", "api", "r:1: rename api ns::api"},
+      {"rename Cup::fill Cup::pour", "_Z1fI3CupEDTcldtfp_4fillEET_",
+       "r:1: rename Cup::fill Cup::pour"},  // decltype(x.fill()) f<Cup>(Cup)
+      {"use clang-18-mangling", "_Z1fIiEvv", "clang-18-mangling:"},             // f<int>()
+      {"use libstdc++-to-libc++", "_Z1fSt9exception", "libstdc++-to-libc++:"},  // f(std::exception)
+  };
+  for (const Case& c : cases) {
+    const Rewrite result = Apply(c.rules, c.name);
+    EXPECT_EQ(result.outcome, Result::kUnsettled) << c.rules;
+    EXPECT_EQ(result.name, c.name);
+    EXPECT_EQ(result.rule.rfind(c.expected, 0), 0U) << result.rule;
+  }
+}
+
+TEST(Rewriter, GivesNoResultThatItCannotProve) {
+  EXPECT_EQ(Apply("name 1f 1g", "_ZN1fEv").outcome,
+            Result::kUnverified);  // f(), as no compiler spells it
+  EXPECT_EQ(Apply("type 3Cup i", "_ZN3Cup4fillEv").outcome, Result::kUnverified);  // Cup::fill()
+  EXPECT_EQ(Apply("name 1f 1g", "_ZN1f4tur").outcome, Result::kUnparseable);
+  EXPECT_EQ(Apply("name 1f 1g", DeepNames(100'000)[0]).outcome, Result::kTooComplex);
+}
+
+TEST(Rewriter, FollowsAMovedFileInTheUniqueNameSuffix) {
+  EXPECT_EQ(Apply("path a.cc b.cc", "f.__uniq." + UniqNumber("a.cc")).name,
+            "f.__uniq." + UniqNumber("b.cc"));
+  EXPECT_EQ(Apply("path a.cc b.cc", "f.__uniq.1").outcome, Result::kUnchanged);
+}
+
+TEST(Rewriter, NeverExpandsSubstitutions) {
+  EXPECT_EQ(Apply("rename f g", ExponentialName("f", 500)).name, ExponentialName("g", 500));
+}
+
+}  // namespace
+}  // namespace cxxremap

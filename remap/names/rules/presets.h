@@ -1,0 +1,28 @@
+#ifndef REMAP_NAMES_RULES_PRESETS_H_
+#define REMAP_NAMES_RULES_PRESETS_H_
+
+#include <string_view>
+#include <vector>
+
+namespace cxxremap {
+
+// A file of presets/, built in.
+struct Preset {
+  std::string_view name;
+  std::string_view text;
+
+  // The comment on its first line.
+  std::string_view Summary() const { return text.substr(2, text.find('\n') - 2); }
+};
+
+// BUILD makes this from the files.
+std::vector<Preset> PresetFiles();
+
+std::vector<std::string_view> PresetNames();
+
+// Null if there is none of that name.
+const Preset* FindPreset(std::string_view name);
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_RULES_PRESETS_H_

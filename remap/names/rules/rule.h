@@ -1,0 +1,52 @@
+#ifndef REMAP_NAMES_RULES_RULE_H_
+#define REMAP_NAMES_RULES_RULE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cxxremap {
+
+// Two things that a rule says are the same, in a form that terms can be made from.
+struct Equation {
+  enum class Form : uint8_t {
+    kName,           // Mangled. Two bare identifiers are the same at any depth.
+    kQualifiedName,  // Mangled, from the global scope, whatever the tags and template arguments.
+    kType,
+    kEncoding,
+    kPath,
+    kFileName,
+  };
+
+  Form form;
+  std::string old_side;
+  std::string new_side;
+};
+
+// One line of a rule file, or of a preset that it uses.
+struct Rule {
+  enum class Kind : uint8_t { kName, kType, kEncoding, kRename, kTag, kPath, kUse, kIgnore };
+
+  std::string Location() const { return file + ":" + std::to_string(line); }
+
+  // "FILE:LINE: text".
+  std::string Describe() const { return Location() + ": " + text; }
+
+  Kind kind = Kind::kName;
+  std::string old_side;  // The operands, without quotes.
+  std::string new_side;
+  std::vector<std::string> scopes;  // Of `tag ... in`, as TopLevelName() gives them.
+  std::vector<Equation> equations;
+
+  std::string text;  // The line without its comment, with single blanks.
+  std::string file;  // Or the preset's name.
+  size_t line = 0;
+
+  // For a preset's rule, the user's `use` line that brought it in.
+  const Rule* used_by = nullptr;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_RULES_RULE_H_

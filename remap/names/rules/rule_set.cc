@@ -1,0 +1,127 @@
+#include "remap/names/rules/rule_set.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "remap/names/rules/closure.h"
+#include "remap/names/rules/presets.h"
+#include "remap/names/rules/rule_parser.h"
+#include "remap/names/rules/words.h"
+#include "remap/support/lines.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace {
+
+constexpr size_t kMaxRules = 200'000;
+constexpr size_t kMaxRuleBytes = size_t{16} << 20;
+
+// Every pattern is compared with every other, in every scope.
+constexpr size_t kMaxWildcards = 256;
+constexpr size_t kMaxTagScopes = 256;
+
+std::string MoreThan(size_t limit, std::string_view what) {
+  return ("more than " + std::to_string(limit) + " ").append(what);
+}
+
+}  // namespace
+
+absl::StatusOr<Rules> RuleSet::Read(const std::vector<Input>& files) {
+  auto set = std::make_shared<RuleSet>();
+  Parser parser;
+  size_t bytes = 0;
+  for (const Input& file : files) {
+    bytes += file.bytes().size();
+    if (bytes > kMaxRuleBytes)
+      return FileError(file.name(), MoreThan(kMaxRuleBytes >> 20, "MiB of rules"));
+    ASSIGN_OR_RETURN(const Input text, file.AsText());
+    RETURN_IF_ERROR(set->Add(text.bytes(), text.name(), nullptr, parser));
+  }
+  RETURN_IF_ERROR(set->CloseAll());
+  return Rules(std::move(set));
+}
+
+absl::StatusOr<Rules> RuleSet::Extend(const Rules& rules, std::string_view text,
+                                      std::string_view file) {
+  auto set = std::make_shared<RuleSet>();
+  Parser parser;
+  for (const Rule& rule : Of(rules).rules()) {
+    if (rule.used_by == nullptr)
+      RETURN_IF_ERROR(set->Add(rule.text, rule.file, nullptr, parser, rule.line - 1));
+  }
+  RETURN_IF_ERROR(set->Add(text, file, nullptr, parser));
+  RETURN_IF_ERROR(set->CloseAll());
+  return Rules(std::move(set));
+}
+
+bool RuleSet::IsValid(std::string_view line) {
+  Parser parser;
+  const auto words = SplitWords(line);
+  return line.find_first_of("\r\n") == line.npos && words.ok() && !words->empty() &&
+         ParseRule(*words, parser).ok();
+}
+
+absl::Status RuleSet::Add(std::string_view text, std::string_view file, const Rule* used_by,
+                          Parser& parser, size_t lines_before) {
+  for (Lines lines(text); lines.Next();) {
+    const auto error = [&](std::string_view cause) {
+      return LineError(file, lines.number(), cause);
+    };
+    const auto words = SplitWords(lines.text());
+    if (words.ok() && words->empty()) continue;
+    absl::StatusOr<Rule> parsed = words.ok() ? ParseRule(*words, parser) : words.status();
+    if (!parsed.ok()) return error(std::string(parsed.status().message()));
+
+    Rule& rule = rules_.emplace_back(*std::move(parsed));
+    rule.file = file;
+    rule.line = lines_before + lines.number();
+    rule.used_by = used_by;
+    kinds_ |= 1U << static_cast<unsigned>(rule.kind);
+    tag_scopes_ += rule.scopes.size();
+    if (rule.kind == Rule::Kind::kTag && TagPattern::HasWildcard(rule.text)) ++wildcards_;
+    if (rules_.size() > kMaxRules) return error(MoreThan(kMaxRules, "rules"));
+    if (wildcards_ > kMaxWildcards) return error(MoreThan(kMaxWildcards, "rules with wildcards"));
+    if (tag_scopes_ > kMaxTagScopes) return error(MoreThan(kMaxTagScopes, "names after `in`"));
+
+    const Preset* preset = rule.kind == Rule::Kind::kUse ? FindPreset(rule.old_side) : nullptr;
+    if (preset == nullptr || std::count(presets_.begin(), presets_.end(), preset->name) > 0)
+      continue;
+    presets_.push_back(preset->name);
+    RETURN_IF_ERROR(Add(preset->text, preset->name, used_by != nullptr ? used_by : &rule, parser));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RuleSet::CloseAll() {
+  // Sorted, so that not even a limit or the value of a key depends on the order.
+  std::vector<const Rule*> sorted;
+  sorted.reserve(rules_.size());
+  for (const Rule& rule : rules_) sorted.push_back(&rule);
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Rule* a, const Rule* b) { return a->text < b->text; });
+
+  std::vector<TagClasses::Equation> tags;
+  std::vector<const Equation*> all;
+  std::vector<const Equation*> not_renames;
+  for (const Rule* rule : sorted) {
+    if (rule->kind == Rule::Kind::kTag && rule->scopes.empty())
+      tags.push_back({rule->old_side, rule->new_side, ""});
+    for (const std::string& scope : rule->scopes)
+      tags.push_back({rule->old_side, rule->new_side, scope});
+    for (const Equation& equation : rule->equations) {
+      all.push_back(&equation);
+      if (rule->kind != Rule::Kind::kRename) not_renames.push_back(&equation);
+    }
+  }
+  tags_ = TagClasses(tags);
+  const bool renames = Has(Rule::Kind::kRename);
+  equivalences_ = Close(all, tags_, Has(Rule::Kind::kIgnore));
+  if (renames) without_renames_ = Close(not_renames, tags_, Has(Rule::Kind::kIgnore));
+  if (equivalences_ != nullptr && renames == (without_renames_ != nullptr)) return absl::OkStatus();
+  return FileError(
+      rules_.front().file,
+      MoreThan(kMaxClosureRounds, "rules in a chain, each of which builds on the last"));
+}
+
+}  // namespace cxxremap

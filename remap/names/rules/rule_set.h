@@ -1,0 +1,61 @@
+#ifndef REMAP_NAMES_RULES_RULE_SET_H_
+#define REMAP_NAMES_RULES_RULE_SET_H_
+
+#include <deque>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "cxxremap/rules.h"
+#include "remap/names/itanium/equivalences.h"
+#include "remap/names/itanium/parser.h"
+#include "remap/names/rules/rule.h"
+#include "remap/support/input.h"
+
+namespace cxxremap {
+
+// What is inside Rules.
+class RuleSet {
+ public:
+  static absl::StatusOr<Rules> Read(const std::vector<Input>& files);
+
+  // These rules and those of one more file.
+  static absl::StatusOr<Rules> Extend(const Rules& rules, std::string_view text,
+                                      std::string_view file);
+
+  // Whether this line is a rule.
+  static bool IsValid(std::string_view line);
+
+  static const RuleSet& Of(const Rules& rules) { return *rules.set_; }
+
+  // In the order of their files and lines, with a preset's rules after the first use of it.
+  const std::deque<Rule>& rules() const { return rules_; }
+
+  bool Has(Rule::Kind kind) const { return (kinds_ >> static_cast<unsigned>(kind) & 1) != 0; }
+
+  const Equivalences& equivalences() const { return *equivalences_; }
+
+  // Those that remain if no `rename` rule holds, which tell a swapped name from its partner.
+  const Equivalences& without_renames() const {
+    return without_renames_ != nullptr ? *without_renames_ : *equivalences_;
+  }
+
+ private:
+  absl::Status Add(std::string_view text, std::string_view file, const Rule* used_by,
+                   Parser& parser, size_t lines_before = 0);
+  absl::Status CloseAll();
+
+  std::deque<Rule> rules_;
+  std::vector<std::string_view> presets_;
+  unsigned kinds_ = 0;
+  size_t wildcards_ = 0;
+  size_t tag_scopes_ = 0;
+  TagClasses tags_;
+  std::unique_ptr<const Equivalences> equivalences_;
+  std::unique_ptr<const Equivalences> without_renames_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_RULES_RULE_SET_H_

@@ -1,0 +1,226 @@
+#include "cxxremap/rules.h"
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "remap/names/itanium/mangler.h"
+#include "remap/names/itanium/tag_pattern.h"
+#include "remap/names/rules/presets.h"
+#include "remap/names/rules/rule_set.h"
+
+namespace cxxremap {
+namespace {
+
+std::string ErrorOf(std::string_view text) {
+  return std::string(Rules::Parse(text, "r.txt").status().message());
+}
+
+std::string Listing(std::string_view text) {
+  const absl::StatusOr<Rules> rules = Rules::Parse(text, "r.txt");
+  if (!rules.ok()) return rules.status().ToString();
+  std::string listing;
+  for (const Rule& rule : RuleSet::Of(*rules).rules()) listing += rule.Describe() + "\n";
+  return listing;
+}
+
+TEST(RuleFile, AnErrorNamesFileLineAndFragmentAndShowsTheRightForm) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"renmae a b", "unknown keyword 'renmae'; did you mean 'rename'?"},
+      {"frobnicate a b", "expected one of: rename, tag"},
+      {"use libstdc++-to-libcxx", "did you mean 'libstdc++-to-libc++'?"},
+      {"rename a", "'rename a' needs two operands"},
+      {"rename (anonymous namespace)::f g", "goes in double quotes"},
+      {"rename \"a b", "no closing quote in '\"a b'"},
+      {"rename \"\" b", "an empty operand"},
+      {"name 4mil 5forge", "'4mil' is not a mangled <name>"},
+      {"name shop::Basket shop::Cart",
+       "write `rename shop::Basket shop::Cart` or `name N4shop6BasketE N4shop4CartE`"},
+      {"type \"unsigned long\" \"unsigned long long\"", "write `type m y`"},
+      {"encoding _Z1fv _Z1gv", "write `encoding 1fv 1gv`"},
+      {"rename N4shop6BasketE N4shop4CartE", "write `rename shop::Basket shop::Cart`"},
+      {"rename 4mill forge", "write `rename mill forge`"},
+      {"rename Box<int> Crate<int>", "'Box<int>' has template arguments"},
+      {"rename f(int) g(int)", "'f(int)' has parameters"},
+      {"rename src/a.cc lib/a.cc", "for a file, use `path`"},
+      {"rename a::::b c", "'a::::b' has an empty part"},
+      {"tag v[0-9 v2", "no closing ']' in 'v[0-9'"},
+      {"tag [abi:v1] v2", "write 'v1'"},
+      {"tag a b in x::y", "'x::y' is not at the global scope"},
+  };
+  for (const auto& [line, expected] : cases) {
+    const std::string error = ErrorOf(std::string("# A comment\n\n") + line + "\n");
+    EXPECT_EQ(error.rfind("r.txt:3: ", 0), 0U) << error;
+    EXPECT_NE(error.find(expected), std::string::npos) << error;
+  }
+}
+
+TEST(RuleFile, ReadsTheSameHoweverItWasSaved) {
+  const std::string clean = "rename a b\npath \"x #1/\" y/\n";
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : clean) utf16.append({c, '\0'});
+  for (const std::string& variant : std::vector<std::string>{
+           "\xEF\xBB\xBFrename a b\r\npath \"x #1/\" y/\r\n", "rename a b\rpath \"x #1/\" y/",
+           "\t rename\ta  \"b\"# why\npath\xC2\xA0\"x #1/\" y/ # \"why\n\n", utf16}) {
+    EXPECT_EQ(Listing(variant), "r.txt:1: rename a b\nr.txt:2: path \"x #1/\" y/\n");
+  }
+}
+
+TEST(RuleFile, SpellsEachRuleSoThatItReadsBackTheSame) {
+  // Half of a Unicode blank, and a typographic quote inside real ones.
+  for (const char* text : {"path a\xE2\x80 b", "path \"\xE2\x80\x9C/\" b"})
+    EXPECT_EQ(Listing(text), std::string("r.txt:1: ") + text + "\n");
+}
+
+TEST(RuleFile, RefusesWhatIsPastALimit) {
+  EXPECT_NE(ErrorOf("type " + std::string(100'000, 'P') + "i l").find("is too complex"),
+            std::string::npos);
+  std::string patterns;
+  for (int i = 0; i < 300; ++i) patterns += "tag v" + std::to_string(i) + "x* -\n";
+  EXPECT_EQ(ErrorOf(patterns), "r.txt:257: more than 256 rules with wildcards");
+}
+
+TEST(Presets, EachParsesAndStartsWithASummary) {
+  ASSERT_EQ(PresetNames().size(), 4U);
+  for (const std::string_view name : PresetNames()) {
+    EXPECT_EQ(ErrorOf(FindPreset(name)->text), "") << name;
+    EXPECT_EQ(FindPreset(name)->Summary().back(), '.') << name;
+  }
+}
+
+TEST(TagPattern, OverlapsExactlyWhenSomeShortTagMatchesBoth) {
+  std::vector<std::string> tags = {""};
+  for (size_t i = 0; tags[i].size() < 6; ++i)
+    tags.insert(tags.end(), {tags[i] + "a", tags[i] + "b"});
+  std::mt19937 random(1);
+  const auto pattern = [&] {
+    const char* elements[] = {"a", "b", "*", "?", "[a-b]", "[!a]"};
+    std::string text;
+    for (size_t n = 1 + random() % 3; n > 0; --n) text += elements[random() % 6];
+    return text;
+  };
+  for (int trial = 0; trial < 300; ++trial) {
+    const std::string texts[] = {pattern(), pattern()};
+    const TagPattern a = TagPattern::Parse(texts[0]).value();
+    const TagPattern b = TagPattern::Parse(texts[1]).value();
+    const auto both = [&](const std::string& tag) { return a.Matches(tag) && b.Matches(tag); };
+    EXPECT_EQ(a.Overlaps(b), std::any_of(tags.begin(), tags.end(), both))
+        << texts[0] << " " << texts[1];
+  }
+}
+
+// Random types as plain trees, and equivalence by the book: keep joining until nothing changes.
+class SlowEngine {
+ public:
+  explicit SlowEngine(unsigned seed) : random_(seed) {}
+
+  size_t Identifier() {
+    return Add({std::string("1") + "abc" [random_() % 3], {}});
+  }
+
+  size_t Type(int depth) {
+    switch (random_() % (depth > 0 ? 5 : 2)) {
+      case 0:
+        return Add({std::string(1, "im"[random_() % 2]), {}});
+      case 1:
+        return Add({"global", {Identifier()}});
+      case 2:
+        return Add({"P", {Type(depth - 1)}});
+      case 3:
+        return Add({"member", {Add({"global", {Identifier()}}), Identifier()}});
+      default:
+        return Add({"template", {Add({"global", {Identifier()}}), Type(depth - 1)}});
+    }
+  }
+
+  // Without substitutions.
+  std::string Mangled(size_t id) const {
+    const auto& [label, parts] = trees_[id];
+    if (label == "global") return Mangled(parts[0]);
+    if (label == "member") return "N" + Mangled(parts[0]) + Mangled(parts[1]) + "E";
+    if (label == "template") return Mangled(parts[0]) + "I" + Mangled(parts[1]) + "E";
+    return parts.empty() ? label : label + Mangled(parts[0]);
+  }
+
+  void Equate(size_t a, size_t b) {
+    std::replace(class_of_.begin(), class_of_.end(), size_t{class_of_[a]}, size_t{class_of_[b]});
+  }
+  bool Same(size_t a, size_t b) const { return class_of_[a] == class_of_[b]; }
+
+  void Close() {
+    const auto same = [this](size_t a, size_t b) { return Same(a, b); };
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (size_t a = 0; a < trees_.size(); ++a) {
+        for (size_t b = 0; b < a; ++b) {
+          if (Same(a, b) || trees_[a].first != trees_[b].first) continue;
+          if (!std::equal(trees_[a].second.begin(), trees_[a].second.end(),
+                          trees_[b].second.begin(), same))
+            continue;
+          Equate(a, b);
+          changed = true;
+        }
+      }
+    }
+  }
+
+ private:
+  using Tree = std::pair<std::string, std::vector<size_t>>;
+
+  size_t Add(Tree tree) {
+    trees_.push_back(std::move(tree));
+    return class_of_.emplace_back(class_of_.size());
+  }
+
+  std::mt19937 random_;
+  std::vector<Tree> trees_;
+  std::vector<size_t> class_of_;
+};
+
+TEST(Keys, AreEqualExactlyWhenTheSlowEngineSaysSoInAnyOrderOfRules) {
+  size_t equal_by_rules = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    SlowEngine engine(seed);
+    std::vector<std::string> lines;
+    for (unsigned i = 0; i < 1 + seed % 5; ++i) {
+      const bool bare = (seed + i) % 4 == 0;
+      const size_t a = bare ? engine.Identifier() : engine.Type(2);
+      const size_t b = bare ? engine.Identifier() : engine.Type(2);
+      engine.Equate(a, b);
+      lines.push_back((bare ? "name " : "type ") + engine.Mangled(a) + " " + engine.Mangled(b) +
+                      "\n");
+    }
+    std::vector<size_t> types(20);
+    for (size_t& type : types) type = engine.Type(3);
+    engine.Close();
+
+    for (unsigned order = 0; order < 2; ++order) {
+      std::shuffle(lines.begin(), lines.end(), std::mt19937(order));
+      std::string text;
+      for (const std::string& line : lines) text += line;
+      const Rules rules = Rules::Parse(text, "r.txt").value();
+      Parser parser(RuleSet::Of(rules).equivalences());
+      std::map<size_t, Fingerprint> keys;
+      for (const size_t type : types) {
+        // By way of the mangler, so that the keys are of names with substitutions.
+        Parser plain;
+        const std::string name = Mangle(*plain.Parse("_Z1f" + engine.Mangled(type)).term).value();
+        keys[type] = KeyOf(parser.Parse(name).term);
+      }
+      for (const auto& [a, a_key] : keys) {
+        for (const auto& [b, b_key] : keys) {
+          ASSERT_EQ(a_key == b_key, engine.Same(a, b))
+              << text << engine.Mangled(a) << " " << engine.Mangled(b);
+          equal_by_rules += engine.Same(a, b) && engine.Mangled(a) != engine.Mangled(b) ? 1 : 0;
+        }
+      }
+    }
+  }
+  EXPECT_GT(equal_by_rules, 1000U);
+}
+
+}  // namespace
+}  // namespace cxxremap

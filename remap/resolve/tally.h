@@ -1,0 +1,56 @@
+#ifndef REMAP_RESOLVE_TALLY_H_
+#define REMAP_RESOLVE_TALLY_H_
+
+#include <array>
+#include <cstdint>
+
+#include "remap/resolve/finding.h"
+
+namespace cxxremap {
+
+struct Amount {
+  Amount& operator+=(const Amount& other) {
+    count += other.count;
+    weight += other.weight;
+    return *this;
+  }
+
+  uint64_t count = 0;
+  Weight weight = 0;
+};
+
+// The share of `whole` out of `scale`, by weight or, if it has none, by count. It is rounded down,
+// so that 100% means that nothing at all is missing.
+uint64_t Share(const Amount& part, const Amount& whole, uint64_t scale);
+
+// In hundredths of a percent.
+inline unsigned BasisPoints(const Amount& part, const Amount& whole) {
+  return Share(part, whole, 10000);
+}
+
+// Counts and weights by role and fate: the figures of both `convert` and `check`.
+class Tally {
+ public:
+  void Add(const Finding& finding);
+
+  const Amount& Of(Role role, Fate fate) const {
+    return amounts_[static_cast<size_t>(role)][static_cast<size_t>(fate)];
+  }
+  Amount Total(Role role) const;
+  Amount Fitting(Role role) const;
+
+  // How many findings are hashes for which no name turned up.
+  uint64_t nameless() const { return nameless_; }
+
+  // What the profile as a whole is judged by: its functions, unless it only mentions names.
+  Role MainRole() const;
+  unsigned FitBasisPoints() const { return BasisPoints(Fitting(MainRole()), Total(MainRole())); }
+
+ private:
+  std::array<std::array<Amount, kFates.size()>, kRoles.size()> amounts_;
+  uint64_t nameless_ = 0;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_RESOLVE_TALLY_H_
