@@ -67,6 +67,8 @@ cc_library(
     srcs = [
         "printer.cc",
         "printer.h",
+        "shorten.cc",
+        "shorten.h",
         "spelling.cc",
     ],
     hdrs = ["spelling.h"],

@@ -6,6 +6,7 @@
 #include "remap/names/itanium/mangler.h"
 #include "remap/names/itanium/parser.h"
 #include "remap/names/itanium/printer.h"
+#include "remap/names/itanium/shorten.h"
 #include "remap/names/profile_name.h"
 
 namespace cxxremap {
@@ -13,9 +14,9 @@ namespace {
 
 constexpr std::string_view kEllipsis = "...";
 
-std::string CutShort(std::string text) {
-  if (text.size() <= kMaxSpellingBytes) return text;
-  size_t size = kMaxSpellingBytes - kEllipsis.size();
+std::string CutShort(std::string text, size_t max_bytes = kMaxSpellingBytes) {
+  if (text.size() <= max_bytes) return text;
+  size_t size = max_bytes - std::min(max_bytes, kEllipsis.size());
   while (size > 0 && (text[size] & 0xC0) == 0x80) --size;  // Not inside a UTF-8 sequence.
   text.resize(size);
   return text.append(kEllipsis);
@@ -57,16 +58,16 @@ std::string Outline(const Term& term) {
 
 }  // namespace
 
-std::string CxxSpelling(std::string_view profile_name) {
+std::string CxxSpelling(std::string_view profile_name, size_t max_bytes) {
   ProfileName name = ProfileName::Split(profile_name);
   Parser parser;
   const Term* term = IsMangled(name.symbol) ? parser.Parse(name.symbol).term : nullptr;
-  if (term == nullptr) return CutShort(std::string(profile_name.substr(0, 2 * kMaxSpellingBytes)));
+  if (term == nullptr) return CutShort(std::string(profile_name), max_bytes);
   std::optional<std::string> spelled = Demangle(name.symbol);
   if (!spelled) spelled = Outline(*term);
   name.symbol = *spelled;
   name.underscore = false;
-  return CutShort(name.Join());
+  return Shorten(name.Join(), max_bytes);
 }
 
 std::string CxxSpelling(const Term& term) {

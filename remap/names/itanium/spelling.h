@@ -16,11 +16,12 @@ namespace cxxremap {
 inline constexpr size_t kMaxSpellingBytes = 4096;
 
 // "[file;]symbol[suffixes]" with the symbol in C++ spelling, or as it is if it cannot be demangled.
-// Substitutions can make that exponentially long, so it is cut short with "..." at
-// kMaxSpellingBytes, in time linear in the name's length.
-std::string CxxSpelling(std::string_view profile_name);
+// To fit into `max_bytes` it loses its template arguments, innermost first, then its parameters,
+// then its start, so the function's own name is the last to go. Substitutions can make a spelling
+// exponentially long, but never the time that this takes.
+std::string CxxSpelling(std::string_view profile_name, size_t max_bytes = kMaxSpellingBytes);
 
-// A name or type that was made under no rules, likewise.
+// A name or type that was made under no rules, cut short at kMaxSpellingBytes.
 std::string CxxSpelling(const Term& term);
 
 // The namespaces and classes around what a name refers to, outermost first and without template
