@@ -1,10 +1,12 @@
 #ifndef CXXREMAP_REWRITER_H_
 #define CXXREMAP_REWRITER_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cxxremap/export.h"
 #include "cxxremap/rules.h"
@@ -17,7 +19,7 @@ struct Rewrite {
   enum class Outcome : uint8_t {
     kUnchanged,    // No rule touches the name.
     kRewritten,    // `name` is the other side's spelling.
-    kUnsettled,    // The rules allow more than one spelling. `rule` says which is to blame.
+    kUnsettled,    // The rules allow more than one spelling. `rule` says which.
     kUnverified,   // A rule applies, but the result could not be proved right.
     kUnparseable,  // It starts like a mangled name, but is none.
     kTooComplex,   // It is past a limit of length or nesting.
@@ -31,11 +33,17 @@ struct Rewrite {
   // If kUnsettled: "FILE:LINE: text of the rule".
   std::string rule;
 
+  // Where the rules leave a few spellings open, at most kMaxSpellings: all of them, with the name
+  // as it was given if that is one. Otherwise empty. A kRewritten name has them too if the function
+  // moved, and so may have gained or lost `static`; `name` is then the first.
+  std::vector<std::string> spellings = {};
+  static constexpr size_t kMaxSpellings = 8;
+
   bool settled() const { return outcome == Outcome::kUnchanged || outcome == Outcome::kRewritten; }
 };
 
 // Works out what the compiler calls a symbol on the other side of a rename, with no build to look
-// in. Rules apply once and all together; where two overlap, the one that covers more wins.
+// in. Rules apply once and all together; those for a scope and for something in it both do.
 //
 //   Rewriter rewriter(rules);
 //   Rewrite result = rewriter.Apply("_Z4pourR3CupS0_");  // pour(Cup&, Cup&)

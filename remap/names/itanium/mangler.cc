@@ -229,7 +229,7 @@ class Mangler {
   void Remember(const Term& term) { numbers_.try_emplace(Id(term), next_number_++); }
 
   // Enough bits for one name. DenseMap keeps the highest numbers for itself.
-  static uint64_t Id(const Term& term) { return (term.key.Folded() >> 2) + term.twin; }
+  static uint64_t Id(const Term& term) { return (term.key.Folded() >> 2) + term.occurrence; }
 
   void Number(uint32_t number, int base) {
     char digits[16];

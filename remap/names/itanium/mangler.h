@@ -10,8 +10,8 @@
 namespace cxxremap {
 
 // The inverse of Parser: spells a term as a compiler would, choosing substitutions afresh. The term
-// must have been made under no rules, with its twins marked. Fails if it is too deep, or the result
-// too long.
+// must have been made under no rules, with its occurrences numbered. Fails if it is too deep, or
+// the result too long.
 std::optional<std::string> Mangle(const Term& term, Grammar grammar = Grammar::kSymbol);
 
 }  // namespace cxxremap

@@ -81,11 +81,11 @@ Parsed Parser::ParseAsGcc(std::string_view symbol) {
   return demangler_->Read(factory_->Keep(symbol), Grammar::kSymbol, {/*gcc=*/true});
 }
 
-void Parser::MarkTwins() {
+void Parser::NumberOccurrences() {
   llvm::SmallDenseMap<uint64_t, uint16_t, 32> seen;
   for (const Term* candidate : demangler_->candidates()) {
     // Each candidate was made for this parse, in our own arena.
-    const_cast<Term*>(candidate)->twin = seen[candidate->key.Folded() >> 2]++;
+    const_cast<Term*>(candidate)->occurrence = seen[candidate->key.Folded() >> 2]++;
   }
 }
 

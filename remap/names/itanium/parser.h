@@ -50,8 +50,9 @@ class Parser {
   // Only the latter.
   Parsed ParseAsGcc(std::string_view symbol);
 
-  // Sets Term::twin throughout the term that was just parsed. Only mangling it again needs that.
-  void MarkTwins();
+  // Sets Term::occurrence throughout the term that was just parsed. Only mangling it again needs
+  // that.
+  void NumberOccurrences();
 
   TermFactory& factory() { return *factory_; }
 

@@ -66,7 +66,7 @@ TEST(Grammar, EverySampleIsMangledBackToItsBytes) {
     Parser parser;
     const Term* term = parser.Parse(WithoutSuffix(name)).term;
     ASSERT_NE(term, nullptr) << name;
-    parser.MarkTwins();
+    parser.NumberOccurrences();
     EXPECT_EQ(Mangle(*term), WithoutSuffix(name));
   }
 }
@@ -168,7 +168,7 @@ TEST(Spelling, KeepsFileAndSuffixes) {
 
 TEST(Spelling, CutsShortWhatWouldBeEnormous) {
   EXPECT_EQ(CxxSpelling(ExponentialName("pour", 60)), "pour [...]");
-  EXPECT_EQ(CxxSpelling(ExponentialName("pour", 10)).size(), kMaxSpellingBytes);
+  EXPECT_LE(CxxSpelling(ExponentialName("pour", 10)).size(), kMaxSpellingBytes);
   // f<int, ...>(A<T..., A<T..., ...>...>...): each expansion multiplies the text.
   const std::string packs =
       "_Z1fIJ" + Repeat("i", 50) + "EEv" + Repeat("Dp1AIT_", 12) + Repeat("E", 12);
@@ -187,6 +187,19 @@ TEST(Spelling, FindsTheScopesAroundAName) {
             (Scopes{"calc", "calc::Add"}));                               // vtable for calc::Add
   EXPECT_EQ(EnclosingScopes("_ZZN4calc3runEvEN1A1fEv"), Scopes{"calc"});  // calc::run()::A::f()
   EXPECT_EQ(EnclosingScopes("main"), Scopes{});
+}
+
+TEST(Spelling, KeepsTheFunctionsOwnNameLongest) {
+  // Lexer<Map<long double, long double>, int>::scan(unsigned long, unsigned long) const
+  const std::string_view name = "_ZNK5LexerI3MapIeeEiE4scanEmm";
+  EXPECT_EQ(CxxSpelling(name, 70),
+            "Lexer<Map<...>, int>::scan(unsigned long, unsigned long) const");
+  EXPECT_EQ(CxxSpelling(name, 55), "Lexer<...>::scan(unsigned long, unsigned long) const");
+  EXPECT_EQ(CxxSpelling(name, 30), "Lexer<...>::scan(...) const");
+  EXPECT_EQ(CxxSpelling(name, 20), "...::scan(...) const");
+  // void operator<< <long double>(int), and the same of operator<
+  EXPECT_EQ(CxxSpelling("_ZlsIeEvi", 26), "void operator<<<...>(int)");
+  EXPECT_EQ(CxxSpelling("_ZltIeEvi", 26), "void operator<<...>(int)");
 }
 
 }  // namespace

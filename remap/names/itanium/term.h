@@ -70,8 +70,8 @@ struct Term {
   uint8_t flags;
 
   // Tells apart equal terms that the compiler did not substitute for one another, such as two
-  // overloaded templates. It is no part of the key. See Parser::MarkTwins().
-  uint16_t twin;
+  // overloaded templates. It is no part of the key. See Parser::NumberOccurrences().
+  uint16_t occurrence;
 
   bool IsLeaf() const { return kind <= Kind::kText; }
   bool IsWrapper() const { return kind >= Kind::kTagged && kind <= Kind::kRefined; }

@@ -56,10 +56,10 @@ class TermFactory {
   // `name` with one more ABI tag. It is declared in `scope`.
   const Term* Tagged(const Term* scope, const Term* name, std::string_view tag);
 
-  const Term* AsTwin(const Term* term, uint16_t twin) {
-    if (term->twin == twin) return term;
+  const Term* AsOccurrence(const Term* term, uint16_t occurrence) {
+    if (term->occurrence == occurrence) return term;
     Term* copy = new (arena_.Allocate(sizeof(Term))) Term(*term);
-    copy->twin = twin;
+    copy->occurrence = occurrence;
     return copy;
   }
 
@@ -82,7 +82,7 @@ class TermFactory {
     term->key = key;
     term->kind = kind;
     term->flags = flags;
-    term->twin = 0;
+    term->occurrence = 0;
     return term;
   }
 

@@ -8,14 +8,19 @@ cc_library(
     name = "rewrite",
     srcs = [
         "directed_rules.cc",
+        "equivalent_spellings.cc",
         "path_mover.cc",
         "remangler.cc",
+        "renamed_term.cc",
+        "renamed_term.h",
         "rewriter.cc",
         "term_rewriter.cc",
         "term_rewriter.h",
     ],
     hdrs = [
+        "choices.h",
         "directed_rules.h",
+        "equivalent_spellings.h",
         "path_mover.h",
         "remangler.h",
     ],
@@ -27,6 +32,7 @@ cc_library(
         "//remap/names/itanium:terms",
         "//remap/names/rules",
         "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
         "@llvm-project//llvm:Support",
     ],
 )
@@ -34,11 +40,16 @@ cc_library(
 cc_test(
     name = "rewriter_test",
     size = "small",
-    srcs = ["rewriter_test.cc"],
+    srcs = [
+        "equivalent_spellings_test.cc",
+        "rewriter_test.cc",
+    ],
     deps = [
         ":rewrite",
         "//remap/names:profile_name",
+        "//remap/names/itanium:mangler",
         "//remap/names/itanium:test_names",
         "@com_google_googletest//:gtest_main",
+        "@llvm-project//llvm:Support",
     ],
 )

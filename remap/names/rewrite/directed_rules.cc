@@ -1,11 +1,81 @@
 #include "remap/names/rewrite/directed_rules.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "absl/container/flat_hash_set.h"
+#include "llvm/ADT/STLExtras.h"
+#include "remap/names/itanium/for_each_term.h"
+#include "remap/names/itanium/limits.h"
 #include "remap/names/rules/equation_terms.h"
 
 namespace cxxremap {
 namespace {
+
+using Target = DirectedRules::Target;
+using Keys = absl::flat_hash_set<Fingerprint>;
+
+// Rule files with more than this for one left side are no lists of candidates.
+constexpr size_t kMaxTerms = 64;
+
+void AddOnce(llvm::SmallVectorImpl<const Term*>& terms, const Term* term) {
+  const auto same = [&](const Term* known) { return known->key == term->key; };
+  if (terms.size() < kMaxTerms && llvm::none_of(terms, same)) terms.push_back(term);
+}
+
+// Applies the other rules to the parts of one rule's right side, so that `rename shop store` takes
+// `shop::Cart` in `rename shop::Basket shop::Cart` on to `store::Cart`.
+class Composer {
+ public:
+  Composer(const DirectedRules& rules, const Keys& right_sides, TermFactory& make)
+      : rules_(rules), right_sides_(right_sides), make_(make) {}
+
+  const Term* RightSide(const Target& target, const Term* term) {
+    if (term->key == target.source->key || llvm::is_contained(active_, &target)) return term;
+    if (const auto known = done_.find(term); known != done_.end()) return known->second;
+    Keys left_parts;
+    ForEachTerm(*target.source, [&](const Term& part) { left_parts.insert(part.key); });
+    active_.push_back(&target);
+    const Term* result = Parts(term, left_parts);
+    active_.pop_back();
+    return done_[term] = result;
+  }
+
+ private:
+  const Term* Parts(const Term* term, const Keys& left_parts) {
+    if (term->IsLeaf() || term->kind == Kind::kTagged || depth_ > kMaxNesting) return term;
+    ++depth_;
+    const Term* left = Part(term->left, left_parts);
+    const Term* right = Part(term->right, left_parts);
+    --depth_;
+    if (left == term->left && right == term->right) return term;
+    return make_.AsOccurrence(make_.Pair(term->kind, left, right), term->occurrence);
+  }
+
+  const Term* Part(const Term* term, const Keys& left_parts) {
+    if (term == nullptr) return term;
+    if (const auto known = done_.find(term); known != done_.end()) return known->second;
+    const Target* target = rules_.Find(*term);
+    // What some rule leads to is a new name already, unless the left side has it too.
+    const bool is_new = right_sides_.contains(term->key) && !left_parts.contains(term->key);
+    if (target == nullptr) {
+      const Term* result = is_new ? term : Parts(term, left_parts);
+      return term->MayBeShared() && term->kind != Kind::kScoped ? done_[term] = result : result;
+    }
+    const bool applies = !is_new && target->terms.size() == 1 && !target->of_preset() &&
+                         !llvm::is_contained(active_, target);
+    return applies ? RightSide(*target, target->terms[0]) : term;
+  }
+
+  const DirectedRules& rules_;
+  const Keys& right_sides_;
+  TermFactory& make_;
+  std::vector<const Target*> active_;
+  absl::flat_hash_map<const Term*, const Term*> done_;
+  int depth_ = 0;
+};
+
+}  // namespace
 
 bool IsInside(const Term* name, const Term& scope) {
   while (name->kind == Kind::kScoped) {
@@ -15,48 +85,90 @@ bool IsInside(const Term* name, const Term& scope) {
   return false;
 }
 
-}  // namespace
-
 DirectedRules::DirectedRules(const RuleSet& rules, Direction direction, Subset subset) {
   const bool forward = direction == Direction::kOldToNew;
+  std::vector<std::pair<const Term*, const Rule*>> inner_scopes;
   for (const Rule& rule : rules.rules()) {
     if (rule.kind == Rule::Kind::kPath) continue;
     if (subset == Subset::kRenames && rule.kind != Rule::Kind::kRename) continue;
-    for (const Equation& equation : rule.equations) AddEquation(rule, equation, direction);
+    for (const Equation& equation : rule.equations) {
+      auto [from, to] = TermsOf(equation, terms_);
+      if (!forward) std::swap(from, to);
+      AddTarget(from, to, rule);
+      if (rule.used_by != nullptr) AddTarget(to, from, rule);
+      if (IsInside(to, *from)) inner_scopes.emplace_back(to, &rule);
+    }
     if (rule.kind == Rule::Kind::kIgnore) constraints_ = &rule;
     if (rule.kind == Rule::Kind::kTag) {
       AddTagRule(rule, forward ? rule.old_side : rule.new_side,
                  forward ? rule.new_side : rule.old_side);
     }
   }
-  for (const auto& [key, target] : already_moved_) targets_.try_emplace(key, target);
-}
-
-void DirectedRules::AddEquation(const Rule& rule, const Equation& equation, Direction direction) {
-  auto [from, to] = TermsOf(equation, terms_);
-  if (direction == Direction::kNewToOld) std::swap(from, to);
-  kinds_ |= uint32_t{1} << static_cast<int>(from->kind) | uint32_t{1} << static_cast<int>(to->kind);
-  const bool is_rename = rule.kind == Rule::Kind::kRename;
-
-  // A preset says which namespaces may correspond, not which one each name is in.
-  if (rule.used_by != nullptr) {
-    AddTarget(from->key, {nullptr, &rule, is_rename, false});
-    AddTarget(to->key, {nullptr, &rule, is_rename, false});
-    return;
-  }
-  AddTarget(from->key, {to, &rule, is_rename, IsInside(to, *from) || IsInside(from, *to)});
   // After `rename shop shop::v2`, what is in shop::v2 must not go on to shop::v2::v2.
-  if (IsInside(to, *from)) already_moved_.push_back({to->key, {to, &rule, is_rename, false}});
-  if (from->kind == Kind::kScoped) endings_.try_emplace(Unwrapped(from->right)->key, &rule);
+  for (const auto& [scope, rule] : inner_scopes) {
+    if (Find(*scope) == nullptr) AddTarget(scope, scope, *rule);
+  }
+  Compose();
 }
 
-void DirectedRules::AddTarget(Fingerprint key, const Target& target) {
-  const auto [entry, added] = targets_.try_emplace(key, target);
-  Target& known = entry->second;
-  known.is_rename |= target.is_rename;
-  if (added || known.term == nullptr || KeyOf(known.term) == KeyOf(target.term)) return;
-  known.term = nullptr;
-  known.rule = target.rule;
+void DirectedRules::AddTarget(const Term* from, const Term* to, const Rule& rule) {
+  kinds_ |= uint32_t{1} << static_cast<int>(from->kind);
+  Target& target = targets_.try_emplace(from->key, Target{{}, from, &rule, false}).first->second;
+  target.is_rename |= rule.kind == Rule::Kind::kRename;
+  AddOnce(target.terms, to);
+  if (!target.of_preset() && (target.terms.back() == to || rule.used_by != nullptr)) {
+    target.rule = &rule;
+  }
+
+  if (from->kind != Kind::kScoped || rule.used_by != nullptr) return;
+  const Term* identifier = Unwrapped(from->right);
+  Ending& ending = endings_[identifier->key];
+  if (ending.identifiers.empty()) ending.rule = &rule;
+  if (to->kind == Kind::kScoped && Unwrapped(to->right)->key != identifier->key &&
+      !IsInside(to, *from)) {
+    AddOnce(ending.identifiers, Unwrapped(to->right));
+  }
+}
+
+void DirectedRules::Compose() {
+  if (targets_.size() < 2) return;
+  Keys right_sides;
+  for (const auto& [key, target] : targets_) {
+    for (const Term* term : target.terms) right_sides.insert(term->key);
+  }
+  std::vector<std::pair<Target*, decltype(Target::terms)>> composed;
+  for (auto& [key, target] : targets_) {
+    if (target.of_preset()) continue;
+    Composer composer(*this, right_sides, terms_.factory());
+    auto& terms = composed.emplace_back(&target, decltype(Target::terms)()).second;
+    for (const Term* term : target.terms) AddOnce(terms, composer.RightSide(target, term));
+  }
+  for (auto& [target, terms] : composed) target->terms = std::move(terms);
+}
+
+const Target* DirectedRules::FindRewritten(const Term& term) const {
+  const Target* found = Find(term);
+  if (found == nullptr) return nullptr;
+  // If a rule changes a part of that left side, it is in the old spelling and means something else.
+  llvm::SmallVector<const Term*> parts = {found->source->left, found->source->right};
+  for (size_t steps = 0; !parts.empty(); ++steps) {
+    const Term* part = parts.pop_back_val();
+    if (part == nullptr) continue;
+    const Target* target = Find(*part);
+    if (steps == kMaxWalkSteps || (target != nullptr && target->terms[0]->key != part->key)) {
+      return nullptr;
+    }
+    if (target == nullptr && !part->IsLeaf()) parts.append({part->left, part->right});
+  }
+  return found;
+}
+
+bool DirectedRules::MayTouch(const Term& term) const {
+  if (term.kind == Kind::kTag) return !literal_tags_.empty() || !wildcard_tags_.empty();
+  if (term.kind == Kind::kTemplated && constraints_ != nullptr) return true;
+  if (Find(term) != nullptr) return true;
+  const bool is_name = term.kind == Kind::kIdentifier || term.kind == Kind::kOperator;
+  return is_name && (EndingIn(term) != nullptr || TagAdder(term.text()) != nullptr);
 }
 
 void DirectedRules::AddTagRule(const Rule& rule, std::string_view from, std::string_view to) {
@@ -97,10 +209,10 @@ const Rule* DirectedRules::TagAdder(std::string_view scope) const {
   return adder != tag_adders_.end() ? adder->second : nullptr;
 }
 
-const Rule* DirectedRules::EndingIn(const Term& identifier) const {
+const DirectedRules::Ending* DirectedRules::EndingIn(const Term& identifier) const {
   if (endings_.empty()) return nullptr;
   const auto ending = endings_.find(identifier.key);
-  return ending != endings_.end() ? ending->second : nullptr;
+  return ending != endings_.end() ? &ending->second : nullptr;
 }
 
 }  // namespace cxxremap

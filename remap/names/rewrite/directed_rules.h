@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/rewriter.h"
+#include "llvm/ADT/SmallVector.h"
 #include "remap/names/itanium/parser.h"
 #include "remap/names/rules/rule_set.h"
 
@@ -20,10 +20,13 @@ class DirectedRules {
   enum class Subset : uint8_t { kAll, kRenames };
 
   struct Target {
-    const Term* term;  // Null if the rules do not settle it.
+    llvm::SmallVector<const Term*, 1> terms;  // One for each rule with this left side.
+    const Term* source;                       // That left side.
     const Rule* rule;
     bool is_rename;
-    bool extends;  // One side is the other with more scopes, which may be inline namespaces.
+
+    // A preset says which namespaces may correspond, not which one each name is in.
+    bool of_preset() const { return rule->used_by != nullptr; }
   };
 
   struct TagTarget {
@@ -40,14 +43,24 @@ class DirectedRules {
     return target != targets_.end() ? &target->second : nullptr;
   }
 
+  // For a term whose parts were just rewritten: a rule that spells them in the new way, as the
+  // second of `rename shop store` and `rename store::Basket store::Cart` does.
+  const Target* FindRewritten(const Term& term) const;
+
+  // False if no rule is about this very term, whatever its parts.
+  bool MayTouch(const Term& term) const;
+
   TagTarget FindTag(std::string_view tag, std::string_view scope) const;
 
   // A rule that may add a tag to any name in this top-level scope. Empty is everywhere.
   const Rule* TagAdder(std::string_view scope) const;
 
-  // A rule whose left side ends in this identifier. In a dependent name, such as `T::fill`, there
-  // is no telling whether that is the one meant.
-  const Rule* EndingIn(const Term& identifier) const;
+  // What the rules make of an identifier that ends their left side.
+  struct Ending {
+    llvm::SmallVector<const Term*, 1> identifiers;  // Those other than itself.
+    const Rule* rule = nullptr;
+  };
+  const Ending* EndingIn(const Term& identifier) const;
 
   // The `ignore` rule, under which any template's mangling may change.
   const Rule* constraints() const { return constraints_; }
@@ -59,20 +72,22 @@ class DirectedRules {
     const Rule* rule;
   };
 
-  void AddEquation(const Rule& rule, const Equation& equation, Direction direction);
-  void AddTarget(Fingerprint key, const Target& target);
+  void AddTarget(const Term* from, const Term* to, const Rule& rule);
+  void Compose();
   void AddTagRule(const Rule& rule, std::string_view from, std::string_view to);
 
   Parser terms_;
   absl::flat_hash_map<Fingerprint, Target, FoldedHash> targets_;
   uint32_t kinds_ = 0;  // A bit for each kind of term that a rule has.
-  std::vector<std::pair<Fingerprint, Target>> already_moved_;
-  absl::flat_hash_map<Fingerprint, const Rule*> endings_;
+  absl::flat_hash_map<Fingerprint, Ending> endings_;
   absl::flat_hash_map<std::string_view, std::vector<TagRule>> literal_tags_;
   std::vector<TagRule> wildcard_tags_;
   absl::flat_hash_map<std::string_view, const Rule*> tag_adders_;
   const Rule* constraints_ = nullptr;
 };
+
+// Whether a qualified name is in a scope, at any depth.
+bool IsInside(const Term* name, const Term& scope);
 
 }  // namespace cxxremap
 

@@ -23,19 +23,23 @@ std::string_view NextComponent(std::string_view& path) {
 
 std::string RootOf(std::string_view path) { return path.find_first_of(kSlashes) == 0 ? "/" : ""; }
 
-void Append(std::string& path, std::string_view more, char slash = '/') {
-  if (!path.empty() && !more.empty() && path.back() != slash) path += slash;
+void Append(std::string& path, std::string_view more) {
+  if (!path.empty() && !more.empty() && path.back() != '/') path += '/';
   path += more;
 }
 
-// `target` in place of what a rule covers of `path`, in that path's style.
-std::string Spliced(std::string_view path, std::string target, std::string_view rest) {
-  const bool windows = path.find('\\') != path.npos && path.find('/') == path.npos;
-  if (windows) std::replace(target.begin(), target.end(), '/', '\\');
-  const bool dotted = path.find_first_of(kSlashes) == 1 && path[0] == '.';
-  if (dotted && RootOf(target).empty()) target.insert(0, path.substr(0, 2));
-  Append(target, rest, windows ? '\\' : '/');
-  return target;
+// The separator of a path that has only one kind, or none.
+char SlashOf(std::string_view path) {
+  const bool backward = path.find('\\') != path.npos;
+  const bool forward = path.find('/') != path.npos;
+  return backward == forward ? '\0' : backward ? '\\' : '/';
+}
+
+// The separator that a rule brings in, if it leads from one system's paths to another's.
+char NewSlash(std::string_view from, std::string_view to) {
+  const bool leaves_drive = from.substr(1, 1) == ":" && to[0] == '/';
+  return leaves_drive || (SlashOf(from) != '\0' && SlashOf(from) != SlashOf(to)) ? SlashOf(to)
+                                                                                 : '\0';
 }
 
 }  // namespace
@@ -58,7 +62,7 @@ PathMover::PathMover(const RuleSet& rules, Direction direction) {
       }
       const std::string from = NormalPath(equation.old_side);
       const std::string to = NormalPath(equation.new_side);
-      paths_[from].push_back({to, &rule});
+      paths_[from].push_back({to, &rule, NewSlash(equation.old_side, equation.new_side)});
       // After `path src/ src/core/`, what is in src/core/ must not go on to src/core/core/.
       if (from.empty() || to.rfind(from + "/", 0) == 0) already_moved.push_back({to, &rule});
       if (BaseName(equation.old_side).find('.', 1) == std::string_view::npos) moves_folder_ = &rule;
@@ -88,26 +92,40 @@ void PathMover::ForEachPrefix(std::string_view path, Visit visit) const {
   }
 }
 
-PathMover::Moved PathMover::Settle(const std::vector<Target>& targets, std::string_view given) {
+// `target` in place of what a rule covers of `path`.
+std::string PathMover::Spliced(std::string_view path, const Target& target, std::string_view rest) {
+  std::string result = target.text;
+  const bool dotted = path.find_first_of(kSlashes) == 1 && path[0] == '.';
+  if (dotted && RootOf(result).empty()) result.insert(0, path.substr(0, 2));
+  Append(result, rest);
+  const char slash = target.slash != '\0' ? target.slash : SlashOf(path);
+  if (slash != '\0') std::replace(result.begin(), result.end(), slash == '/' ? '\\' : '/', slash);
+  return result;
+}
+
+PathMover::Moved PathMover::Settle(const std::vector<Target>& targets, std::string_view path,
+                                   std::string_view rest) {
+  Moved moved = {std::string(path)};
   for (const Target& target : targets) {
-    if (target.text != targets[0].text) return {std::string(given), target.rule};
+    if (target.text != targets[0].text) moved.unsettled = target.rule;
   }
-  return {targets[0].text};
+  if (moved.unsettled == nullptr) return {Spliced(path, targets[0], rest)};
+  for (const Target& target : targets) moved.options.push_back(Spliced(path, target, rest));
+  return moved;
 }
 
 PathMover::Moved PathMover::Path(std::string_view path) const {
   std::optional<Moved> moved;
   ForEachPrefix(path, [&](const std::vector<Target>& targets, std::string_view rest) {
-    if (moved) return;
-    moved = Settle(targets, path);
-    if (moved->unsettled == nullptr) moved->text = Spliced(path, moved->text, rest);
+    if (!moved) moved = Settle(targets, path, rest);
   });
   return moved ? *std::move(moved) : Moved{std::string(path)};
 }
 
 PathMover::Moved PathMover::FileName(std::string_view name) const {
   const auto targets = file_names_.find(std::string(name));
-  return targets != file_names_.end() ? Settle(targets->second, name) : Moved{std::string(name)};
+  return targets != file_names_.end() ? Settle(targets->second, name, "")
+                                      : Moved{std::string(name)};
 }
 
 PathMover::Moved PathMover::Uniq(std::string_view number, std::string_view file) const {
@@ -116,8 +134,10 @@ PathMover::Moved PathMover::Uniq(std::string_view number, std::string_view file)
     file = FileWithUniq(number);
     if (file.empty()) return {std::string(number), moves_folder_};
   }
-  const Moved moved = Path(file);
-  return {UniqNumber(moved.text), moved.unsettled};
+  Moved moved = Path(file);
+  moved.text = UniqNumber(moved.text);
+  for (std::string& option : moved.options) option = UniqNumber(option);
+  return moved;
 }
 
 std::string_view PathMover::FileWithUniq(std::string_view number) const {
@@ -128,7 +148,7 @@ std::string_view PathMover::FileWithUniq(std::string_view number) const {
 std::vector<std::string> PathMover::EveryMove(std::string_view path) const {
   std::vector<std::string> moves;
   ForEachPrefix(path, [&](const std::vector<Target>& targets, std::string_view rest) {
-    for (const Target& target : targets) moves.push_back(Spliced(path, target.text, rest));
+    for (const Target& target : targets) moves.push_back(Spliced(path, target, rest));
   });
   return moves;
 }

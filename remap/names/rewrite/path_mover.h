@@ -19,7 +19,8 @@ class PathMover {
  public:
   struct Moved {
     std::string text;
-    const Rule* unsettled = nullptr;  // If so, the text is as it was given.
+    const Rule* unsettled = nullptr;        // If so, the text is as it was given.
+    std::vector<std::string> options = {};  // What it may be instead, if that is known.
   };
 
   // `rules` must outlive this.
@@ -44,10 +45,13 @@ class PathMover {
   struct Target {
     std::string text;
     const Rule* rule;
+    char slash = '\0';  // If the rule changes the style of a path: the new separator.
   };
   using Targets = absl::flat_hash_map<std::string, std::vector<Target>>;
 
-  static Moved Settle(const std::vector<Target>& targets, std::string_view given);
+  static Moved Settle(const std::vector<Target>& targets, std::string_view path,
+                      std::string_view rest);
+  static std::string Spliced(std::string_view path, const Target& target, std::string_view rest);
 
   // Calls visit(targets, rest of the path) for each covered prefix, the longest first.
   template <typename Visit>

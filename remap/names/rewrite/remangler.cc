@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/mangler.h"
 #include "remap/names/rewrite/term_rewriter.h"
@@ -12,8 +14,25 @@ namespace {
 
 using Result = Rewrite::Outcome;
 
-Rewrite AsGiven(std::string_view symbol, Result outcome, const Rule* to_blame = nullptr) {
-  return {outcome, std::string(symbol), to_blame != nullptr ? to_blame->Describe() : ""};
+// Several combinations of choices may give one spelling.
+constexpr size_t kMaxCombinations = 4 * Rewrite::kMaxSpellings;
+
+Rewrite AsGiven(std::string_view symbol, Result outcome, const Rule* cause = nullptr) {
+  return {outcome, std::string(symbol), cause != nullptr ? cause->Describe() : ""};
+}
+
+// For two readings of a symbol, each with a spelling or a few.
+Rewrite Either(Rewrite a, Rewrite b, std::string_view symbol) {
+  if (a.name == b.name && a.spellings == b.spellings) return a;
+  Rewrite either = a.settled() ? AsGiven(symbol, Result::kUnverified) : a;
+  for (Rewrite* reading : {&a, &b}) {
+    if (reading->settled()) AddSpelling(either.spellings, reading->name);
+    for (std::string& spelling : reading->spellings) {
+      AddSpelling(either.spellings, std::move(spelling));
+    }
+  }
+  if (either.spellings.size() > Rewrite::kMaxSpellings) either.spellings.clear();
+  return either;
 }
 
 bool MayBeFileLocal(const Term& symbol) {
@@ -39,15 +58,15 @@ Rewrite Remangler::Apply(std::string_view symbol) const {
   Rewrite result = ApplyTo(*parsed.term, symbol, parser);
 
   // Nothing says which compiler made the name, so all that could have must agree.
-  const bool touched =
-      result.outcome == Result::kRewritten || result.outcome == Result::kUnverified;
+  const bool touched = result.outcome == Result::kRewritten ||
+                       result.outcome == Result::kUnverified || !result.spellings.empty();
   const Term* as_gcc = touched && parsed.has_dialects ? parser.ParseAsGcc(symbol).term : nullptr;
   if (as_gcc != nullptr) {
     Rewrite other = ApplyTo(*as_gcc, symbol, parser);
     if (result.outcome == Result::kUnverified) {
       result = std::move(other);
-    } else if (other.outcome == Result::kRewritten && other.name != result.name) {
-      return AsGiven(symbol, Result::kUnverified);
+    } else if (other.outcome == Result::kRewritten || !other.spellings.empty()) {
+      result = Either(std::move(result), std::move(other), symbol);
     }
   }
   if (result.outcome != Result::kRewritten) return result;
@@ -59,12 +78,34 @@ Rewrite Remangler::Apply(std::string_view symbol) const {
 }
 
 Rewrite Remangler::ApplyTo(const Term& term, std::string_view symbol, Parser& parser) const {
-  const bool mangled = IsMangled(symbol);
-  if (const Rule* adder = rules_.TagAdder(""); adder != nullptr && mangled) {
+  if (const Rule* adder = rules_.TagAdder(""); adder != nullptr && IsMangled(symbol)) {
     return AsGiven(symbol, Result::kUnsettled, adder);
   }
-  parser.MarkTwins();
-  const RewrittenTerm rewritten = RewriteTerm(term, rules_, parser.factory());
+  parser.NumberOccurrences();
+  Choices choices;
+  Rewrite result = ApplyOnce(term, symbol, choices, parser.factory());
+  if (!result.settled() || !choices.Next()) return result;
+
+  std::vector<std::string> spellings = {result.name};
+  size_t combinations = 1;
+  do {
+    Rewrite other = ApplyOnce(term, symbol, choices, parser.factory());
+    if (!other.settled()) return other;
+    AddSpelling(spellings, std::move(other.name));
+    if (++combinations > kMaxCombinations || spellings.size() > Rewrite::kMaxSpellings) {
+      return AsGiven(symbol, Result::kUnsettled, choices.rule());
+    }
+  } while (choices.Next());
+  if (spellings.size() == 1) return result;
+  if (choices.rule() != nullptr) result = AsGiven(symbol, Result::kUnsettled, choices.rule());
+  result.spellings = std::move(spellings);
+  return result;
+}
+
+Rewrite Remangler::ApplyOnce(const Term& term, std::string_view symbol, Choices& choices,
+                             TermFactory& make) const {
+  const bool mangled = IsMangled(symbol);
+  const RewrittenTerm rewritten = RewriteTerm(term, rules_, choices, make);
   const bool untouched_c_name = !mangled && rewritten.applied == nullptr &&
                                 rewritten.unsettled != nullptr &&
                                 rewritten.unsettled->kind == Rule::Kind::kTag;
@@ -85,11 +126,17 @@ Rewrite Remangler::ApplyTo(const Term& term, std::string_view symbol, Parser& pa
   return {Result::kRewritten, *std::move(changed), ""};
 }
 
+void AddSpelling(std::vector<std::string>& spellings, std::string spelling) {
+  if (!llvm::is_contained(spellings, spelling)) spellings.push_back(std::move(spelling));
+}
+
 bool BecameExternal(std::string_view old_symbol, std::string_view new_symbol) {
-  if (old_symbol.find("_GLOBAL__N") == std::string_view::npos) return false;
-  Parser parser;
-  const Term* term = parser.Parse(new_symbol).term;
-  return term != nullptr && !MayBeFileLocal(*term);
+  thread_local Parser parser;
+  parser.Reset();
+  const Term* after = IsMangled(new_symbol) ? parser.Parse(new_symbol).term : nullptr;
+  if (after == nullptr || MayBeFileLocal(*after)) return false;
+  const Term* before = parser.Parse(old_symbol).term;
+  return before != nullptr && MayBeFileLocal(*before);
 }
 
 }  // namespace cxxremap

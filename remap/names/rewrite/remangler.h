@@ -1,9 +1,12 @@
 #ifndef REMAP_NAMES_REWRITE_REMANGLER_H_
 #define REMAP_NAMES_REWRITE_REMANGLER_H_
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "cxxremap/rewriter.h"
+#include "remap/names/rewrite/choices.h"
 #include "remap/names/rewrite/directed_rules.h"
 
 namespace cxxremap {
@@ -17,15 +20,22 @@ class Remangler {
 
   Rewrite Apply(std::string_view symbol) const;
 
+  const DirectedRules& rules() const { return rules_; }
+
  private:
   Rewrite ApplyTo(const Term& term, std::string_view symbol, Parser& parser) const;
+  Rewrite ApplyOnce(const Term& term, std::string_view symbol, Choices& choices,
+                    TermFactory& make) const;
 
   const Equivalences& equivalences_;
   DirectedRules rules_;
 };
 
-// Whether a rename took a symbol out of an anonymous namespace, and left nothing else that keeps it
-// local to its file. Profiles then no longer put the file before it.
+// Appends a spelling that is not there yet.
+void AddSpelling(std::vector<std::string>& spellings, std::string spelling);
+
+// Whether a rename took a symbol out of an anonymous namespace or removed its `static`, and left
+// nothing else that keeps it local to its file. Profiles then no longer put the file before it.
 bool BecameExternal(std::string_view old_symbol, std::string_view new_symbol);
 
 }  // namespace cxxremap

@@ -8,6 +8,48 @@
 
 namespace cxxremap {
 
+namespace {
+
+using Result = Rewrite::Outcome;
+
+struct Joined {
+  std::string name;
+  const Rule* unsettled = nullptr;
+};
+
+// The name with another symbol, and with its file moved wherever that shows.
+Joined Join(ProfileName parts, std::string symbol, const PathMover& paths, Choices& choices) {
+  Joined joined;
+  const auto settle = [&](PathMover::Moved moved) {
+    const size_t options = moved.options.size();
+    if (options > 0) return moved.options[choices.Pick({options, 0}, options, moved.unsettled)];
+    if (joined.unsettled == nullptr) joined.unsettled = moved.unsettled;
+    return std::move(moved.text);
+  };
+  std::string file;
+  std::string suffixes(parts.suffixes);
+  if (symbol != parts.symbol && BecameExternal(parts.symbol, symbol)) {
+    parts.separator = '\0';
+    suffixes = WithNumber(suffixes, kUniqMarker, "");
+  } else if (!parts.file.empty()) {
+    file = settle(parts.HasBaseNameOnly() ? paths.FileName(parts.file) : paths.Path(parts.file));
+  }
+  if (parts.IsFileInitializer()) {
+    const bool of_own_file = parts.symbol == FileInitializerName(parts.file);
+    symbol = of_own_file ? FileInitializerName(file) : settle(paths.FileName(parts.symbol));
+  }
+  if (const std::string_view uniq = Suffixes::Parse(suffixes).uniq; !uniq.empty()) {
+    suffixes = WithNumber(suffixes, kUniqMarker, settle(paths.Uniq(uniq, parts.file)));
+  }
+  parts.file = file;
+  parts.symbol = symbol;
+  parts.suffixes = suffixes;
+  joined.name = parts.Join();
+  return joined;
+}
+
+}  // namespace
+
 struct Rewriter::State {
   State(Rules given, Direction direction)
       : rules(std::move(given)),
@@ -23,47 +65,32 @@ Rewriter::Rewriter(Rules rules, Direction direction)
     : state_(std::make_shared<State>(std::move(rules), direction)) {}
 
 Rewrite Rewriter::Apply(std::string_view name) const {
-  const ProfileName old_parts = ProfileName::Split(name);
-  Rewrite result = state_->symbols.Apply(old_parts.symbol);
-  if (old_parts.symbol.size() == name.size() && !old_parts.IsFileInitializer()) return result;
-  if (!result.settled()) return {result.outcome, std::string(name), std::move(result.rule)};
+  const ProfileName parts = ProfileName::Split(name);
+  Rewrite result = state_->symbols.Apply(parts.symbol);
+  if (parts.symbol.size() == name.size() && !parts.IsFileInitializer()) return result;
 
-  const Rule* unsettled = nullptr;
-  const auto settle = [&](PathMover::Moved moved) {
-    if (unsettled == nullptr) unsettled = moved.unsettled;
-    return std::move(moved.text);
-  };
-  const PathMover& paths = state_->paths;
-  std::string file;
-  if (old_parts.HasBaseNameOnly()) {
-    file = settle(paths.FileName(old_parts.file));
-  } else if (!old_parts.file.empty()) {
-    file = settle(paths.Path(old_parts.file));
+  std::vector<std::string> symbols = std::exchange(result.spellings, {});
+  if (symbols.empty() && result.settled()) symbols.push_back(result.name);
+  Choices files;
+  for (const std::string& symbol : symbols) {
+    do {
+      const Joined joined = Join(parts, symbol, state_->paths, files);
+      if (joined.unsettled != nullptr) {
+        return {Result::kUnsettled, std::string(name), joined.unsettled->Describe()};
+      }
+      AddSpelling(result.spellings, joined.name);
+    } while (files.Next());
   }
-  if (old_parts.IsFileInitializer()) {
-    const bool of_own_file = old_parts.symbol == FileInitializerName(old_parts.file);
-    result.name =
-        of_own_file ? FileInitializerName(file) : settle(paths.FileName(old_parts.symbol));
+  if (result.settled() && files.rule() != nullptr) {
+    result = {Result::kUnsettled, "", files.rule()->Describe(), std::move(result.spellings)};
   }
-  std::string suffixes(old_parts.suffixes);
-  if (const std::string_view uniq = Suffixes::Parse(old_parts.suffixes).uniq; !uniq.empty()) {
-    suffixes = WithNumber(suffixes, kUniqMarker, settle(paths.Uniq(uniq, old_parts.file)));
+  result.name = result.settled() ? result.spellings[0] : std::string(name);
+  if (result.settled())
+    result.outcome = result.name == name ? Result::kUnchanged : Result::kRewritten;
+  if (result.spellings.size() == 1 || result.spellings.size() > Rewrite::kMaxSpellings) {
+    result.spellings.clear();
   }
-  if (unsettled != nullptr)
-    return {Rewrite::Outcome::kUnsettled, std::string(name), unsettled->Describe()};
-
-  ProfileName parts = old_parts;
-  if (result.name != old_parts.symbol && BecameExternal(old_parts.symbol, result.name)) {
-    file.clear();
-    parts.separator = '\0';
-    suffixes = WithNumber(suffixes, kUniqMarker, "");
-  }
-  parts.file = file;
-  parts.symbol = result.name;
-  parts.suffixes = suffixes;
-  std::string joined = parts.Join();
-  const auto outcome = joined == name ? Rewrite::Outcome::kUnchanged : Rewrite::Outcome::kRewritten;
-  return {outcome, std::move(joined), ""};
+  return result;
 }
 
 }  // namespace cxxremap

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "gtest/gtest.h"
+#include "llvm/ADT/StringExtras.h"
 #include "remap/names/itanium/test_names.h"
 #include "remap/names/profile_name.h"
 
@@ -85,6 +86,58 @@ TEST(Rewriter, AppliesRulesOnceAndTheWidestWins) {
     const Rewrite result = Apply(c.rules, c.name);
     EXPECT_TRUE(result.settled()) << c.rules;
     EXPECT_EQ(result.name, c.expected) << c.rules;
+  }
+}
+
+TEST(Rewriter, ComposesRulesForAScopeAndForWhatIsInIt) {
+  const Case cases[] = {
+      // shop::Basket::add(int), whichever way the class's rule spells its namespace
+      {"rename shop store\nrename shop::Basket shop::Cart", "_ZN4shop6Basket3addEi",
+       "_ZN5store4Cart3addEi"},
+      {"rename shop store\nrename store::Basket store::Cart", "_ZN4shop6Basket3addEi",
+       "_ZN5store4Cart3addEi"},
+      {"rename shop store\nrename shop::Basket store::Cart", "_ZN4shop6Basket3addEi",
+       "_ZN5store4Cart3addEi"},
+      {"rename shop shop::v2\nrename shop::Basket shop::Cart", "_ZN4shop6Basket3addEi",
+       "_ZN4shop2v24Cart3addEi"},
+      {"rename a b\nrename a::C a::D\nrename a::C::f a::C::g", "_ZN1a1CIiE1fEv",
+       "_ZN1b1DIiE1gEv"},  // a::C<int>::f()
+      {"rename a b\nrename b::C b::D\nrename b::D::f b::D::g", "_ZN1a1CIiE1fEv", "_ZN1b1DIiE1gEv"},
+      {"rename a b\nencoding N1a1fEi N1a1fEl", "_ZN1a1fEi", "_ZN1b1fEl"},          // a::f(int)
+      {"rename Cup Mug\ntype P3Cup R3Cup", "_Z1fP3Cup", "_Z1fR3Mug"},              // f(Cup*)
+      {"rename a b\nrename b a\nrename a::C b::D", "_ZN1a1C1fEv", "_ZN1b1D1fEv"},  // a::C::f()
+      {"rename a b\nrename b a\nrename b::C a::D", "_ZN1a1C1fEv", "_ZN1b1C1fEv"},
+      {"rename base core::base", "_Z1fIN4base1XEEDTcldtfp_4baseEET_",
+       "_Z1fIN4core4base1XEEDTcldtfp_4baseEET_"},  // decltype(x.base()) f<base::X>(base::X)
+      {"path C:\\work\\ /build/", "C:\\work\\src\\a.cc;f", "/build/src/a.cc;f"},
+      {"path src/ lib/x/", "src\\y\\a.cc;f", "lib\\x\\y\\a.cc;f"},
+  };
+  for (const Case& c : cases) {
+    EXPECT_EQ(Apply(c.rules, c.name).name, c.expected) << c.rules;
+    EXPECT_EQ(Apply(c.rules, c.expected, Direction::kNewToOld).name, c.name) << c.rules;
+  }
+}
+
+TEST(Rewriter, ListsTheFewSpellingsThatTheRulesLeaveOpen) {
+  const Case cases[] = {
+      {"rename a b\nrename a c", "x.cc;_ZN1aL1fEv", "x.cc;_ZN1bL1fEv x.cc;_ZN1cL1fEv"},  // a::f()
+      {"path a b\npath a c", "a/x.c;f", "b/x.c;f c/x.c;f"},
+      // decltype(x.fill()) f<Cup>(Cup)
+      {"rename Cup::fill Cup::pour", "_Z1fI3CupEDTcldtfp_4fillEET_",
+       "_Z1fI3CupEDTcldtfp_4fillEET_ _Z1fI3CupEDTcldtfp_4pourEET_"},
+      // decltype(lib::Is<T>::v) app::f<int>(), where that may be app::lib
+      {"rename lib zed", "_ZN3app1fIiEEDtsr3lib2IsIT_EE1vEv",
+       "_ZN3app1fIiEEDtsr3zed2IsIT_EE1vEv _ZN3app1fIiEEDtsr3lib2IsIT_EE1vEv"},
+      // decltype(lib::Is<T>::v) f<int>(), where v2 may be inline
+      {"rename lib lib::v2", "_Z1fIiEDtsr3lib2IsIT_EE1vEv",
+       "_Z1fIiEDtsr3lib2v22IsIT_EE1vEv _Z1fIiEDtsr3lib2IsIT_EE1vEv"},
+      {"rename f ns::f", "a.cc;_ZL1fv", "a.cc;_ZN2nsL1fEv _ZN2ns1fEv"},  // static f()
+      {"rename f g", "a.cc;_ZL1fv", ""},
+      {"rename a b\nrename a::f b::g", "_ZN1a1fEv", ""},
+      {"tag v1 v*", "_Z1fB2v1v", ""},  // f[abi:v1]()
+  };
+  for (const Case& c : cases) {
+    EXPECT_EQ(llvm::join(Apply(c.rules, c.name).spellings, " "), c.expected) << c.rules;
   }
 }
 

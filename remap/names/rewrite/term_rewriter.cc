@@ -11,6 +11,7 @@
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/levels.h"
 #include "remap/names/itanium/limits.h"
+#include "remap/names/rewrite/renamed_term.h"
 
 namespace cxxremap {
 namespace {
@@ -30,6 +31,11 @@ bool IsGlobal(const Term* name) {
   return name->kind == Kind::kScoped && name->left->kind == Kind::kRoot;
 }
 
+bool IsDependent(const Term* scope) {
+  Levels levels;
+  return Dissect(scope, levels)->kind == Kind::kType;
+}
+
 // Whether a compiler would have changed more about `before` than the rules did to make `after`.
 bool IsDoubtful(const Term& before, const Term& after) {
   // A `const` method that leaves its class takes the object as a parameter instead.
@@ -42,9 +48,17 @@ bool IsDoubtful(const Term& before, const Term& after) {
          !IsGlobal(is.left);
 }
 
+// A function's name without its template arguments. Null for any other symbol.
+const Term* FunctionName(const Term& symbol) {
+  const Term* term = Unwrapped(&symbol);
+  if (term->kind != Kind::kFunction) return nullptr;
+  return term->left->kind == Kind::kTemplated ? term->left->left : term->left;
+}
+
 class TermRewriter {
  public:
-  TermRewriter(const DirectedRules& rules, TermFactory& make) : rules_(rules), make_(make) {}
+  TermRewriter(const DirectedRules& rules, Choices& choices, TermFactory& make)
+      : rules_(rules), choices_(choices), make_(make) {}
 
   RewrittenTerm Run(const Term& root) {
     root_ = &root;
@@ -54,105 +68,106 @@ class TermRewriter {
   }
 
  private:
+  using Target = DirectedRules::Target;
+
   const Term* Visit(const Term* term) {
     if (term == nullptr || term->kind == Kind::kText || too_deep_) return term;
     if (term->IsLeaf()) {
-      // An identifier in an expression is as the source spells it, out of any scope.
-      if (term->kind == Kind::kIdentifier) Blame(rules_.EndingIn(*term));
-      return Replaced(term, rules_.Find(*term));
+      const Target* target = rules_.Find(*term);
+      if (target != nullptr) return Replacement(*target);
+      return term->kind == Kind::kIdentifier ? DependentName(term) : term;
     }
     if (term->MayBeShared()) {
       if (const auto known = done_.find(term); known != done_.end()) return known->second;
     }
     too_deep_ |= ++depth_ > kMaxWalkDepth;
-    const Term* result = make_.AsTwin(VisitPair(term), term->twin);
+    const Term* result = make_.AsOccurrence(VisitPair(term), term->occurrence);
     --depth_;
     if (term->MayBeShared()) done_[term] = result;
     return result;
   }
 
   const Term* VisitPair(const Term* term) {
-    if (term->kind == Kind::kTemplated) Blame(rules_.constraints());
-    if (const DirectedRules::Target* target = rules_.Find(*term)) return Replaced(term, target);
+    if (term->kind == Kind::kTemplated) GiveUp(rules_.constraints());
     if (term->kind == Kind::kScoped) return VisitScoped(term);
-    if (term->kind == Kind::kUnresolved) CheckQualifiers(term->left);
+    if (const Target* target = rules_.Find(*term)) return Replacement(*target);
+    if (term->kind == Kind::kUnresolved) return Rebuilt(term, Qualifiers(term->left), nullptr);
+    const Term* outer = function_;
+    if (term->kind == Kind::kFunction) function_ = term;
     const Term* left = Visit(term->left);
     const Term* result = Rebuilt(term, left, Visit(term->right));
-    if (result != term && IsDoubtful(*term, *result)) Blame(result_.applied);
-    return result;
+    function_ = outer;
+    if (result == term) return term;
+    if (IsDoubtful(*term, *result)) GiveUp(result_.applied);
+    const Target* further = rules_.FindRewritten(*result);
+    return further != nullptr ? Replacement(*further) : result;
   }
 
   const Term* VisitScoped(const Term* term) {
-    const Term& bare = *Unwrapped(term->right);
-    if (term->left->kind == Kind::kRoot && bare.IsLeaf()) Blame(rules_.TagAdder(bare.text()));
-    if (const Rule* ending = rules_.EndingIn(bare)) {
-      if (const Term* renamed = VisitRenamed(term, ending)) return renamed;
+    const Target* target = rules_.Find(*term);
+    if (target != nullptr && !target->is_rename) return Replacement(*target);
+    const Term* bare = Unwrapped(term->right);
+    if (term->left->kind == Kind::kRoot && bare->IsLeaf()) GiveUp(rules_.TagAdder(bare->text()));
+    const bool may_be_renamed = rules_.EndingIn(*bare) != nullptr;
+    if (may_be_renamed) {
+      if (const Term* renamed = Renamed(term, term)) return renamed;
     }
     const Term* scope = Visit(term->left);
-    return Rebuilt(term, scope, Unqualified(term->left, term->right, nullptr));
+    const bool dependent = may_be_renamed && IsDependent(scope);  // T::fill
+    const Term* result =
+        Rebuilt(term, scope,
+                Unqualified(term->left, term->right, dependent ? DependentName(bare) : nullptr));
+    if (scope == term->left) return result;
+    if (const Term* renamed = may_be_renamed ? Renamed(term, result) : nullptr) return renamed;
+    const Target* further = rules_.FindRewritten(*result);
+    return further != nullptr ? Replacement(*further) : result;
   }
 
-  // Applies `rename` to a name that has tags, linkage or template arguments. Null if none applies.
-  CXXREMAP_NEVER_INLINE const Term* VisitRenamed(const Term* term, const Rule* ending) {
-    Levels olds;
-    const Term* root = Dissect(term, olds);
-    if (root->kind != Kind::kRoot) {
-      if (root->kind == Kind::kType || root->kind == Kind::kJoin) Blame(ending);  // T::fill
-      return nullptr;
-    }
-    const DirectedRules::Target* target = rules_.Find(*BarePath(olds, make_));
+  // Applies the `rename` whose left side is `spelled`, which is the term, or the term with its
+  // scope rewritten. Null if there is none.
+  CXXREMAP_NEVER_INLINE const Term* Renamed(const Term* term, const Term* spelled) {
+    Levels levels;
+    if (Dissect(spelled, levels)->kind != Kind::kRoot) return nullptr;
+    const Term& old_path = *BarePath(levels, make_);
+    const Target* target = spelled == term ? rules_.Find(old_path) : rules_.FindRewritten(old_path);
     if (target == nullptr || !target->is_rename) return nullptr;
-    if (Replaced(term, target) == term) return term;
-
-    Levels news;
-    const Term* name = Dissect(target->term, news);
-    const llvm::SmallVector<const Level*, 8> sources = Align(olds, news, target->rule);
-    bool anonymous = false;
-    for (size_t i = 0; i < news.size(); ++i) {
-      const Term* part = news[i].scoped->right;
-      const Level* source = sources[i];
-      if (source != nullptr) part = Unqualified(source->scoped->left, source->scoped->right, part);
-      // clang does not mark as static what is in an anonymous namespace.
-      if (anonymous && part->kind == Kind::kInternal) part = part->left;
-      anonymous |= part->kind == Kind::kIdentifier && IsAnonymousNamespace(part->text());
-      name = make_.Pair(Kind::kScoped, name, part);
-      if (source != nullptr && source->templated != nullptr) {
-        name = make_.Pair(Kind::kTemplated, name, Visit(source->templated->right));
-      }
+    if (spelled == term) levels = WithDecorationsRewritten(levels);
+    const Term& new_path = *Replacement(*target);
+    const Term* renamed = RenamedTerm(levels, new_path, make_);
+    if (renamed == nullptr) {
+      GiveUp(target->rule);
+      return term;
     }
-    return name;
+    const bool moves =
+        term == FunctionName(*root_) && KeyOf(new_path.left) != KeyOf(PathOfScope(*term));
+    const Term* other = moves ? WithOtherLinkage(*renamed, make_) : nullptr;
+    return other != nullptr && choices_.Pick(root_->key, 2, nullptr) == 1 ? other : renamed;
   }
 
-  // For each new level, the old one whose tags and arguments it takes, if any.
-  llvm::SmallVector<const Level*, 8> Align(const Levels& olds, const Levels& news,
-                                           const Rule* rule) {
-    llvm::SmallVector<const Level*, 8> sources(news.size());
-    sources.back() = &olds.back();
-    size_t common = 0;
-    for (; common + 1 < std::min(olds.size(), news.size()); ++common) {
-      if (olds[common].bare()->key != news[common].scoped->right->key) break;
-      sources[common] = &olds[common];
+  // Where the name's neighbours go.
+  const Term* PathOfScope(const Term& name) {
+    Choices first;
+    const Term* scope = TermRewriter(rules_, first, make_).Run(*name.left).term;
+    Levels levels;
+    if (scope != nullptr) Dissect(scope, levels);
+    return BarePath(levels, make_);
+  }
+
+  Levels WithDecorationsRewritten(Levels levels) {
+    for (Level& level : levels) {
+      const Term* scoped = level.scoped;
+      level.scoped =
+          Rebuilt(scoped, scoped->left, Unqualified(scoped->left, scoped->right, level.bare()));
+      if (level.templated == nullptr) continue;
+      level.templated = Rebuilt(level.templated, scoped, Visit(level.templated->right));
     }
-    for (size_t i = common; i + 1 < olds.size(); ++i) {
-      if (olds[i].IsPlain()) continue;
-      const size_t from_end = olds.size() - i;
-      const bool fits = news.size() >= common + from_end;
-      const bool is_parent =
-          fits && from_end == 2 &&
-          (news.size() > olds.size() || news[news.size() - 2].bare()->key == olds[i].bare()->key);
-      if (is_parent || olds.size() == news.size()) {
-        sources[news.size() - from_end] = &olds[i];
-      } else {
-        Blame(rule);
-      }
-    }
-    return sources;
+    return levels;
   }
 
   // An unqualified name with its tags rewritten, and `core`, if given, in place of its identifier.
   const Term* Unqualified(const Term* scope, const Term* name, const Term* core) {
     if (core == nullptr) {
-      if (const DirectedRules::Target* target = rules_.Find(*name)) return Replaced(name, target);
+      if (const Target* target = rules_.Find(*name)) return Replacement(*target);
     }
     if (!name->IsWrapper()) return core != nullptr ? core : name->IsLeaf() ? name : Visit(name);
     if (name->kind == Kind::kTagged) return Retagged(scope, name, core);
@@ -166,10 +181,10 @@ class TermRewriter {
     const std::string_view top_level = TopLevelName(scope, name);
     for (; name->kind == Kind::kTagged; name = name->left) {
       const DirectedRules::TagTarget target = rules_.FindTag(name->right->text(), top_level);
-      if (target.tag.empty()) Blame(target.rule);
+      if (target.tag.empty()) GiveUp(target.rule);
       if (target.rule != nullptr) result_.applied = target.rule;
       // A function leaves out a tag that one of its parameters has, so merging two may drop one.
-      if (target.tag != name->right->text() && HadTag(target.tag)) Blame(target.rule);
+      if (target.tag != name->right->text() && HadTag(target.tag)) GiveUp(target.rule);
       if (target.tag != kNoTag) tags.push_back(target.tag);
     }
     name = Unqualified(scope, name, core);
@@ -180,16 +195,49 @@ class TermRewriter {
     return name;
   }
 
-  // Dependent qualifiers are as the source spells them: perhaps relative to some scope, and perhaps
-  // without an inline namespace.
-  CXXREMAP_NEVER_INLINE void CheckQualifiers(const Term* qualifiers) {
+  // An identifier in a dependent name, such as `fill` in `decltype(x.fill())`, may or may not be
+  // the one that a rule renames.
+  const Term* DependentName(const Term* identifier) {
+    const DirectedRules::Ending* ending = rules_.EndingIn(*identifier);
+    if (ending == nullptr) return identifier;
+    const size_t pick = choices_.Pick(Mix(Kind::kUnresolved, identifier->key, kNoFingerprint),
+                                      ending->identifiers.size() + 1, ending->rule);
+    if (pick == 0) return identifier;
+    result_.applied = ending->rule;
+    return ending->identifiers[pick - 1];
+  }
+
+  // Dependent qualifiers are as the source spells them: perhaps relative to the function's scope,
+  // and perhaps without an inline namespace.
+  CXXREMAP_NEVER_INLINE const Term* Qualifiers(const Term* qualifiers) {
     Levels levels;
-    Dissect(qualifiers, levels);
-    for (size_t i = 0; i < levels.size(); ++i) {
-      const DirectedRules::Target* target =
-          rules_.Find(*BarePath(llvm::ArrayRef(levels).take_front(i + 1), make_));
-      if (target == nullptr || target->extends) Blame(rules_.EndingIn(*levels[i].scoped->right));
+    const Term* name = Dissect(qualifiers, levels);
+    const Target* target = nullptr;
+    for (size_t size = levels.size(); name->kind == Kind::kRoot && size > 0; --size) {
+      target = rules_.Find(*BarePath(llvm::ArrayRef(levels).take_front(size), make_));
+      if (target != nullptr) break;
     }
+    if (target != nullptr) {
+      const bool open = MayBeRelative(levels[0]) || IsInside(target->terms[0], *target->source);
+      if (!open || choices_.Pick(Mix(Kind::kUnresolved, kNoFingerprint, target->source->key), 2,
+                                 target->rule) == 0) {
+        return Visit(qualifiers);
+      }
+    }
+    name = Visit(name);
+    for (const Level& level : levels) {
+      name = make_.Pair(Kind::kScoped, name, Visit(level.scoped->right));
+      if (level.templated == nullptr) continue;
+      name = make_.Pair(Kind::kTemplated, name, Visit(level.templated->right));
+    }
+    return name;
+  }
+
+  // `lib::` could be `app::lib::` in a function of `app`, but hardly in one of `lib` itself.
+  bool MayBeRelative(const Level& first) const {
+    Levels scopes;
+    if (function_ == nullptr || Dissect(function_->left, scopes)->kind != Kind::kRoot) return true;
+    return scopes.size() > 1 && scopes[0].bare()->key != first.bare()->key;
   }
 
   // Whether the symbol has this tag, and keeps it.
@@ -202,28 +250,29 @@ class TermRewriter {
     return tags_.count(tag) > 0 && rules_.FindTag(tag, "").tag == tag;
   }
 
-  const Term* Replaced(const Term* term, const DirectedRules::Target* target) {
-    if (target == nullptr) return term;
-    if (target->term == nullptr) {
-      Blame(target->rule);
-      return term;
+  const Term* Replacement(const Target& target) {
+    if (target.of_preset()) {
+      GiveUp(target.rule);
+      return target.source;
     }
-    result_.applied = target->rule;
-    return target->term;
+    result_.applied = target.rule;
+    return target.terms[choices_.Pick(target.source->key, target.terms.size(), target.rule)];
   }
 
   const Term* Rebuilt(const Term* term, const Term* left, const Term* right) {
     return left == term->left && right == term->right ? term : make_.Pair(term->kind, left, right);
   }
 
-  void Blame(const Rule* rule) {
+  void GiveUp(const Rule* rule) {
     if (result_.unsettled == nullptr) result_.unsettled = rule;
   }
 
   const DirectedRules& rules_;
+  Choices& choices_;
   TermFactory& make_;
   llvm::SmallDenseMap<const Term*, const Term*, 64> done_;
   const Term* root_ = nullptr;
+  const Term* function_ = nullptr;  // The innermost that is being visited.
   std::set<std::string_view> tags_;
   RewrittenTerm result_;
   int depth_ = 0;
@@ -232,8 +281,9 @@ class TermRewriter {
 
 }  // namespace
 
-RewrittenTerm RewriteTerm(const Term& term, const DirectedRules& rules, TermFactory& make) {
-  return TermRewriter(rules, make).Run(term);
+RewrittenTerm RewriteTerm(const Term& term, const DirectedRules& rules, Choices& choices,
+                          TermFactory& make) {
+  return TermRewriter(rules, choices, make).Run(term);
 }
 
 }  // namespace cxxremap

@@ -26,7 +26,7 @@ inline EquationTerms TermsOf(const Equation& equation, Parser& parser) {
     if (equation.form == Equation::Form::kFileName)
       return parser.factory().Leaf(Kind::kFileName, side);
     const Term* term = parser.Parse(side, GrammarOf(equation.form)).term;
-    parser.MarkTwins();
+    parser.NumberOccurrences();
     return term;
   };
   const EquationTerms terms = {term_of(equation.old_side), term_of(equation.new_side)};
