@@ -38,8 +38,6 @@ counters_of() {
   "$PROFDATA" merge --text "$1" -o - | sed -n "/^$2\$/,/^\$/p" | grep -v '^#' | tail -n +4 | xargs
 }
 
-needs_llvm_22() { (($(llvm_major) >= 22)) || skip "needs a build against LLVM 22"; }
-
 # expect_kept_and_renamed FLAG...: for a program that is instrumented so.
 expect_kept_and_renamed() {
   profile old "$@"
@@ -203,9 +201,14 @@ test_damage_is_an_error_and_leaves_the_output_alone() {
 test_profiles_that_cannot_be_read_come_with_advice() {
   : >empty.profraw
   expect_error "empty.profraw: the file is empty" cxxremap convert empty.profraw -o out
-  poke ir.profraw 8 10
-  expect_error "raw profile version 8 cannot be read" cxxremap convert ir.profraw -o out
-  expect_contains stderr "llvm-profdata merge"
+  cp ir.profraw kinds.profraw
+  poke kinds.profraw 120 1
+  expect_error "its last kind of value is 1" cxxremap convert kinds.profraw -o out
+  poke ir.profraw 8 7
+  expect_error "raw profile version 7 cannot be read" cxxremap convert ir.profraw -o out
+  poke ir.profraw 8 14
+  expect_error "raw profile version 12 cannot be read" cxxremap convert ir.profraw -o out
+  expect_contains stderr "llvm-profdata merge --text"
   echo 'int main() {}' >zoo.cc
   profile correlated -g -fprofile-generate -mllvm -profile-correlate=debug-info
   expect_error "--debug-info=PROGRAM" cxxremap convert correlated.profraw -o out
@@ -227,15 +230,11 @@ test_version_11_stays_and_can_be_asked_for() {
   expect_content out.profdata 11.profdata
   run 0 cxxremap convert ir.profraw --profile-version 11 -o out.profdata
   expect_contains stderr "left out the vtable profile"
-  expect_error "cannot write profile version 14" cxxremap convert ir.profraw --profile-version 14 -o out
+  expect_error "cannot write profile version 15" cxxremap convert ir.profraw --profile-version 15 -o out
 }
 
-test_version_13_stays_or_is_refused_with_advice() {
+test_version_13_stays() {
   llvm-profdata-22 merge --keep-vtable-symbols ir.profraw -o 13.profdata
-  if (($(llvm_major) < 22)); then
-    expect_error "build cxxremap against LLVM 22" cxxremap convert 13.profdata -o out.profdata
-    return
-  fi
   run 0 cxxremap convert 13.profdata -o out.profdata
   PROFDATA=llvm-profdata-22 expect_content out.profdata 13.profdata
   run 0 cxxremap convert 13.profdata --profile-version 12 -o out.profdata
@@ -250,7 +249,6 @@ expect_front_end_fit() {
 }
 
 test_front_end_hashes_stay_right_for_each_clang() {
-  needs_llvm_22
   profile 19 -fprofile-instr-generate
   CLANGXX=clang++-22 profile 22 -fprofile-instr-generate
   for clang in 19 22; do
@@ -264,4 +262,18 @@ test_front_end_hashes_stay_right_for_each_clang() {
   run 0 cxxremap convert 19.profraw 22.profraw -o out.profdata
   expect_same <(llvm-profdata-22 merge --text out.profdata -o -) \
     <(llvm-profdata-22 merge --text 22.profraw{,} -o -)
+}
+
+test_the_binary_settles_a_version_that_the_hashes_leave_open() {
+  # By chance, clang 19's hash of this function is as short as clang 22's.
+  { echo 'volatile int g; int main(int n, char**) {' && seq -f 'if (n > %.0f) g = g + 1;' 0 15 && echo '}'; } >zoo.cc
+  local clang
+  for clang in 19 22; do
+    CLANGXX=clang++-$clang profile app -fprofile-instr-generate
+    run 0 cxxremap convert app.profraw -o out.profdata
+    expect_contains stderr "wrote version 13, as its few hashes"
+    run 0 cxxremap convert app.profraw --to app -o out.profdata
+    expect_lacks stderr warning
+    expect_front_end_fit "clang++-$clang" out.profdata
+  done
 }

@@ -103,7 +103,7 @@ void SaySummary(const Job& job) {
 absl::StatusOr<Answer> Run(const Arguments& arguments) {
   const std::optional<std::string> output = arguments.Value(kOutputOption);
   if (!output) return arguments.UsageError("convert needs -o OUT, or -o - for standard output");
-  ASSIGN_OR_RETURN(const WriteOptions options, ParseWriteOptions(arguments));
+  ASSIGN_OR_RETURN(WriteOptions options, ParseWriteOptions(arguments));
   if (arguments.Has(kAbsoluteLines) && !arguments.Has(kToOption)) {
     return arguments.UsageError("--absolute-lines needs --to, with a binary that is built with -g");
   }
@@ -112,6 +112,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
     return arguments.UsageError("--infer needs --to NEW");
 
   ASSIGN_OR_RETURN(Job job, Job::Read(arguments));
+  options.clang_version = OldestClang(job.new_files);
   if (arguments.Has(kInfer)) InferRules(job);
   job.MakePlans();
   RETURN_IF_ERROR(RenameAndMerge(job, arguments.Has(kAbsoluteLines)));

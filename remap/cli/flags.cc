@@ -4,6 +4,7 @@
 #include <system_error>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -63,10 +64,12 @@ absl::StatusOr<std::string> ProfileFlag(const std::string& path, unsigned clang)
   ASSIGN_OR_RETURN(const Input input, ReadInput(path));
   ASSIGN_OR_RETURN(const auto profile, plugin::UsableProfile::Open(input));
   if (!profile.indexed) return "-fprofile-sample-use=";
-  if (profile.indexed->version() >= instr::kShortHashVersion && clang < 22) {
-    return FileError(path, "clang " + std::to_string(clang) +
-                               " cannot read version 13; rewrite it with `cxxremap convert "
-                               "PROFILE --profile-version 12 -o OUT`");
+  const unsigned readable = instr::NewestVersionFor(clang);
+  if (profile.indexed->version() > readable) {
+    return FileError(path,
+                     absl::StrFormat("clang %d cannot read version %d; rewrite it with `cxxremap "
+                                     "convert PROFILE --profile-version %d -o OUT`",
+                                     clang, profile.indexed->version(), readable));
   }
   return "-fprofile-use=";
 }

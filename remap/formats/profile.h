@@ -59,6 +59,9 @@ struct WriteOptions {
 
   Format format = Format::kAsRead;
   std::optional<unsigned> version;  // Of an indexed profile.
+
+  // The compiler that will read it, if known. It limits the version where none is given.
+  std::optional<unsigned> clang_version = std::nullopt;
 };
 
 class Profile {

@@ -31,6 +31,8 @@ cc_library(
     deps = [
         "//remap/formats:open",
         "//remap/formats:profile",
+        "//remap/formats/instr",
+        "//remap/formats/instr:raw_layout",
         "//remap/formats/instr:sections",
         "//remap/names:name_map",
         "//remap/names:profile_name",
@@ -41,6 +43,7 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
         "@llvm-project//llvm:BitReader",
         "@llvm-project//llvm:Core",
         "@llvm-project//llvm:DebugInfoDWARF",

@@ -1,5 +1,7 @@
 #include "remap/symbols/bitcode.h"
 
+#include <vector>
+
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
@@ -13,24 +15,44 @@
 namespace cxxremap {
 namespace {
 
-uint64_t Field(const llvm::Constant* aggregate, unsigned index) {
-  const auto* field = llvm::dyn_cast_or_null<llvm::ConstantInt>(
-      aggregate != nullptr ? aggregate->getAggregateElement(index) : nullptr);
-  return field != nullptr ? field->getLimitedValue() : 0;
+uint64_t IntegerOrZero(const llvm::Constant* constant) {
+  const auto* integer = llvm::dyn_cast_or_null<llvm::ConstantInt>(constant);
+  return integer != nullptr ? integer->getLimitedValue() : 0;
 }
 
-void CollectRecord(const llvm::Constant* data, const NamesByHash& names, Collector& out) {
-  enum : uint8_t { kNameHash = 0, kHash = 1, kCounters = 6, kValueSites = 7, kBitmapBytes = 8 };
-  const auto name = names.find(Field(data, kNameHash));
-  if (name == names.end()) return;
-  InstrumentedRecord record{name->second, Field(data, kHash)};
-  record.counters = static_cast<uint32_t>(Field(data, kCounters));
-  record.bitmap_bytes = static_cast<uint32_t>(Field(data, kBitmapBytes));
-  for (unsigned kind = 0; kind < record.value_sites.size(); ++kind) {
-    record.value_sites[kind] =
-        static_cast<uint16_t>(Field(data->getAggregateElement(kValueSites), kind));
+// The fields of a record, with each element of an array as one. A pointer reads as zero.
+std::vector<uint64_t> Fields(const llvm::Constant& record) {
+  constexpr unsigned kMostElements = 8;
+  std::vector<uint64_t> fields;
+  for (unsigned i = 0; const llvm::Constant* field = record.getAggregateElement(i); ++i) {
+    const auto* array = llvm::dyn_cast<llvm::ArrayType>(field->getType());
+    if (array == nullptr) fields.push_back(IntegerOrZero(field));
+    for (unsigned j = 0; array != nullptr && j < array->getNumElements() && j < kMostElements;
+         ++j) {
+      fields.push_back(IntegerOrZero(field->getAggregateElement(j)));
+    }
   }
-  out.AddRecord(record);
+  return fields;
+}
+
+// Each layout has another number of fields. Returns null if none has as many as this record.
+const instr::RawLayout* ReadFunction(const llvm::Constant& record, instr::RawFunction& function) {
+  if (!record.getType()->isStructTy()) return nullptr;
+  const std::vector<uint64_t> fields = Fields(record);
+  for (const instr::RawLayout& layout : instr::kRawLayouts) {
+    size_t taken = 0;
+    function = layout.ReadFunction(
+        [&](size_t /*size*/) { return ++taken <= fields.size() ? fields[taken - 1] : 0; }, kWord);
+    if (taken == fields.size()) return &layout;
+  }
+  return nullptr;
+}
+
+InstrumentationLevel LevelOf(const llvm::Module& module) {
+  const llvm::GlobalVariable* version = module.getNamedGlobal("__llvm_profile_raw_version");
+  const bool is_ir = version != nullptr && version->hasInitializer() &&
+                     (IntegerOrZero(version->getInitializer()) & instr::kIrLevel) != 0;
+  return is_ir ? InstrumentationLevel::kIr : InstrumentationLevel::kFrontEnd;
 }
 
 // Returns false if the module is not instrumented.
@@ -47,8 +69,29 @@ absl::StatusOr<bool> CollectInstrumentation(const llvm::Module& module, std::str
       RETURN_IF_ERROR(CollectProfileNames(bytes->getRawDataValues(), file, names, out));
     }
   }
-  for (const llvm::Constant* record : records) CollectRecord(record, names, out);
+  for (const llvm::Constant* record : records) {
+    instr::RawFunction function;
+    const instr::RawLayout* layout = ReadFunction(*record, function);
+    if (layout == nullptr) {
+      WarnOfUnknownLayout(file, out);
+      break;
+    }
+    out.NoteLayout(*layout);
+    CollectRecord(function, names, out);
+  }
+  if (!records.empty()) out.NoteLevel(LevelOf(module));
   return !names.empty();
+}
+
+void CollectProducers(const llvm::Module& module, Collector& out) {
+  const llvm::NamedMDNode* producers = module.getNamedMetadata("llvm.ident");
+  if (producers == nullptr) return;
+  for (const llvm::MDNode* producer : producers->operands()) {
+    for (const llvm::MDOperand& operand : producer->operands()) {
+      const auto* text = llvm::dyn_cast_or_null<llvm::MDString>(operand.get());
+      if (text != nullptr) out.NoteProducers(text->getString());
+    }
+  }
 }
 
 void CollectGlobals(const llvm::Module& module, Collector& out) {
@@ -88,6 +131,7 @@ absl::Status CollectBitcodeNames(std::string_view bytes, std::string_view file, 
   for (llvm::BitcodeModule& part : parts) {
     llvm::LLVMContext context;
     ASSIGN_OR_RETURN(const auto module, FromLlvm(part.getLazyModule(context, false, false), file));
+    CollectProducers(*module, out);
     ASSIGN_OR_RETURN(const bool instrumented, CollectInstrumentation(*module, file, out));
     if (instrumented) continue;
     CollectGlobals(*module, out);

@@ -1,5 +1,8 @@
 #include "remap/symbols/collector.h"
 
+#include <vector>
+
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace cxxremap {
@@ -34,7 +37,31 @@ void Collector::Warn(std::string_view file, std::string_view cause) {
   symbols_.warnings.push_back(std::string(file).append(": ").append(cause));
 }
 
+void Collector::NoteProducers(std::string_view text) {
+  for (const llvm::StringRef producer : llvm::split(text, '\0')) {
+    auto [vendor, version] = producer.split("clang version ");
+    unsigned major = 0;
+    // Apple numbers its releases in its own way.
+    if (!vendor.contains("Apple") && !version.consumeInteger(10, major))
+      named_clangs_.insert(major);
+  }
+}
+
+// Libraries that another clang built leave their names too, so only a single answer counts.
+std::optional<unsigned> Collector::ClangVersion() const {
+  std::vector<unsigned> possible;
+  for (const unsigned clang : named_clangs_) {
+    if (layout_ == nullptr || (clang >= layout_->first_clang && clang <= layout_->last_clang)) {
+      possible.push_back(clang);
+    }
+  }
+  if (possible.size() == 1) return possible.front();
+  if (layout_ != nullptr) return layout_->first_clang;
+  return std::nullopt;
+}
+
 Symbols Collector::Finish() && {
+  symbols_.clang_version = ClangVersion();
   symbols_.storage = std::move(arena_);
   return std::move(symbols_);
 }

@@ -3,12 +3,15 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Support/Allocator.h"
+#include "remap/formats/instr/raw_layout.h"
 #include "remap/names/name_map.h"
 #include "remap/symbols/symbols.h"
 
@@ -25,12 +28,22 @@ class Collector {
   void AddRecord(InstrumentedRecord record);
 
   void NoteLackOfInlined() { symbols_.lacks_inlined = true; }
+  void NoteLevel(InstrumentationLevel level) { symbols_.level = level; }
+  void NoteLayout(const instr::RawLayout& layout) { layout_ = &layout; }
+
+  // Takes any text in which compilers name themselves, such as the section .comment.
+  void NoteProducers(std::string_view text);
+
   void Warn(std::string_view file, std::string_view cause);
 
   Symbols Finish() &&;
 
  private:
+  std::optional<unsigned> ClangVersion() const;
+
   Symbols symbols_;
+  const instr::RawLayout* layout_ = nullptr;
+  std::set<unsigned> named_clangs_;
   std::shared_ptr<llvm::BumpPtrAllocator> arena_ = std::make_shared<llvm::BumpPtrAllocator>();
   NameSet names_;
   absl::flat_hash_set<std::pair<std::string_view, uint64_t>> body_hashes_;

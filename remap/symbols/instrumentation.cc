@@ -1,11 +1,12 @@
 #include "remap/symbols/instrumentation.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
-#include "llvm/ADT/StringExtras.h"
+#include "absl/strings/str_format.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/MD5.h"
 #include "remap/formats/instr/sections.h"
 #include "remap/support/bytes.h"
@@ -14,6 +15,9 @@
 
 namespace cxxremap {
 namespace {
+
+using instr::RawFunction;
+using instr::RawLayout;
 
 absl::StatusOr<std::vector<llvm::StringRef>> Sections(const llvm::object::ObjectFile& object,
                                                       ProfilingSection kind,
@@ -28,28 +32,75 @@ absl::StatusOr<std::vector<llvm::StringRef>> Sections(const llvm::object::Object
   return found;
 }
 
-// Reads the layout of raw version 10. Returns false if the section has another.
-bool ReadRecords(const llvm::DataExtractor& section, const NamesByHash& names,
-                 std::vector<InstrumentedRecord>& records) {
-  const uint64_t pointers = uint64_t{4} * section.getAddressSize();
-  const uint64_t size = 32 + pointers;
-  if (section.size() % size != 0) return false;
-  for (uint64_t start = 0; start < section.size(); start += size) {
-    uint64_t offset = start;
-    const uint64_t name_hash = section.getU64(&offset);
-    if (name_hash == 0) continue;  // COFF marks both ends of the section with an empty record.
-    const auto name = names.find(name_hash);
-    if (name == names.end()) return false;
-    InstrumentedRecord& record = records.emplace_back();
-    record.name = name->second;
-    record.hash = section.getU64(&offset);
-    offset += pointers;
-    record.counters = section.getU32(&offset);
-    for (uint16_t& sites : record.value_sites) sites = section.getU16(&offset);
-    offset += 2;
-    record.bitmap_bytes = section.getU32(&offset);
+llvm::endianness OrderOf(const llvm::object::ObjectFile& object) {
+  return object.isLittleEndian() ? llvm::endianness::little : llvm::endianness::big;
+}
+
+// The records of an object, read in one of the layouts.
+struct Reading {
+  const RawLayout* layout;
+  std::vector<RawFunction> functions;
+};
+
+// Empty if the sizes or the names show that the sections have another layout.
+std::optional<Reading> ReadAs(const RawLayout& layout, const llvm::object::ObjectFile& object,
+                              const std::vector<llvm::StringRef>& sections,
+                              const NamesByHash& names) {
+  Reading reading = {&layout, {}};
+  for (const llvm::StringRef section : sections) {
+    for (Cursor in(section, OrderOf(object)); !in.AtEnd();) {
+      const RawFunction function = layout.ReadFunction(in, object.getBytesInAddress());
+      if (!in.ok()) return std::nullopt;
+      if (function.name_hash == 0) continue;  // COFF marks both ends with an empty record.
+      if (!names.contains(function.name_hash)) return std::nullopt;
+      reading.functions.push_back(function);
+    }
   }
-  return true;
+  return reading;
+}
+
+// An IR hash is two overlapping 32-bit checksums in 60 bits, and one flag.
+bool HasFrontEndHash(const RawFunction& function) {
+  return function.body_hash >> 32 == 0 || function.body_hash >> 61 != 0;
+}
+
+// IR instrumentation defines the constant __llvm_profile_raw_version, and the front end's does not.
+// It is found by its value, since a stripped binary has no symbol for it.
+bool DeclaresIrLevel(const llvm::object::ObjectFile& object, const Reading& reading) {
+  if (llvm::any_of(reading.functions, HasFrontEndHash)) return false;
+  constexpr uint64_t kOtherFlags = -instr::kLoopEntries & ~instr::kIrLevel;
+  for (const llvm::object::SectionRef& section : object.sections()) {
+    if (!section.isData() || section.isVirtual()) continue;
+    const llvm::StringRef bytes = llvm::expectedToOptional(section.getContents()).value_or("");
+    for (Cursor in = Cursor(bytes, OrderOf(object)).At(PaddingAfter(section.getAddress()));
+         !in.AtEnd();) {
+      if ((in.Word() & ~kOtherFlags) == (instr::kIrLevel | reading.layout->version)) return true;
+    }
+  }
+  return false;
+}
+
+// Records do not say which layout they have, and those of versions 9 and 10 are of one size.
+// Returns null if none of the readings can be right.
+const Reading* ChooseReading(const llvm::object::ObjectFile& object,
+                             const std::vector<Reading>& readings, Collector& out) {
+  for (const Reading& reading : readings) {
+    if (!DeclaresIrLevel(object, reading)) continue;
+    out.NoteLevel(InstrumentationLevel::kIr);
+    out.NoteLayout(*reading.layout);
+    return &reading;
+  }
+  // The front end never profiles vtables. Version 9 has the size of its bitmap in that place.
+  const auto has_vtables = [](const RawFunction& function) {
+    return function.value_sites[InstrRecord::kVTables] != 0;
+  };
+  for (const Reading& reading : llvm::reverse(readings)) {
+    if (llvm::any_of(reading.functions, has_vtables)) continue;
+    out.NoteLevel(InstrumentationLevel::kFrontEnd);
+    if (readings.size() == 1) out.NoteLayout(*reading.layout);
+    return &reading;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -69,6 +120,7 @@ ProfilingSection ClassifySection(std::string_view name) {
   if (is({"__llvm_prf_data", "__llvm_covdata", ".lprfd", ".lcovd"})) {
     return ProfilingSection::kRecords;
   }
+  if (is({".comment"})) return ProfilingSection::kComment;
   return is({".pseudo_probe_desc"}) ? ProfilingSection::kProbeDescriptors : ProfilingSection::kNone;
 }
 
@@ -85,25 +137,43 @@ absl::Status CollectProfileNames(std::string_view section, std::string_view file
   return absl::OkStatus();
 }
 
+void CollectRecord(const RawFunction& function, const NamesByHash& names, Collector& out) {
+  const auto name = names.find(function.name_hash);
+  if (name == names.end()) return;
+  out.AddRecord({name->second, function.body_hash, function.counters, function.value_sites,
+                 function.bitmap_size});
+}
+
+void WarnOfUnknownLayout(std::string_view file, Collector& out) {
+  out.Warn(file, absl::StrFormat(
+                     "its records are not laid out as in clang %d to %d, so only names are read",
+                     instr::kRawLayouts.front().first_clang, instr::kRawLayouts.back().last_clang));
+}
+
 absl::StatusOr<bool> CollectInstrumentation(const llvm::object::ObjectFile& object,
                                             std::string_view file, Collector& out) {
+  ASSIGN_OR_RETURN(auto sections, Sections(object, ProfilingSection::kComment, file));
+  for (const llvm::StringRef section : sections) out.NoteProducers(section);
+
   NamesByHash names;
-  ASSIGN_OR_RETURN(auto sections, Sections(object, ProfilingSection::kNames, file));
+  ASSIGN_OR_RETURN(sections, Sections(object, ProfilingSection::kNames, file));
   for (const llvm::StringRef section : sections) {
     RETURN_IF_ERROR(CollectProfileNames(section, file, names, out));
   }
   if (names.empty()) return false;
 
-  std::vector<InstrumentedRecord> records;
   ASSIGN_OR_RETURN(sections, Sections(object, ProfilingSection::kRecords, file));
-  for (const llvm::StringRef section : sections) {
-    if (!ReadRecords({section, object.isLittleEndian(), object.getBytesInAddress()}, names,
-                     records)) {
-      out.Warn(file, "its records are not laid out as in clang 19 to 22, so only names are read");
-      return true;
-    }
+  if (sections.empty()) return true;
+  std::vector<Reading> readings;
+  for (const RawLayout& layout : instr::kRawLayouts) {
+    std::optional<Reading> reading = ReadAs(layout, object, sections, names);
+    if (reading) readings.push_back(*std::move(reading));
   }
-  for (const InstrumentedRecord& record : records) out.AddRecord(record);
+  if (const Reading* reading = ChooseReading(object, readings, out)) {
+    for (const RawFunction& function : reading->functions) CollectRecord(function, names, out);
+  } else {
+    WarnOfUnknownLayout(file, out);
+  }
   return true;
 }
 
@@ -113,8 +183,7 @@ absl::StatusOr<std::vector<BodyHash>> ReadProbeChecksums(const llvm::object::Obj
   ASSIGN_OR_RETURN(const auto sections,
                    Sections(object, ProfilingSection::kProbeDescriptors, file));
   for (const llvm::StringRef section : sections) {
-    const auto order = object.isLittleEndian() ? llvm::endianness::little : llvm::endianness::big;
-    for (Cursor reader(section, order); !reader.AtEnd();) {
+    for (Cursor reader(section, OrderOf(object)); !reader.AtEnd();) {
       reader.Word();  // The hash of the name.
       const uint64_t checksum = reader.Word();
       checksums.push_back({reader.Take(reader.Leb128()), checksum});

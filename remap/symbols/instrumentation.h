@@ -5,9 +5,11 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "remap/formats/instr/raw_layout.h"
 #include "remap/symbols/collector.h"
 
 namespace llvm::object {
@@ -16,7 +18,7 @@ class ObjectFile;
 
 namespace cxxremap {
 
-enum class ProfilingSection : uint8_t { kNone, kNames, kRecords, kProbeDescriptors };
+enum class ProfilingSection : uint8_t { kNone, kNames, kRecords, kProbeDescriptors, kComment };
 
 // Takes a section's name in ELF, Mach-O or COFF.
 ProfilingSection ClassifySection(std::string_view name);
@@ -28,7 +30,13 @@ using NamesByHash = absl::flat_hash_map<uint64_t, std::string_view>;
 absl::Status CollectProfileNames(std::string_view section, std::string_view file,
                                  NamesByHash& names, Collector& out);
 
-// Adds an instrumented object's names and records. Returns false if it is not instrumented.
+// Adds a function's record, if its name is among `names`.
+void CollectRecord(const instr::RawFunction& function, const NamesByHash& names, Collector& out);
+
+void WarnOfUnknownLayout(std::string_view file, Collector& out);
+
+// Notes which compiler made the object, and adds its names and records if it is instrumented.
+// Returns false if it is not.
 absl::StatusOr<bool> CollectInstrumentation(const llvm::object::ObjectFile& object,
                                             std::string_view file, Collector& out);
 

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "remap/formats/instr/instr_profile.h"
+#include "remap/formats/instr/raw.h"
 #include "remap/formats/open.h"
 #include "remap/names/profile_name.h"
 #include "remap/support/lines.h"
@@ -58,6 +60,7 @@ absl::StatusOr<Symbols> ReadBuildProduct(const Input& input) {
 absl::StatusOr<Symbols> ReadProfile(const Input& input) {
   ASSIGN_OR_RETURN(std::shared_ptr<const Profile> profile, OpenProfile(input));
   Collector out;
+  if (const instr::RawLayout* layout = instr::LayoutOfRaw(input.bytes())) out.NoteLayout(*layout);
   bool has_hashes = false;
   profile->ForEachUse([&](const NameUse& use) {
     if (use.name.empty()) {
@@ -71,6 +74,10 @@ absl::StatusOr<Symbols> ReadProfile(const Input& input) {
   Symbols symbols = std::move(out).Finish();
   if (has_hashes && symbols.names.empty()) {
     symbols.warnings.push_back(input.name() + ": holds only the hashes of its names");
+  }
+  if (profile->kind() == ProfileKind::kInstrumentation && !InstrData(*profile).records.empty()) {
+    symbols.level = InstrData(*profile).front_end() ? InstrumentationLevel::kFrontEnd
+                                                    : InstrumentationLevel::kIr;
   }
   symbols.profile = std::move(profile);
   return symbols;
@@ -86,6 +93,15 @@ absl::StatusOr<Symbols> ReadSymbols(const std::string& path) {
 absl::StatusOr<Symbols> ReadSymbols(const Input& input) {
   if (IsBuildProduct(input.bytes())) return ReadBuildProduct(input);
   return IsProfile(input) ? ReadProfile(input) : ReadList(input);
+}
+
+std::optional<unsigned> OldestClang(const std::vector<Symbols>& files) {
+  std::optional<unsigned> oldest;
+  for (const Symbols& file : files) {
+    if (file.profile != nullptr || !file.clang_version) continue;
+    oldest = std::min(oldest.value_or(*file.clang_version), *file.clang_version);
+  }
+  return oldest;
 }
 
 std::string_view WithoutFile(std::string_view name) {

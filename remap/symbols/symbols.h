@@ -55,7 +55,9 @@ struct Symbols {
   // Of an instrumented build or its profile, if the file shows it.
   std::optional<InstrumentationLevel> level;
 
-  // The major version of the clang that made the file, if it shows that.
+  // The major version of the clang that made the file, if it shows that. Where only the format
+  // shows it, as in a raw profile or a binary that has lost its notes, the oldest that has the
+  // format.
   std::optional<unsigned> clang_version;
 
   // Null unless the file is a profile. It has the weights, and the hashes that have no name.
@@ -70,6 +72,9 @@ struct Symbols {
 // Recognises the file by its content. "-" is standard input.
 absl::StatusOr<Symbols> ReadSymbols(const std::string& path);
 absl::StatusOr<Symbols> ReadSymbols(const Input& input);
+
+// The least `clang_version` among the files that are not profiles.
+std::optional<unsigned> OldestClang(const std::vector<Symbols>& files);
 
 // The name as sample profiles, BOLT and linkers know it: they do not say which file a local symbol
 // is in. Look their names up among these, or two static functions of one name are ambiguous. A name

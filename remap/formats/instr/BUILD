@@ -22,6 +22,17 @@ cc_library(
 )
 
 cc_library(
+    name = "raw_layout",
+    srcs = ["raw_layout.cc"],
+    hdrs = ["raw_layout.h"],
+    deps = [
+        "//remap/support:bytes",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
     name = "instr",
     srcs = [
         "data.cc",
@@ -34,7 +45,6 @@ cc_library(
         "memprof_reader.cc",
         "memprof_writer.cc",
         "raw.cc",
-        "raw.h",
         "text.h",
         "text_reader.cc",
         "text_writer.cc",
@@ -49,9 +59,11 @@ cc_library(
         "indexed.h",
         "instr_profile.h",
         "memprof.h",
+        "raw.h",
         "version.h",
     ],
     deps = [
+        ":raw_layout",
         ":sections",
         "//:public_headers",
         "//remap/formats:profile",
@@ -60,6 +72,7 @@ cc_library(
         "//remap/support:status",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/strings:str_format",
         "@llvm-project//llvm:ProfileData",
         "@llvm-project//llvm:Support",
     ],

@@ -14,21 +14,10 @@
 #include "absl/status/status.h"
 #include "cxxremap/instr_record.h"
 #include "remap/formats/instr/memprof.h"
+#include "remap/formats/instr/raw_layout.h"
 #include "remap/formats/instr/sections.h"
 
 namespace cxxremap::instr {
-
-// The upper half of a binary profile's version word says how the program was instrumented.
-inline constexpr uint64_t kVersionMask = 0xffffffff;
-inline constexpr uint64_t kLoopEntries = uint64_t{1} << 55;
-inline constexpr uint64_t kIrLevel = uint64_t{1} << 56;
-inline constexpr uint64_t kContextSensitive = uint64_t{1} << 57;
-inline constexpr uint64_t kEntryFirst = uint64_t{1} << 58;
-inline constexpr uint64_t kNeedsDebugInfo = uint64_t{1} << 59;
-inline constexpr uint64_t kByteCoverage = uint64_t{1} << 60;
-inline constexpr uint64_t kEntryOnly = uint64_t{1} << 61;
-inline constexpr uint64_t kHasMemProf = uint64_t{1} << 62;
-inline constexpr uint64_t kTemporal = uint64_t{1} << 63;
 
 // Set in the body hash of a context-sensitive record.
 inline constexpr uint64_t kContextSensitiveHash = uint64_t{1} << 60;
@@ -38,6 +27,9 @@ inline constexpr uint64_t kMaxCount = ~uint64_t{0} - 2;
 
 // The value of a call target or vtable that was not instrumented.
 inline constexpr uint64_t kUnknownTarget = 0;
+
+inline constexpr std::string_view kUniformityLeftOut =
+    "left out which blocks ran uniformly on a GPU; the counts are kept";
 
 // Functions in the order of their first calls in one run.
 struct Trace {
@@ -63,8 +55,11 @@ struct Data {
 
   std::string file;  // What messages call the profile.
   uint64_t flags = 0;
-  std::set<unsigned> versions;  // Of the indexed inputs; 0 stands for any raw or text input.
-  size_t short_digests = 0;     // How strongly such an input's front-end hashes point to clang 22.
+
+  // The indexed version of each input. A raw one counts as the oldest that its compiler may read,
+  // and a text one as 12.
+  std::set<unsigned> versions;
+  size_t short_digests = 0;  // How strongly raw or text front-end hashes point to clang 22.
 
   std::vector<InstrRecord> records;
   std::vector<std::string_view> vtables;

@@ -72,6 +72,31 @@ absl::Status ReadSections(const Input& input, const Offsets& offsets, size_t end
   return junk.empty() ? absl::OkStatus() : JunkError(input, junk);
 }
 
+bool DecodeRecords(const HashTable::Entry& entry, unsigned version,
+                   std::vector<InstrRecord>& records, bool& has_uniformity) {
+  Cursor in(entry.data);
+  do {
+    InstrRecord& record = records.emplace_back();
+    record.name = entry.key;
+    record.name_hash = entry.hash;
+    record.body_hash = in.Word();
+    record.counters.resize(version == 1 ? in.rest().size() / kWord : in.Count(kWord));
+    for (uint64_t& count : record.counters) count = in.Word();
+    if (version >= kUniformityVersion) {
+      const std::string_view bitmap = in.TakePadded(in.Word());
+      record.bitmap.assign(bitmap.begin(), bitmap.end());
+      has_uniformity |= !in.TakePadded(in.Word()).empty();
+    } else if (version >= kBitmapVersion) {
+      record.bitmap.resize(in.Count(kWord));
+      for (uint8_t& byte : record.bitmap) byte = in.Word();
+    }
+    if (version >= kValuesVersion) ReadValueSites(in, record);
+    for (std::vector<ValueSite>& sites : record.value_sites) llvm::for_each(sites, SortByCount);
+    if (record.counters.empty()) return false;
+  } while (!in.rest().empty());
+  return in.ok();
+}
+
 }  // namespace
 
 bool IsIndexed(std::string_view bytes) { return Cursor(bytes).Word() == kIndexedMagic; }
@@ -108,32 +133,20 @@ absl::StatusOr<IndexedFile> IndexedFile::Open(const Input& input) {
 }
 
 bool IndexedFile::Decode(const HashTable::Entry& entry, std::vector<InstrRecord>& records) const {
-  const unsigned version = this->version();
-  Cursor in(entry.data);
-  do {
-    InstrRecord& record = records.emplace_back();
-    record.name = entry.key;
-    record.name_hash = entry.hash;
-    record.body_hash = in.Word();
-    record.counters.resize(version == 1 ? in.rest().size() / kWord : in.Count(kWord));
-    for (uint64_t& count : record.counters) count = in.Word();
-    if (version >= kBitmapVersion) record.bitmap.resize(in.Count(kWord));
-    for (uint8_t& byte : record.bitmap) byte = in.Word();
-    if (version >= kValuesVersion) ReadValueSites(in, record);
-    for (std::vector<ValueSite>& sites : record.value_sites) llvm::for_each(sites, SortByCount);
-    if (record.counters.empty()) return false;
-  } while (!in.rest().empty());
-  return in.ok();
+  bool has_uniformity = false;
+  return DecodeRecords(entry, version(), records, has_uniformity);
 }
 
 absl::StatusOr<Data> IndexedFile::ReadAll() && {
   ReserveOnLargePages(data_.records, table_.size());
   data_.names.reserve(table_.size() + data_.vtables.size());
+  bool has_uniformity = false;
   const bool sound = table_.ForEach([&](const HashTable::Entry& entry) {
     return !entry.key.empty() && data_.AddName(entry.key) == entry.hash &&
-           Decode(entry, data_.records);
+           DecodeRecords(entry, version(), data_.records, has_uniformity);
   });
   if (!sound) return FileError(data_.file, "damaged in its records");
+  if (has_uniformity) data_.Warn(kUniformityLeftOut);
   for (const std::string_view name : data_.vtables) data_.AddName(name);
   return std::move(data_);
 }

@@ -1,6 +1,7 @@
 #include <memory>
 #include <utility>
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 #include "remap/formats/instr/indexed.h"
@@ -39,8 +40,13 @@ void WriteRecord(const InstrRecord& record, unsigned version, Output& out) {
   out.Word(record.body_hash);
   out.Word(record.counters.size());
   for (const uint64_t count : record.counters) out.Word(count);
-  if (version >= kBitmapVersion) out.Word(record.bitmap.size());
-  for (const uint8_t byte : record.bitmap) out.Word(byte);
+  if (version >= kUniformityVersion) {
+    out.SizedAndPadded(llvm::toStringRef(record.bitmap));
+    out.Word(0);  // No block is marked as uniform.
+  } else if (version >= kBitmapVersion) {
+    out.Word(record.bitmap.size());
+    for (const uint8_t byte : record.bitmap) out.Word(byte);
+  }
   WriteValueSites(record, out);
 }
 

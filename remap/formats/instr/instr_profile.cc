@@ -102,7 +102,7 @@ class InstrProfile final : public Profile {
       return FileError(data_.file,
                        "an instrumentation profile can be written only as `text` or `indexed`");
     }
-    ASSIGN_OR_RETURN(const unsigned version, SettleVersion(options.version, data_));
+    ASSIGN_OR_RETURN(const unsigned version, SettleVersion(options, data_));
     Combine();
     KeepMostFrequentValues(data_);
     UnlistVTablesWithSeparator(data_);

@@ -7,7 +7,6 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/formats/instr/bytes.h"
@@ -193,7 +192,6 @@ TEST(InstrProfileTest, AMixOfVersionsGetsTheOldestThatHoldsItAll) {
   EXPECT_EQ(version_of({text}), 12);
   EXPECT_EQ(version_of({as(12), as(11), text}), 11);
   EXPECT_EQ(version_of({as(11), TestData("ir.profraw")}), 12);  // It has vtables.
-  if (LLVM_VERSION_MAJOR < 22) return;
   EXPECT_EQ(version_of({as(13), as(13)}), 13);
   EXPECT_EQ(version_of({as(13), as(12)}), 12);
 }

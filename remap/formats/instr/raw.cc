@@ -1,7 +1,6 @@
 #include "remap/formats/instr/raw.h"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -11,7 +10,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_format.h"
 #include "llvm/Support/MD5.h"
+#include "remap/formats/instr/raw_layout.h"
+#include "remap/formats/instr/version.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::instr {
@@ -19,7 +21,6 @@ namespace {
 
 constexpr uint64_t kMagic64 = 0xff6c70726f667281;  // "\xfflprofr\x81"
 constexpr uint64_t kMagic32 = 0xff6c70726f665281;  // "\xfflprofR\x81"
-constexpr uint64_t kRawVersion = 10;
 
 // The machine that wrote a profile.
 struct Machine {
@@ -36,24 +37,20 @@ std::optional<Machine> MachineOf(std::string_view bytes) {
   return std::nullopt;
 }
 
-// In the order of the file, after the magic number and the version.
-struct Header {
-  uint64_t binary_ids_size, functions, padding_before_counters, counters, padding_after_counters,
-      bitmap_size, padding_after_bitmap, names_size, counters_delta, bitmap_delta, names_delta,
-      vtables, vtable_names_size, last_value_kind;
-};
+std::string UnknownVersion(uint64_t version) {
+  const RawLayout& oldest = kRawLayouts.front();
+  const RawLayout& newest = kRawLayouts.back();
+  return absl::StrFormat(
+      "raw profile version %d cannot be read, only %d to %d (clang %d to %d); convert it first "
+      "with "
+      "`llvm-profdata merge%s` from the LLVM that built the program",
+      version, oldest.version, newest.version, oldest.first_clang, newest.last_clang,
+      version > newest.version ? " --text" : "");
+}
 
-// One entry of the section __llvm_prf_data.
-struct Function {
-  uint64_t name_hash = 0;
-  uint64_t body_hash = 0;
-  uint64_t counters_offset = 0;
+struct Function : RawFunction {
+  uint64_t counters_offset = 0;  // Both are from the start of their section.
   uint64_t bitmap_offset = 0;
-  uint64_t address = 0;
-  uint64_t values_address = 0;
-  uint32_t counters = 0;
-  std::array<uint16_t, 3> value_sites = {};
-  uint32_t bitmap_size = 0;
 };
 
 // Reads one of the profiles in a file.
@@ -62,7 +59,6 @@ class RawReader {
   RawReader(std::string_view bytes, Machine machine, const std::string& file)
       : in_(bytes, machine.order), pointer_size_(machine.pointer_size) {
     data_.file = file;
-    data_.versions = {0};
   }
 
   absl::StatusOr<Data> Read() {
@@ -92,15 +88,21 @@ class RawReader {
   absl::Status ReadHeader() {
     in_.Word();
     const uint64_t version = in_.Word();
-    if (in_.ok() && (version & kVersionMask) != kRawVersion) {
-      return Error("raw profile version " + std::to_string(version & kVersionMask) +
-                   " cannot be read, only version 10 (clang 19 to 22); index it first with "
-                   "`llvm-profdata merge` from the LLVM that built the program");
-    }
-    data_.flags = version & ~kVersionMask & ~kHasMemProf;
-    header_ = {in_.Word(), in_.Word(), in_.Word(), in_.Word(), in_.Word(), in_.Word(), in_.Word(),
-               in_.Word(), in_.Word(), in_.Word(), in_.Word(), in_.Word(), in_.Word(), in_.Word()};
     if (!in_.ok()) return Error("cut short in its header");
+    layout_ = RawLayout::OfVersion(version & kVersionMask);
+    if (layout_ == nullptr) return Error(UnknownVersion(version & kVersionMask));
+    data_.versions = {NewestVersionFor(layout_->first_clang)};
+    data_.flags = version & ~kVersionMask & ~kHasMemProf;
+    header_ = layout_->ReadHeader(in_);
+    if (!in_.ok()) return Error("cut short in its header");
+    // The number of kinds decides the size of each function's entry.
+    if (header_.last_value_kind != layout_->value_kinds() - 1) {
+      return Error(absl::StrFormat(
+          "its last kind of value is %d, where a released clang's raw version %d has %d; it is "
+          "damaged, or needs `llvm-profdata merge --text` from the LLVM that built the program",
+          header_.last_value_kind, layout_->version, layout_->value_kinds() - 1));
+    }
+    if (header_.uniform_counters != 0) data_.Warn(kUniformityLeftOut);
     if ((data_.flags & kNeedsDebugInfo) != 0 || (header_.functions == 0 && header_.counters > 0)) {
       return Error(
           "has counters but no names, as it was built for correlation; index it first with "
@@ -111,12 +113,14 @@ class RawReader {
 
   absl::Status ReadSections() {
     Cursor binary_ids = in_.Part(header_.binary_ids_size);
-    const Cursor functions = in_.Part(header_.functions, 4 * kWord + 4 * pointer_size_);
+    const Cursor functions = in_.Part(header_.functions, layout_->FunctionSize(pointer_size_));
     in_.Take(header_.padding_before_counters);
     counters_ = in_.Part(header_.counters, counter_size());
     in_.Take(header_.padding_after_counters);
     bitmap_ = in_.Part(header_.bitmap_size);
     in_.Take(header_.padding_after_bitmap);
+    in_.Take(header_.uniform_counters, kWord);
+    in_.Take(header_.padding_after_uniform_counters);
     const std::string_view function_names = in_.TakePadded(header_.names_size);
     const Cursor vtables = in_.Part(header_.vtables, kWord + 2 * pointer_size_);
     const std::string_view vtable_names = in_.TakePadded(header_.vtable_names_size);
@@ -139,20 +143,14 @@ class RawReader {
 
   void ReadFunctions(Cursor in) {
     const uint64_t pointer_mask = ~uint64_t{0} >> (8 * (kWord - pointer_size_));
-    functions_.resize(header_.functions);
-    for (Function& function : functions_) {
+    functions_.reserve(header_.functions);
+    while (!in.AtEnd()) {
       // Pointers are relative to their entry, and the deltas to the first entry.
       const size_t entry = in.position();
-      function.name_hash = in.Word();
-      function.body_hash = in.Word();
-      function.counters_offset = (ReadPointer(in) + entry - header_.counters_delta) & pointer_mask;
-      function.bitmap_offset = (ReadPointer(in) + entry - header_.bitmap_delta) & pointer_mask;
-      function.address = ReadPointer(in);
-      function.values_address = ReadPointer(in);
-      function.counters = in.Read<uint32_t>();
-      for (uint16_t& sites : function.value_sites) sites = in.Read<uint16_t>();
-      in.Take(2);
-      function.bitmap_size = in.Read<uint32_t>();
+      const RawFunction function = layout_->ReadFunction(in, pointer_size_);
+      functions_.push_back(
+          {function, (function.counters_pointer + entry - header_.counters_delta) & pointer_mask,
+           (function.bitmap_pointer + entry - header_.bitmap_delta) & pointer_mask});
       if (function.address == 0) continue;
       // Where the linker folded functions together, LLVM takes the least hash.
       uint64_t& hash = function_at_.try_emplace(function.address, function.name_hash).first->second;
@@ -246,7 +244,8 @@ class RawReader {
 
   Cursor in_;
   const size_t pointer_size_;
-  Header header_ = {};
+  const RawLayout* layout_ = nullptr;
+  RawHeader header_;
   Cursor counters_{""};
   Cursor bitmap_{""};
   size_t budget_ = 0;
@@ -262,6 +261,12 @@ class RawReader {
 }  // namespace
 
 bool IsRaw(std::string_view bytes) { return MachineOf(bytes).has_value(); }
+
+const RawLayout* LayoutOfRaw(std::string_view bytes) {
+  const std::optional<Machine> machine = MachineOf(bytes);
+  if (!machine) return nullptr;
+  return RawLayout::OfVersion(Cursor(bytes, machine->order).At(kWord).Word() & kVersionMask);
+}
 
 absl::StatusOr<Data> ReadRaw(const Input& input) {
   Data all;

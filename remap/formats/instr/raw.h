@@ -14,6 +14,9 @@ namespace cxxremap::instr {
 // For either byte order and size of pointer.
 bool IsRaw(std::string_view bytes);
 
+// Null unless the bytes are a raw profile of a known version.
+const RawLayout* LayoutOfRaw(std::string_view bytes);
+
 // Reads every profile in the file. The result points into `input`.
 absl::StatusOr<Data> ReadRaw(const Input& input);
 

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/formats/instr/text.h"
+#include "remap/formats/instr/version.h"
 #include "remap/support/lines.h"
 #include "remap/support/status.h"
 
@@ -55,7 +56,7 @@ class TextReader {
  public:
   explicit TextReader(const Input& text) : text_(text.bytes()), lines_(text_) {
     data_.file = text.name();
-    data_.versions = {0};
+    data_.versions = {kVTablesVersion};
     data_.storage.push_back(std::make_shared<Input>(text));
   }
 

@@ -4,11 +4,12 @@
 #ifndef REMAP_FORMATS_INSTR_VERSION_H_
 #define REMAP_FORMATS_INSTR_VERSION_H_
 
-#include <optional>
+#include <cstdint>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 #include "remap/formats/instr/data.h"
+#include "remap/formats/profile.h"
 
 namespace cxxremap::instr {
 
@@ -19,17 +20,25 @@ inline constexpr unsigned kLogicalCountersVersion = 7;  // Before it, each hashe
 inline constexpr unsigned kMemProfVersion = 8;
 inline constexpr unsigned kBinaryIdsVersion = 9;
 inline constexpr unsigned kTracesVersion = 10;
-inline constexpr unsigned kBitmapVersion = 11;     // clang 18.
-inline constexpr unsigned kVTablesVersion = 12;    // clang 19.
-inline constexpr unsigned kShortHashVersion = 13;  // clang 22: front-end hashes lose 4 bits.
+inline constexpr unsigned kBitmapVersion = 11;
+inline constexpr unsigned kVTablesVersion = 12;
+inline constexpr unsigned kShortHashVersion = 13;   // Front-end hashes keep only kShortHashMask.
+inline constexpr unsigned kUniformityVersion = 14;  // For GPUs. It also packs the bitmaps.
+inline constexpr unsigned kNewestVersion = kUniformityVersion;
+
+inline constexpr uint64_t kShortHashMask = ~uint64_t{0} >> 4;
+
+// The newest version that a clang of this major version reads, as far as is known here.
+unsigned NewestVersionFor(unsigned clang);
 
 absl::Status CheckReadable(unsigned version, std::string_view file);
 
 // Sets `short_digests`, for a raw or text profile that has just been read.
 void NoteHashLength(Data& data);
 
-// Returns `requested`, or else the version that suits the inputs, and fits `data` to it.
-absl::StatusOr<unsigned> SettleVersion(std::optional<unsigned> requested, Data& data);
+// Returns the version that was asked for, or else the one that suits the inputs and the compiler,
+// and fits `data` to it.
+absl::StatusOr<unsigned> SettleVersion(const WriteOptions& options, Data& data);
 
 }  // namespace cxxremap::instr
 
