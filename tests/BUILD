@@ -24,6 +24,12 @@ shell_test(
 )
 
 shell_test(
+    name = "lib_test",
+    data = ["lib.sh"],
+    tags = ["no-sanitizers"],
+)
+
+shell_test(
     name = "match_test",
     data = ["//testdata/demo"],
 )

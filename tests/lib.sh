@@ -3,6 +3,9 @@
 # with `cxxremap` on PATH and the project's files under "$ROOT". If the script defines `set_up_once`,
 # that runs first, and each case starts with a copy of the files that it made.
 #
+# A command that fails inside `$(...)` or `<(...)` fails its case too. Bash still hides one in a
+# condition, after `!`, and before `&&` or `||`: use `run STATUS`, and `matching` for `grep || true`.
+#
 #   bazel test //tests:match_test --test_filter=PATTERN
 #   tests/lib.sh tests/match_test.sh [PATTERN]     # from the root, after `bazel build //:cxxremap`
 
@@ -10,7 +13,7 @@
 export CLANG=clang-19 CLANGXX=clang++-19 PROFDATA=llvm-profdata-19
 
 fail() {
-  echo "FAILED: $*" >&2
+  echo "FAILED: $*" | tee -a "${FAILURES:-/dev/null}" >&2
   exit 1
 }
 
@@ -42,6 +45,9 @@ expect_contains() { grep -qaF -- "$2" "$1" || fail "$1 lacks '$2':"$'\n'"$(head 
 expect_lacks() { [[ $(grep -caF -- "$2" "$1") == 0 ]] || fail "$1 has '$2':"$'\n'"$(head -c 4000 "$1")"; }
 expect_matches() { grep -qaE -- "$2" "$1" || fail "$1 lacks /$2/:"$'\n'"$(head -c 4000 "$1")"; }
 
+# matching GREP_ARGUMENT...: grep, for which finding nothing is no failure.
+matching() { grep "$@" || (($? == 1)); }
+
 # expect_same FILE FILE
 expect_same() { diff -u -- "$1" "$2" >&2 || fail "$1 and $2 differ"; }
 
@@ -71,14 +77,21 @@ expect_same_profile() {
 # The major version of the LLVM that cxxremap was built with.
 llvm_major() { cxxremap --version | sed -E 's/.*LLVM ([0-9]+).*/\1/'; }
 
-# Never call this in a condition, where bash ignores `set -e`.
-run_in_folder() (
-  set -Eeuo pipefail
-  shopt -s inherit_errexit
-  trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-  cd "$1"
-  "$2" </dev/null
-)
+# run_in_folder FOLDER FUNCTION. Never call this in a condition, where bash ignores `set -e`.
+run_in_folder() {
+  # The status of a substitution is often thrown away, so each failure is also noted in a file.
+  local FAILURES=$1.failures
+  (
+    set -Eeuo pipefail
+    shopt -s inherit_errexit
+    trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" | tee -a "$FAILURES" >&2' ERR
+    cd "$1"
+    "$2" </dev/null
+  )
+  local status=$?
+  [[ -e $FAILURES ]] && return 1
+  return $status
+}
 
 run_cases() {
   local script=$1 pattern=$2 work name verdict cases='' failures=0

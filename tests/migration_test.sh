@@ -23,7 +23,7 @@ set_up_once() {
 # compile_with PROFILE: leaves PROFILE.o, and prints how many indirect calls were promoted.
 compile_with() {
   "$CLANGXX" -O2 -DSHOP=store -fprofile-use="$1" -Rpass=pgo-icall-prom -c lib/store.cc -o "$1.o" 2>&1 |
-    { grep -c 'remark: Promote' || true; }
+    matching -c 'remark: Promote'
 }
 
 test_clang_makes_the_same_object_as_from_a_fresh_profile() {
