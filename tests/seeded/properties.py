@@ -1,0 +1,98 @@
+"""What must hold of a conversion and its reports. Each property yields its violations, as text."""
+
+import report
+from judge import FUNCTIONS
+
+
+class Truth:
+    """What is known of a profile and a change without asking cxxremap."""
+
+    def __init__(self, mode, old, change, judge):
+        self.mode = mode
+        self.records = {record.key: record for record in judge.records}
+        assert len(self.records) == len(judge.records), "two records have one mark"
+        self.new_bodies = change.new_bodies if mode.is_instrumented else set()
+        self.unstated = change.unstated | judge.unforeseeable
+
+        both = [*old.functions.values(), *change.program.functions.values()]
+        self._name_ids = {f.id: f.name_id for f in both}
+        self.inlinable = {f.id for f in both if f.inlinable}
+        local = {f.id for f in both if f.is_local}
+        shared_names = {f.name_id for f in both if f.named_after}
+        like_named = {f.id for f in both if f.name_id in shared_names}
+        self.known_by_file = local if mode.is_instrumented else like_named
+
+        if mode.old_unique_names != mode.new_unique_names:
+            self.unstated |= local
+        elif mode.new_unique_names and mode.prefix_map and mode.paths == "absolute":
+            # The suffix is a hash of the mapped path, which no rule spells.
+            self.unstated |= local & change.in_moved_files
+
+    def is_right(self, use):
+        record = self.records[use.key]
+        owner = record.function if record.column == FUNCTIONS else record.needs[0]
+        if self.mode.tells_locals_apart:
+            return use.function == owner
+        return self._name_ids[use.function] == self._name_ids[owner]
+
+    def found(self, uses):
+        return {self.records[use.key] for use in uses if self.is_right(use)}
+
+    def with_new_body(self):
+        return {r for r in self.records.values() if r.function in self.new_bodies}
+
+    def beyond_the_rules(self):
+        return {r for r in self.records.values() if r.functions & self.unstated}
+
+    def hidden_in(self, build):
+        """The records of which this kind of --to cannot say that they fit."""
+        hidden = set()
+        if not build.shows_inlined:
+            hidden |= self.inlinable
+        if not build.shows_files:
+            hidden |= self.known_by_file
+        return {r for r in self.records.values() if r.functions & hidden}
+
+
+def _weight(records, column):
+    return sum(record.weight for record in records if record.column == column)
+
+
+def _listed(records):
+    return "".join(f"\n    {record}" for record in sorted(records, key=lambda r: r.key))
+
+
+def report_is_true(truth, command, text, found, may_claim, may_omit):
+    """The weight that is called usable is that of `found`, but for the records that are excused."""
+    records = set(truth.records.values())
+    for column, claimed in report.usable_weights(text).items():
+        total, actual = _weight(records, column), _weight(found, column)
+        said = f"{command} calls {claimed} of the {column}' weight usable, and {actual} is found"
+        if report.total_weights(text)[column] != total:
+            yield f"wrong total: {command} does not give the {column} a weight of {total}"
+        elif claimed > _weight(found | may_claim, column):
+            missing = [r for r in records - found - may_claim if r.column == column]
+            yield f"over-claim: {said}. Not found:{_listed(missing)}"
+        elif claimed < _weight(found - may_omit, column):
+            yield f"under-claim: {said}"
+
+
+def does_no_harm(found_before, found):
+    if lost := found_before - found:
+        yield f"harm: found in the old profile, but not in the converted one:{_listed(lost)}"
+
+
+def gives_none_anothers_counts(truth, uses):
+    for use in sorted(uses, key=lambda use: (use.key, use.function)):
+        if not truth.is_right(use):
+            yield f"wrong match: the function on line {use.function} gets {truth.records[use.key]}"
+
+
+def recovers(truth, build, found, found_without_to):
+    """Keeps a conversion that does nothing, and says so, from passing."""
+    records = set(truth.records.values())
+    stated = records - truth.beyond_the_rules() - truth.with_new_body()
+    if lost := stated - truth.hidden_in(build) - found:
+        yield f"not recovered: the rules and --to tell the new name of:{_listed(lost)}"
+    elif lost := (stated & found_without_to) - found:
+        yield f"worse than without --to: only that recovers:{_listed(lost)}"

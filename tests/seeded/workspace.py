@@ -1,0 +1,94 @@
+"""A folder in which programs are built. All that happens there is also written to replay.sh."""
+
+import shlex
+import shutil
+import subprocess
+
+from source import source_of
+
+CLANG = "clang-19"
+
+
+class CommandFailed(Exception):
+    pass
+
+
+class Workspace:
+    def __init__(self, root):
+        self.root = root
+        if (root / "replay.sh").exists():  # An earlier run kept it.
+            shutil.rmtree(root)
+        (root / "out").mkdir(parents=True)
+        self._log(f"cd {shlex.quote(str(root))}")
+
+    def _log(self, text):
+        with open(self.root / "replay.sh", "a") as script:
+            print(text, file=script)
+
+    def write(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text)
+        self._log(f"cat >{path} <<'END'\n{text}END")
+        return path
+
+    def write_lines(self, path, lines):
+        return self.write(path, "".join(f"{line}\n" for line in lines))
+
+    def read(self, path):
+        return (self.root / path).read_bytes()
+
+    def run(self, *command):
+        self._log(shlex.join(command))
+        result = subprocess.run(
+            command,
+            cwd=self.root,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if result.returncode != 0:
+            raise CommandFailed(
+                f"{shlex.join(command)} exited with {result.returncode}:\n{result.stderr[-2000:]}"
+            )
+        return result
+
+
+class Sources:
+    """The old or the new program. The new takes the old one's place on disk, as in a checkout."""
+
+    def __init__(self, workspace, mode, program, is_new):
+        self.workspace = workspace
+        self.program = program
+        self.side = "new" if is_new else "old"
+        self._flags = mode.flags(workspace.root, is_new)
+        self._llvm_options = mode.llvm_options()
+        self._paths = [mode.spell(workspace.root, path) for path in program.files]
+        for file, path in enumerate(program.files):
+            workspace.write(path, source_of(program, file))
+
+    def output(self, name):
+        return f"out/{self.side}-{name}"
+
+    def compile(self, name, *flags, llvm_options=()):
+        """Returns the objects, and what the compiler printed."""
+        options = [
+            word for each in (*self._llvm_options, *llvm_options) for word in ("-mllvm", each)
+        ]
+        objects, printed = [], ""
+        for file, path in enumerate(self._paths):
+            objects.append(self.output(f"{name}.{file}.o"))
+            command = [CLANG, *self._flags, *options, *flags, "-c", path, "-o", objects[-1]]
+            printed += self.workspace.run(*command).stderr
+        return objects, printed
+
+    def link(self, name, objects, *flags, llvm_options=()):
+        """Returns the executable, and what the linker printed."""
+        options = [f"-Wl,-mllvm,{each}" for each in (*self._llvm_options, *llvm_options)]
+        command = [CLANG, *self._flags, "-fuse-ld=lld", "-Wl,--threads=1", *options, *flags]
+        result = self.workspace.run(*command, *objects, "-o", self.output(name))
+        return self.output(name), result.stderr
+
+    def build(self, name, *flags):
+        objects, _ = self.compile(name, *flags)
+        return self.link(name, objects, *flags)[0]
