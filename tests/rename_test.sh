@@ -46,6 +46,42 @@ test_agrees_with_both_on_moves_into_and_out_of_std() {
   done
 }
 
+test_agrees_with_gcc_on_coroutines_and_vector_variants() {
+  cat >a.cc <<'END'
+#include <coroutine>
+struct Task {
+  struct promise_type {
+    Task get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() {}
+  };
+};
+namespace mill {
+struct Part;
+Task run(Part*) { co_await std::suspend_always{}; }
+__attribute__((simd)) float half(float x) { return x / 2; }
+}
+END
+  for name in mill smithy; do
+    g++ -std=c++20 -O2 -Dmill=$name -S a.cc -o out.s
+    sed -n 's/^\t\.type\t\(_Z[^,]*\),.*/\1/p' out.s >$name
+  done
+  expect_matches mill 'Frame\.actor'
+  expect_matches mill '^_ZGV'
+  echo 'rename mill smithy' >rules
+  run 0 cxxremap rename -r rules <mill
+  expect_same smithy stdout
+  run 0 cxxremap match mill smithy -r rules
+  paste -d' ' mill smithy >truth
+  expect_same truth stdout
+
+  echo 'rename pow power' >rules
+  run 0 cxxremap rename _ZGVdN4vv_pow -r rules
+  expect_lines stdout _ZGVdN4vv_power
+}
+
 test_takes_arguments_and_goes_backwards() {
   echo 'rename shop::Basket shop::v2::Cart' >rules
   # shop::Basket::add(shop::Basket&) and shop::v2::Cart::add(shop::v2::Cart&)

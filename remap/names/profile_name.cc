@@ -25,8 +25,10 @@ size_t FindSeparator(llvm::StringRef name) {
 }
 
 size_t FindSuffixes(llvm::StringRef name) {
-  // GCC calls an unnamed class "._anon_3" or "._3", in the middle of a mangled name.
+  // GCC calls an unnamed class "._anon_3" or "._3", and a coroutine's frame "SYMBOL.Frame", in
+  // the middle of a mangled name.
   const auto is_unnamed_class = [](llvm::StringRef rest) {
+    if (rest.starts_with(".Frame") || rest.starts_with(".frame")) return true;
     return rest.consume_front("._") && !rest.empty() &&
            (rest.starts_with("anon_") || llvm::isDigit(rest[0]));
   };

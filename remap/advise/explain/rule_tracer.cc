@@ -47,7 +47,12 @@ class RuleTracer::Proof {
   void Symbols(const ProfileName& a, const ProfileName& b) {
     if (a.IsFileInitializer()) return FileNames(a.symbol, b.symbol);
     const Term* old_term = parser_.Parse(a.symbol).term;
-    Walk(old_term, parser_.Parse(b.symbol).term, 0);
+    const Term* new_term = parser_.Parse(b.symbol).term;
+    Walk(old_term, new_term, 0);
+    // Friends and concept-ids were made alike as they were parsed, which leaves no trace.
+    if (used_.empty() && set_.Has(Rule::Kind::kIgnore) && KeyOf(old_term) == KeyOf(new_term)) {
+      used_.push_back(ignore_rule_);
+    }
   }
 
   void FileNames(std::string_view a, std::string_view b) {

@@ -34,6 +34,7 @@ cc_library(
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",
         "//remap/names/rules",
+        "//remap/names/rules:presets",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:inlined_vector",

@@ -2,8 +2,10 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/itanium/for_each_term.h"
+#include "remap/names/itanium/levels.h"
 #include "remap/names/itanium/parser.h"
 #include "remap/names/profile_name.h"
+#include "remap/names/rules/presets.h"
 
 namespace cxxremap {
 namespace {
@@ -15,10 +17,12 @@ struct Marks {
   bool libcxx = false;
   bool cxx11_abi = false;
   bool constraints = false;
+  bool friends_in_namespaces = false;
 };
 
 bool IsLibcxxNamespace(llvm::StringRef name) {
-  return name == "__1" || name == "__2" || name == "__ndk1" || name == "__Cr" || name == "__u";
+  const llvm::StringRef preset = FindPreset("libc++-versions")->text;
+  return preset.contains(" St" + std::to_string(name.size()) + name.str() + " ");
 }
 
 Marks MarksOn(const Functions& functions) {
@@ -32,6 +36,9 @@ Marks MarksOn(const Functions& functions) {
     ForEachTerm(*symbol, [&](const Term& term) {
       marks.constraints |= term.IsWrapper() && term.kind >= Kind::kDeclared;
       marks.cxx11_abi |= term.kind == Kind::kTag && term.text() == "cxx11";
+      marks.friends_in_namespaces |= term.kind == Kind::kScoped &&
+                                     HasWrapper(term.right, Kind::kDeclared) &&
+                                     OutsideTemplates(term.left) == term.left;
       if (term.kind != Kind::kScoped || term.left->key != std->key || !term.right->IsLeaf()) return;
       marks.libcxx |= IsLibcxxNamespace(term.right->text());
       marks.cxx11_abi |= term.right->text() == "__cxx11";
@@ -53,7 +60,10 @@ std::vector<Proposal> LikelyPresets(const Functions& vanished, const Functions& 
   } else if (before.cxx11_abi != after.cxx11_abi) {
     presets.push_back({"use libstdc++-cxx11-abi"});
   }
-  if (before.constraints != after.constraints) presets.push_back({"use clang-18-mangling"});
+  if (before.constraints != after.constraints ||
+      before.friends_in_namespaces != after.friends_in_namespaces) {
+    presets.push_back({"use clang-18-mangling"});
+  }
   return presets;
 }
 

@@ -14,7 +14,6 @@ cc_library(
     ],
     hdrs = [
         "arena.h",
-        "disjoint_sets.h",
         "equivalences.h",
         "fingerprint.h",
         "for_each_term.h",

@@ -114,12 +114,14 @@ class Parser::Demangler
   const Term* Symbol();
   const Term* Encoding();
   const Term* SpecialName();
+  const Term* VectorVariant();
   const Term* Entity();
   const Term* Name(const Term* root);
   const Term* NestedName(const Term* root);
   const Term* UnscopedName(const Term* root);
   const Term* LocalName();
   const Term* LocalEntity(const Term* scope);
+  const Term* CoroutineFrame();
   const Term* Member(const Term* scope, const Term* module);
   const Term* UnusualMember(const Term* scope, const Term* module);
   const Term* BareName(const Term* scope);
@@ -148,6 +150,7 @@ class Parser::Demangler
   // Expressions.
   const Term* Expression();
   const Term* Literal();
+  const Term* ConceptId(const Term* encoding);
   const Term* UnresolvedName();
   const Term* UnresolvedQualifiers();
   const Term* QualifierLevels(const Term* scope);

@@ -6,8 +6,21 @@
 
 #include "remap/names/itanium/demangler.h"
 #include "remap/names/itanium/demangler_pieces.h"
+#include "remap/names/itanium/levels.h"
 
 namespace cxxremap {
+
+inline bool IsTemplateId(const Term& term) {
+  return term.kind == Kind::kJoin && term.left->kind == Kind::kIdentifier;
+}
+
+// A concept is in a namespace, and has template arguments.
+inline bool MayBeConceptId(const Term& qualifiers, const Term& base) {
+  Levels levels;
+  return IsTemplateId(base) && qualifiers.kind == Kind::kUnresolved &&
+         Dissect(qualifiers.left, levels)->kind == Kind::kRoot &&
+         OutsideTemplates(qualifiers.left) == qualifiers.left;
+}
 
 inline const Term* Parser::Demangler::Expression() {
   return Delegated([this] { return parseExpr(); });
@@ -20,7 +33,9 @@ inline const Term* Parser::Demangler::Literal() {
   const Term* subject = nullptr;
   if (Eat('Z') || (*First == '_' && consumeIf("_Z"))) {
     const Term* opening = Since(start);
-    subject = Both(Kind::kJoin, opening, Encoding());
+    const Term* encoding = Encoding();
+    if (const Term* id = ConceptId(encoding)) return Eat('E') ? id : nullptr;
+    subject = Both(Kind::kJoin, opening, encoding);
     start = First;
   } else {
     subject = Both(Kind::kJoin, stock_->internal, Type());
@@ -32,11 +47,25 @@ inline const Term* Parser::Demangler::Literal() {
   return subject != nullptr && Eat('E') ? make_.Join(subject, Since(start)) : nullptr;
 }
 
+// Until clang 17, `ns::Small<T>` is mangled like a variable, and from 18 as the source spells it.
+// Under `ignore constraints` both are read as the bare `Small<T>`. Null for anything else.
+inline const Term* Parser::Demangler::ConceptId(const Term* encoding) {
+  if (!make_.rules().ignores_constraints() || encoding == nullptr) return nullptr;
+  const Term* name = encoding->kind == Kind::kEntity ? encoding->left : encoding;
+  if (name->kind != Kind::kTemplated || name->left->kind != Kind::kScoped) return nullptr;
+  if (OutsideTemplates(name) != name->left->left) return nullptr;
+  const Term* arguments = make_.Join(make_.Leaf(Kind::kText, "I"), name->right);
+  return make_.Join(name->left->right, make_.Join(arguments, stock_->end));
+}
+
 inline const Term* Parser::Demangler::UnresolvedName() {
   if (First[0] != 's' || First[1] != 'r') return UnresolvedBase();
   const Term* code = Take(2);
-  const Term* qualifiers = Both(Kind::kJoin, code, UnresolvedQualifiers());
-  return qualifiers != nullptr ? Both(Kind::kJoin, qualifiers, UnresolvedBase()) : nullptr;
+  const Term* qualifiers = UnresolvedQualifiers();
+  const Term* base = qualifiers != nullptr ? UnresolvedBase() : nullptr;
+  if (base == nullptr) return nullptr;
+  if (make_.rules().ignores_constraints() && MayBeConceptId(*qualifiers, *base)) return base;
+  return make_.Join(make_.Join(code, qualifiers), base);
 }
 
 // After "sr", GCC always writes a type. clang does too if the source names a template parameter,

@@ -3,8 +3,11 @@
 #ifndef REMAP_NAMES_ITANIUM_DEMANGLER_NAMES_H_
 #define REMAP_NAMES_ITANIUM_DEMANGLER_NAMES_H_
 
+#include <algorithm>
+
 #include "remap/names/itanium/demangler.h"
 #include "remap/names/itanium/demangler_pieces.h"
+#include "remap/names/itanium/levels.h"
 
 namespace cxxremap {
 
@@ -64,7 +67,23 @@ inline const Term* Parser::Demangler::SpecialName() {
     const Term* code = Take(2);
     return Both(Kind::kJoin, code, Module(nullptr));
   }
+  if (First[0] == 'G' && First[1] == 'V' && (IsLower(First[2]) || First[2] == '_')) {
+    return VectorVariant();
+  }
   return Delegated([this] { return parseSpecialName(); });
+}
+
+// The vector function ABI: "GV", an instruction set, a mask, a length, parameters, "_" and a
+// symbol.
+inline const Term* Parser::Demangler::VectorVariant() {
+  const char* start = First;
+  First += 2;
+  if (!consumeIf("_LLVM_")) ++First;
+  if (!Eat('M') && !Eat('N')) return nullptr;
+  while (IsDigit(*First) || IsLower(*First) || IsOneOf(*First, "LRU")) ++First;
+  if (!Eat('_') || First == Last || std::find(First, Last, '.') != Last) return nullptr;
+  const Term* shape = Since(start);
+  return Both(Kind::kVector, Symbol(), shape);
 }
 
 inline const Term* Parser::Demangler::Entity() {
@@ -184,6 +203,9 @@ inline const Term* Parser::Demangler::LocalName() {
 inline const Term* Parser::Demangler::LocalEntity(const Term* scope) {
   const bool string_literal = First[0] == 's' && !IsLower(First[1]);
   if (string_literal) return make_.Pair(Kind::kScoped, scope, Take(1));
+  if (const Term* frame = IsDigit(*First) ? CoroutineFrame() : nullptr) {
+    return make_.Pair(Kind::kScoped, scope, frame);
+  }
   const bool local_again = *First == 'Z';
   const Term* entity = Name(scope);
   if (entity == nullptr) return nullptr;
@@ -192,6 +214,20 @@ inline const Term* Parser::Demangler::LocalEntity(const Term* scope) {
   if (root->key == scope->key && !local_again) return entity;
   // It began with a substitution from elsewhere, which must not hide the function.
   return make_.Pair(Kind::kScoped, scope, make_.Pair(Kind::kEntity, entity, nullptr));
+}
+
+// GCC names this local class after its function's symbol, which says nothing that the scope does
+// not, and changes with it. Reads nothing if the next identifier is no such name.
+inline const Term* Parser::Demangler::CoroutineFrame() {
+  constexpr size_t kSize = std::string_view(".Frame").size();
+  const char* start = First;
+  const std::string_view text = SourceName();
+  if (text.size() > kSize && text[text.size() - kSize] == '.') {
+    const std::string_view ending = text.substr(text.size() - kSize);
+    if (ending == ".Frame" || ending == ".frame") return make_.LeafOfKept(Kind::kFrame, ending);
+  }
+  First = start;
+  return nullptr;
 }
 
 CXXREMAP_ALWAYS_INLINE inline const Term* Parser::Demangler::Member(const Term* scope,
@@ -218,6 +254,9 @@ inline const Term* Parser::Demangler::UnusualMember(const Term* scope, const Ter
     if (module == nullptr) return nullptr;
   }
   const Term* as_friend = *First == 'F' && scope != stock_->root ? Take(1) : nullptr;
+  // A constrained friend is in its namespace until clang 17, and in its class template from 18 or,
+  // if it is a template too, from 20.
+  if (as_friend != nullptr && make_.rules().ignores_constraints()) scope = OutsideTemplates(scope);
   const bool internal = Eat('L');
   const Term* name = BareName(scope);
   if (name == nullptr) return nullptr;

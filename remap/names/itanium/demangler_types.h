@@ -4,6 +4,7 @@
 #define REMAP_NAMES_ITANIUM_DEMANGLER_TYPES_H_
 
 #include "remap/names/itanium/demangler.h"
+#include "remap/names/itanium/demangler_expressions.h"
 #include "remap/names/itanium/demangler_pieces.h"
 
 namespace cxxremap {
@@ -189,8 +190,12 @@ CXXREMAP_ALWAYS_INLINE inline const Term* Parser::Demangler::Argument() {
 
 inline const Term* Parser::Demangler::UnusualArgument() {
   switch (*First) {
-    case 'L':
-      return Literal();
+    case 'L': {
+      const Term* literal = Literal();
+      if (literal == nullptr || !IsTemplateId(*literal)) return literal;
+      // It was a concept-id, which is an expression.
+      return make_.Join(make_.Join(make_.Leaf(Kind::kText, "X"), literal), stock_->end);
+    }
     case 'I':  // How old GCCs open a pack.
     case 'J':
       return BracketedArguments();

@@ -75,6 +75,7 @@ class Equivalences {
     return Mix(kind, KeyOf(left), KeyOf(right));
   }
 
+  bool ignores_constraints() const { return ignore_constraints_; }
   const TagClasses& tags() const { return *tags_; }
   const StockTerms& stock() const { return stock_; }
 

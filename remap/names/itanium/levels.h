@@ -44,6 +44,16 @@ inline const Term* BarePath(llvm::ArrayRef<Level> levels, TermFactory& make) {
   return path;
 }
 
+// The scope around the outermost template in a name, or the name if it has none.
+inline const Term* OutsideTemplates(const Term* name) {
+  Levels levels;
+  Dissect(name, levels);
+  for (const Level& level : levels) {
+    if (level.templated != nullptr) return level.scoped->left;
+  }
+  return name;
+}
+
 // The ABI tags of an unqualified name.
 inline llvm::SmallVector<const Term*, 2> TagsOf(const Term* name) {
   llvm::SmallVector<const Term*, 2> tags;

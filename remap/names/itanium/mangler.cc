@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <string_view>
 
 #include "llvm/ADT/DenseMap.h"
@@ -86,6 +87,7 @@ class Mangler {
       case Kind::kOperator:
       case Kind::kBuiltin:
       case Kind::kFileName:
+      case Kind::kFrame:
       case Kind::kText:
         out_ += term.text();
         return;
@@ -116,6 +118,9 @@ class Mangler {
         QualifierLevels(*term.left);
         out_ += 'E';
         return;
+      case Kind::kVector:
+        Write(term.right);
+        return Symbol(*term.left);
       case Kind::kTagged:
       case Kind::kConstrained:
       case Kind::kLocal:
@@ -184,6 +189,7 @@ class Mangler {
       out_ += 'M';
     } else if (name.kind == Kind::kScoped) {
       Prefix(*name.left);
+      if (name.right->kind == Kind::kFrame) FrameName(name);
       Write(name.right);
     } else if (name.kind == Kind::kTemplated) {
       Prefix(*name.left);
@@ -191,6 +197,18 @@ class Mangler {
     } else {
       out_ += '?';  // A rule put a type where only a name can be. The result will not parse.
     }
+  }
+
+  // What comes before ".Frame": a length, and the coroutine's whole symbol.
+  CXXREMAP_NEVER_INLINE void FrameName(const Term& frame) {
+    if (frame.left->kind != Kind::kLocal) return;
+    const auto inner = std::make_unique<Mangler>();
+    inner->depth_ = depth_;
+    inner->steps_ = steps_;
+    inner->Symbol(*frame.left->left->left);
+    steps_ = inner->steps_;
+    Number(inner->out_.size() + frame.right->length, 10);
+    out_ += inner->out_;
   }
 
   void Arguments(const Term& arguments) {

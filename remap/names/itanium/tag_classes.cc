@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "remap/names/itanium/disjoint_sets.h"
+#include "llvm/ADT/IntEqClasses.h"
 
 namespace cxxremap {
 
@@ -16,14 +16,14 @@ TagClasses::TagClasses(const std::vector<Equation>& equations) : unscoped_(Close
 
 TagClasses::Classes TagClasses::Close(const std::vector<Equation>& equations,
                                       std::string_view scope) {
-  DisjointSets sets;
+  llvm::IntEqClasses sets;
   std::vector<std::string_view> texts;
   std::map<std::string_view, uint32_t> ids;
   const auto id_of = [&](std::string_view text) {
     const auto [entry, added] = ids.try_emplace(text, texts.size());
     if (added) {
-      sets.Add();
       texts.push_back(text);
+      sets.grow(texts.size());
     }
     return entry->second;
   };
@@ -31,7 +31,7 @@ TagClasses::Classes TagClasses::Close(const std::vector<Equation>& equations,
   for (const Equation& equation : equations) {
     if (!equation.scope.empty() && equation.scope != scope) continue;
     const uint32_t a = id_of(equation.a);
-    sets.Join(a, id_of(equation.b));
+    sets.join(a, id_of(equation.b));
   }
 
   // A tag that two patterns share links their classes, whether or not any name has it.
@@ -43,16 +43,16 @@ TagClasses::Classes TagClasses::Close(const std::vector<Equation>& equations,
   for (uint32_t id = 1; id < texts.size(); ++id) {
     const auto own = wildcards.find(id);
     for (const auto& [other, pattern] : wildcards) {
-      if (sets.Find(id) == sets.Find(other)) continue;
+      if (sets.findLeader(id) == sets.findLeader(other)) continue;
       if (own == wildcards.end() ? pattern.Matches(texts[id]) : pattern.Overlaps(own->second)) {
-        sets.Join(id, other);
+        sets.join(id, other);
       }
     }
   }
 
   Classes classes;
   for (uint32_t id = 1; id < texts.size(); ++id) {
-    const std::string_view name = texts[sets.Find(id)];
+    const std::string_view name = texts[sets.findLeader(id)];
     if (const auto wildcard = wildcards.find(id); wildcard != wildcards.end()) {
       classes.of_wildcard.emplace_back(std::move(wildcard->second), name);
     } else {

@@ -22,6 +22,7 @@ enum class Kind : uint8_t {
   kBuiltin,     // A type that is never substituted.
   kTag,         // An ABI tag. Its key is zero if the rules equate it with no tag.
   kFileName,    // A source file's base name.
+  kFrame,       // ".Frame", after the mangled function in GCC's name for a coroutine's frame.
   kText,        // Any other piece of the mangling. No rule reaches it.
 
   // Wrappers: the left term, and something more. They add to its key, so their order is immaterial
@@ -48,6 +49,7 @@ enum class Kind : uint8_t {
   kModule,      // parent module if any, name
   kUnresolved,  // The qualifiers of a dependent name, as the source spells them.
   kBlock,       // enclosing function, "_block_invoke" and number
+  kVector,      // scalar function or C name, "GV" and the shape of its vector variant
   kPath,        // folder, component
 };
 

@@ -81,7 +81,8 @@ class TermRewriter {
       if (const auto known = done_.find(term); known != done_.end()) return known->second;
     }
     too_deep_ |= ++depth_ > kMaxWalkDepth;
-    const Term* result = make_.AsOccurrence(VisitPair(term), term->occurrence);
+    const Term* result = term->kind == Kind::kScoped ? VisitScoped(term) : VisitPair(term);
+    result = make_.AsOccurrence(result, term->occurrence);
     --depth_;
     if (term->MayBeShared()) done_[term] = result;
     return result;
@@ -89,7 +90,6 @@ class TermRewriter {
 
   const Term* VisitPair(const Term* term) {
     if (term->kind == Kind::kTemplated) GiveUp(rules_.constraints());
-    if (term->kind == Kind::kScoped) return VisitScoped(term);
     if (const Target* target = rules_.Find(*term)) return Replacement(*target);
     if (term->kind == Kind::kUnresolved) return Rebuilt(term, Qualifiers(term->left), nullptr);
     const Term* outer = function_;
@@ -108,11 +108,14 @@ class TermRewriter {
     if (target != nullptr && !target->is_rename) return Replacement(*target);
     const Term* bare = Unwrapped(term->right);
     if (term->left->kind == Kind::kRoot && bare->IsLeaf()) GiveUp(rules_.TagAdder(bare->text()));
+    const Term* renamed = rules_.EndingIn(*bare) != nullptr ? Renamed(term, term) : nullptr;
+    return renamed != nullptr ? renamed : InScope(term, Visit(term->left));
+  }
+
+  // A name that no rule is about as it stands, given what became of its scope.
+  CXXREMAP_NEVER_INLINE const Term* InScope(const Term* term, const Term* scope) {
+    const Term* bare = Unwrapped(term->right);
     const bool may_be_renamed = rules_.EndingIn(*bare) != nullptr;
-    if (may_be_renamed) {
-      if (const Term* renamed = Renamed(term, term)) return renamed;
-    }
-    const Term* scope = Visit(term->left);
     const bool dependent = may_be_renamed && IsDependent(scope);  // T::fill
     const Term* result =
         Rebuilt(term, scope,

@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "remap/names/itanium/disjoint_sets.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "remap/names/rules/equation_terms.h"
 
 namespace cxxremap {
@@ -24,7 +24,7 @@ class Closure {
       const EquationTerms terms = TermsOf(*equation, parser);
       const uint32_t a = Intern(*terms.old_side);
       const uint32_t b = Intern(*terms.new_side);
-      classes_.Join(a, b);
+      classes_.join(a, b);
       if (equation->form == Equation::Form::kQualifiedName) renames_.emplace_back(a, b);
     }
   }
@@ -68,20 +68,23 @@ class Closure {
   }
 
   void AddNode(const Term& term) {
-    classes_.Add();
+    classes_.grow(nodes_.size() + 1);
     Node& node = nodes_.emplace_back(Node{term, term.key, 0, 0});
     if (term.IsLeaf()) return;
     if (term.left != nullptr) node.term.left = &nodes_[node.left = ids_[term.left->key]].term;
     if (term.right != nullptr) node.term.right = &nodes_[node.right = ids_[term.right->key]].term;
   }
 
+  // A join shortens the path to the leader and a search does not, so that a chain is walked once.
+  uint32_t Leader(uint32_t id) { return classes_.join(id, classes_.findLeader(id)); }
+
   std::vector<uint8_t> FlagsByClass() {
     std::vector<uint8_t> flags(nodes_.size());
     for (const auto& [a, b] : renames_) {
-      const bool moved = classes_.Find(nodes_[a].left) != classes_.Find(nodes_[b].left);
-      flags[classes_.Find(a)] |= Term::kRenamed | (moved ? Term::kMoved : 0);
-      flags[classes_.Find(nodes_[a].right)] |= Term::kEndsRename;
-      flags[classes_.Find(nodes_[b].right)] |= Term::kEndsRename;
+      const bool moved = Leader(nodes_[a].left) != Leader(nodes_[b].left);
+      flags[Leader(a)] |= Term::kRenamed | (moved ? Term::kMoved : 0);
+      flags[Leader(nodes_[a].right)] |= Term::kEndsRename;
+      flags[Leader(nodes_[b].right)] |= Term::kEndsRename;
     }
     return flags;
   }
@@ -89,15 +92,16 @@ class Closure {
   // Joins the classes of nodes with equal signatures. Returns whether there were any to join.
   bool Round() {
     const std::vector<uint8_t> flags = FlagsByClass();
-    absl::flat_hash_map<Fingerprint, uint32_t> bearers = ids_;
+    absl::flat_hash_map<Fingerprint, uint32_t> by_signature = ids_;
     Equivalences::Table table;
     bool joined = false;
     for (uint32_t id = 0; id < nodes_.size(); ++id) {
       Term& term = nodes_[id].term;
       const Fingerprint signature =
           term.IsLeaf() ? nodes_[id].own_key : rules_->Signature(term.kind, term.left, term.right);
-      joined |= classes_.Join(id, bearers.try_emplace(signature, id).first->second);
-      const uint32_t first = classes_.Find(id);
+      const uint32_t same = by_signature.try_emplace(signature, id).first->second;
+      joined |= Leader(id) != Leader(same);
+      const uint32_t first = classes_.join(id, same);
       term.key = nodes_[first].own_key;
       term.flags = flags[first] | (term.IsWrapper() ? term.left->flags : 0);
       if (term.key != signature || flags[first] != 0)
@@ -112,7 +116,7 @@ class Closure {
   std::unique_ptr<const Equivalences> rules_;
   std::deque<Node> nodes_;
   absl::flat_hash_map<Fingerprint, uint32_t> ids_;
-  DisjointSets classes_;
+  llvm::IntEqClasses classes_;
   std::vector<std::pair<uint32_t, uint32_t>> renames_;
 };
 
