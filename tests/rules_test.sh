@@ -46,6 +46,62 @@ test_a_preset_follows_what_clang_18_began_to_mangle() {
   expect_preset_matches clang-18-mangling clang17 default '^_ZN4user'
 }
 
+test_a_preset_follows_friends_and_concept_ids_up_to_clang_22() {
+  for version in 17 19 latest; do
+    clang++-22 -std=c++20 -fclang-abi-compat=$version -S "$ROOT/testdata/mangling/concepts.cc" -o out.s
+    sed -n 's/^\t\.type\t\(_Z[^,]*\),.*/\1/p' out.s >$version
+  done
+  echo 'use clang-18-mangling' >rules
+  for version in 17 19; do
+    run 1 cmp $version latest
+    run 0 cxxremap match $version latest -r rules
+    paste -d' ' $version latest >truth
+    expect_same truth stdout
+    expect_lines stderr
+    run 0 cxxremap infer $version latest
+    expect_matches stdout '^use clang-18-mangling$'
+  done
+}
+
+test_presets_know_the_inline_namespaces_of_both_libraries() {
+  echo 'use libstdc++-to-libc++' >rules
+  while read -r old new _; do
+    run 0 cxxremap explain "$old" "$new" -r rules
+  done <<'END'
+_Z1fNSt7__n486116coroutine_handleIvEE _Z1fNSt3__116coroutine_handleIvEE f(std::coroutine_handle<>)
+_Z1fNSt2Cr5mutexE _Z1fNSt4__Cr5mutexE f(std::mutex)
+_Z1fNSt3__14__fs10filesystem4pathE _Z1fNSt3__210filesystem4pathE f(std::filesystem::path)
+_Z5parsev _Z5parseB10llvm18_nuav parse(), which returns a std::expected
+END
+}
+
+test_a_file_of_pairs_renames_as_it_does_for_llvm_profdata() {
+  # push() and pull() swap names, a C function gets another, and the static f() moves as g().
+  lines pairs '_Z4pushv _Z4pullv' '_Z4pullv _Z4pushv' 'old_api new_api' 'a.cc;_ZL1fv b.cc;_ZL1gv' 'absent gone'
+  { echo :ir && record _Z4pushv 1 1 && record _Z4pullv 2 2 && record old_api 3 3 && record 'a.cc;_ZL1fv' 4 4; } >old
+  "$PROFDATA" merge old --remapping-file=pairs -o expected
+  run 0 cxxremap convert old -r pairs -o alone
+  expect_same_profile expected alone
+  expect_lacks stderr 'matched nothing'
+  run 0 cxxremap convert old -r pairs --to expected -o matched
+  expect_same_profile expected matched
+
+  echo 'uses libc++-versions' >typo
+  expect_error "did you mean 'use'" cxxremap convert old -r typo -o alone
+  echo 'Cup Mug' >keywordless
+  run 0 cxxremap convert old -r keywordless -o alone
+  expect_contains stderr "'Cup Mug' matched nothing"
+}
+
+test_a_rule_that_leaves_a_name_ambiguous_did_match() {
+  lines old _ZN1a1fEv # a::f()
+  lines new _ZN1b1fEv _ZN1c1fEv
+  lines rules 'rename a b' 'rename a c'
+  run 0 cxxremap match old new -r rules
+  expect_lines stdout
+  expect_lacks stderr 'matched nothing'
+}
+
 test_a_printed_preset_works_as_a_rule_file() {
   run 0 cxxremap presets
   expect_eq "$(wc -l <stdout)" 4

@@ -20,6 +20,7 @@ cc_library(
     ],
     deps = [
         "//remap/names:profile_name",
+        "//remap/names/index",
         "//remap/names/itanium:parser",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",

@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
+#include "cxxremap/index.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "remap/advise/explain/vocabulary.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/rule_set.h"
@@ -15,8 +17,13 @@ namespace {
 // Looking for a near name reads the whole vocabulary, and nobody reads that many warnings.
 constexpr size_t kMaxSuggestions = 20;
 
-// The same for a rule's copy in another file, and for the other half of a swap.
+// An ambiguous name's candidates need much the same rules, so the first few stand for all.
+constexpr size_t kMaxCandidates = 8;
+
+// The same for a rule's copy in another file, and for the other half of a swap. A file of pairs
+// lists a whole program, of which a profile has only a part, so it counts as one rule.
 std::string Identity(const Rule& rule) {
+  if (rule.IsPair()) return rule.file;
   if (rule.new_side.empty()) return rule.text;
   const auto [low, high] = std::minmax(rule.old_side, rule.new_side);
   return std::to_string(static_cast<int>(rule.kind)) + "\n" + low + "\n" + high;
@@ -31,7 +38,8 @@ bool MayHaveMoved(std::string_view old_name, std::string_view new_name) {
 
 std::vector<const Rule*> UnusedRules(const Rules& rules,
                                      const std::vector<std::string_view>& old_names,
-                                     const std::vector<std::string_view>& matches) {
+                                     const std::vector<std::string_view>& matches,
+                                     const std::vector<std::string_view>& new_names) {
   absl::flat_hash_set<std::string> unused;
   for (const Rule& rule : RuleSet::Of(rules).rules()) {
     if (rule.used_by == nullptr) unused.insert(Identity(rule));
@@ -39,6 +47,14 @@ std::vector<const Rule*> UnusedRules(const Rules& rules,
   if (unused.empty()) return {};
 
   RuleTracer tracer(rules);
+  const auto credit = [&](std::string_view old_name, std::string_view new_name) {
+    for (const Rule* rule : tracer.RulesBetween(old_name, new_name)) {
+      unused.erase(Identity(*rule));
+      if (rule->used_by == nullptr) continue;
+      unused.erase(rule->used_by->text);
+      unused.erase("use " + rule->file);
+    }
+  };
   bool unknown_moves = false;
   // In strides, since sorted names keep all the uses of one rule together.
   constexpr size_t kStride = 1024;
@@ -47,17 +63,26 @@ std::vector<const Rule*> UnusedRules(const Rules& rules,
     const size_t i = n % rows * kStride + n / rows;
     if (i >= matches.size() || matches[i].empty() || matches[i] == old_names[i]) continue;
     unknown_moves = unknown_moves || MayHaveMoved(old_names[i], matches[i]);
-    for (const Rule* rule : tracer.RulesBetween(old_names[i], matches[i])) {
-      unused.erase(Identity(*rule));
-      if (rule->used_by == nullptr) continue;
-      unused.erase(rule->used_by->text);
-      unused.erase("use " + rule->file);
+    credit(old_names[i], matches[i]);
+  }
+  // A rule that gave a name its candidates did its part, even if none could be chosen.
+  if (!unused.empty() && !new_names.empty()) {
+    const Index index(rules, new_names, Threads::kAll);
+    for (size_t i = 0; i < old_names.size() && !unused.empty(); ++i) {
+      if (!matches[i].empty() || index.Find(old_names[i]).outcome == Outcome::kExact) continue;
+      const std::vector<std::string_view> candidates = index.Candidates(old_names[i]);
+      for (const std::string_view candidate :
+           llvm::ArrayRef(candidates).take_front(kMaxCandidates)) {
+        credit(old_names[i], candidate);
+      }
     }
   }
   std::vector<const Rule*> in_order;
   for (const Rule& rule : RuleSet::Of(rules).rules()) {
     if (unknown_moves && rule.kind == Rule::Kind::kPath) continue;
-    if (rule.used_by == nullptr && unused.contains(Identity(rule))) in_order.push_back(&rule);
+    if (rule.used_by != nullptr || !unused.contains(Identity(rule))) continue;
+    in_order.push_back(&rule);
+    if (rule.IsPair()) unused.erase(Identity(rule));
   }
   return in_order;
 }
@@ -75,7 +100,7 @@ std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
                                             const std::vector<std::string_view>& old_names,
                                             const std::vector<std::string_view>& matches,
                                             const std::vector<std::string_view>& new_names) {
-  const std::vector<const Rule*> unused = UnusedRules(rules, old_names, matches);
+  const std::vector<const Rule*> unused = UnusedRules(rules, old_names, matches, new_names);
   std::vector<Operand> operands;
   for (const Rule* rule : unused) {
     if (rule->new_side.empty()) continue;
@@ -90,6 +115,7 @@ std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
   for (const Rule* rule : unused) {
     std::string& warning =
         warnings.emplace_back(rule->Location() + ": " + Quoted(rule->text) + " matched nothing");
+    if (rule->IsPair()) warning += ", nor did any other pair of names in that file";
     if (rule->new_side.empty()) continue;
     const Operand& from = *operand++;
     const Operand& to = *operand++;

@@ -30,6 +30,11 @@ struct Rule {
 
   std::string Location() const { return file + ":" + std::to_string(line); }
 
+  // A line of `llvm-profdata --remapping-file`: two whole names, the first renamed to the second.
+  bool IsPair() const {
+    return kind == Kind::kRename && equations[0].form == Equation::Form::kEncoding;
+  }
+
   // "FILE:LINE: text".
   std::string Describe() const { return Location() + ": " + text; }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/itanium/spelling.h"
@@ -14,6 +15,7 @@
 #include "remap/names/rules/equation_terms.h"
 #include "remap/names/rules/presets.h"
 #include "remap/names/rules/words.h"
+#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -140,9 +142,11 @@ absl::Status CheckTag(Rule& rule, const std::vector<std::string_view>& words, Pa
 }
 
 void AddPathEquations(Rule& rule) {
-  rule.equations.push_back({Form::kPath, rule.old_side, rule.new_side});
-  const std::string a(BaseName(rule.old_side));
-  const std::string b(BaseName(rule.new_side));
+  const std::string& from = rule.old_side;
+  const std::string& to = rule.new_side;
+  rule.equations.push_back({Form::kPath, from, to});
+  const std::string a(BaseName(from));
+  const std::string b(BaseName(to));
   if (a.empty() || b.empty()) return;
   rule.equations.push_back({Form::kFileName, a, b});
   rule.equations.push_back({Form::kFileName, FileInitializerName(a), FileInitializerName(b)});
@@ -186,12 +190,54 @@ absl::Status CheckOperands(Rule& rule, const Keyword& keyword,
   return absl::OkStatus();
 }
 
+const Keyword* FindKeyword(std::string_view word) {
+  const Keyword* keyword =
+      llvm::find_if(kKeywords, [&](const Keyword& each) { return each.word == word; });
+  return keyword != std::end(kKeywords) ? keyword : nullptr;
+}
+
 }  // namespace
 
+bool IsPairFile(std::string_view text) {
+  bool has_pair = false;
+  for (Lines lines(text); lines.Next();) {
+    const auto words = SplitWords(lines.text());
+    if (words.ok() && words->empty()) continue;
+    if (!words.ok() || words->size() != 2) return false;
+    // These are mistakes in a rule, which must not pass for the names of C functions.
+    const std::string_view second = words->back();
+    if (FindPreset(second) != nullptr || second == "constraints") return false;
+    if (words->front().find("::") != second.npos || second.find("::") != second.npos) return false;
+    has_pair |= FindKeyword(words->front()) == nullptr;
+  }
+  return has_pair;
+}
+
+std::string EncodingOf(std::string_view symbol) {
+  if (IsMangled(symbol)) return std::string(symbol.substr(2));
+  return std::to_string(symbol.size()).append(symbol);
+}
+
+absl::StatusOr<Rule> ParsePair(std::string_view old_name, std::string_view new_name,
+                               Parser& parser) {
+  const ProfileName a = ProfileName::Split(old_name);
+  const ProfileName b = ProfileName::Split(new_name);
+  Rule rule;
+  rule.kind = Rule::Kind::kRename;
+  rule.text = QuoteIfNeeded(old_name) + " " + QuoteIfNeeded(new_name);
+  for (const std::string_view symbol : {a.symbol, b.symbol}) {
+    parser.Reset();
+    if (parser.Parse(EncodingOf(symbol), Grammar::kEncoding).term == nullptr) {
+      return Error(Quoted(symbol) + " is not a valid symbol");
+    }
+  }
+  rule.equations.push_back({Form::kEncoding, EncodingOf(a.symbol), EncodingOf(b.symbol)});
+  return rule;
+}
+
 absl::StatusOr<Rule> ParseRule(const std::vector<std::string_view>& words, Parser& parser) {
-  const Keyword* keyword = std::find_if(std::begin(kKeywords), std::end(kKeywords),
-                                        [&](const Keyword& k) { return k.word == words[0]; });
-  if (keyword == std::end(kKeywords)) {
+  const Keyword* keyword = FindKeyword(words[0]);
+  if (keyword == nullptr) {
     std::vector<std::string_view> choices;
     for (const Keyword& choice : kKeywords) choices.push_back(choice.word);
     return Unknown("keyword", words[0], choices);

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "remap/names/profile_name.h"
 #include "remap/names/rules/closure.h"
 #include "remap/names/rules/presets.h"
 #include "remap/names/rules/rule_parser.h"
@@ -47,8 +48,7 @@ absl::StatusOr<Rules> RuleSet::Extend(const Rules& rules, std::string_view text,
   auto set = std::make_shared<RuleSet>();
   Parser parser;
   for (const Rule& rule : Of(rules).rules()) {
-    if (rule.used_by == nullptr)
-      RETURN_IF_ERROR(set->Add(rule.text, rule.file, nullptr, parser, rule.line - 1));
+    if (rule.used_by == nullptr) RETURN_IF_ERROR(set->Add(rule, parser));
   }
   RETURN_IF_ERROR(set->Add(text, file, nullptr, parser));
   RETURN_IF_ERROR(set->CloseAll());
@@ -63,34 +63,50 @@ bool RuleSet::IsValid(std::string_view line) {
 }
 
 absl::Status RuleSet::Add(std::string_view text, std::string_view file, const Rule* used_by,
-                          Parser& parser, size_t lines_before) {
+                          Parser& parser) {
+  const bool pairs = IsPairFile(text);
   for (Lines lines(text); lines.Next();) {
-    const auto error = [&](std::string_view cause) {
-      return LineError(file, lines.number(), cause);
-    };
     const auto words = SplitWords(lines.text());
     if (words.ok() && words->empty()) continue;
-    absl::StatusOr<Rule> parsed = words.ok() ? ParseRule(*words, parser) : words.status();
-    if (!parsed.ok()) return error(std::string(parsed.status().message()));
-
-    Rule& rule = rules_.emplace_back(*std::move(parsed));
-    rule.file = file;
-    rule.line = lines_before + lines.number();
-    rule.used_by = used_by;
-    kinds_ |= 1U << static_cast<unsigned>(rule.kind);
-    tag_scopes_ += rule.scopes.size();
-    if (rule.kind == Rule::Kind::kTag && TagPattern::HasWildcard(rule.text)) ++wildcards_;
-    if (rules_.size() > kMaxRules) return error(MoreThan(kMaxRules, "rules"));
-    if (wildcards_ > kMaxWildcards) return error(MoreThan(kMaxWildcards, "rules with wildcards"));
-    if (tag_scopes_ > kMaxTagScopes) return error(MoreThan(kMaxTagScopes, "names after `in`"));
-
-    const Preset* preset = rule.kind == Rule::Kind::kUse ? FindPreset(rule.old_side) : nullptr;
-    if (preset == nullptr || std::count(presets_.begin(), presets_.end(), preset->name) > 0)
-      continue;
-    presets_.push_back(preset->name);
-    RETURN_IF_ERROR(Add(preset->text, preset->name, used_by != nullptr ? used_by : &rule, parser));
+    absl::StatusOr<Rule> rule = !words.ok() ? words.status()
+                                : pairs     ? ParsePair(words->front(), words->back(), parser)
+                                            : ParseRule(*words, parser);
+    if (!rule.ok()) return LineError(file, lines.number(), std::string(rule.status().message()));
+    rule->file = file;
+    rule->line = lines.number();
+    rule->used_by = used_by;
+    RETURN_IF_ERROR(Add(*std::move(rule), parser));
+    if (!pairs) continue;
+    // A pair of file-local names may say that their file moved, too.
+    const std::string_view from = ProfileName::Split(words->front()).file;
+    const std::string_view to = ProfileName::Split(words->back()).file;
+    if (from.empty() || to.empty() || from == to) continue;
+    ASSIGN_OR_RETURN(Rule moved, ParseRule({"path", from, to}, parser));
+    moved.file = file;
+    moved.line = lines.number();
+    RETURN_IF_ERROR(Add(std::move(moved), parser));
   }
   return absl::OkStatus();
+}
+
+absl::Status RuleSet::Add(Rule parsed, Parser& parser) {
+  const Rule& rule = rules_.emplace_back(std::move(parsed));
+  const auto past = [&](size_t limit, std::string_view what) {
+    return LineError(rule.file, rule.line, MoreThan(limit, what));
+  };
+  kinds_ |= 1U << static_cast<unsigned>(rule.kind);
+  tag_scopes_ += rule.scopes.size();
+  if (rule.kind == Rule::Kind::kTag && TagPattern::HasWildcard(rule.text)) ++wildcards_;
+  if (rules_.size() > kMaxRules) return past(kMaxRules, "rules");
+  if (wildcards_ > kMaxWildcards) return past(kMaxWildcards, "rules with wildcards");
+  if (tag_scopes_ > kMaxTagScopes) return past(kMaxTagScopes, "names after `in`");
+
+  const Preset* preset = rule.kind == Rule::Kind::kUse ? FindPreset(rule.old_side) : nullptr;
+  if (preset == nullptr || std::count(presets_.begin(), presets_.end(), preset->name) > 0) {
+    return absl::OkStatus();
+  }
+  presets_.push_back(preset->name);
+  return Add(preset->text, preset->name, rule.used_by != nullptr ? rule.used_by : &rule, parser);
 }
 
 absl::Status RuleSet::CloseAll() {

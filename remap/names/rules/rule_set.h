@@ -43,7 +43,8 @@ class RuleSet {
 
  private:
   absl::Status Add(std::string_view text, std::string_view file, const Rule* used_by,
-                   Parser& parser, size_t lines_before = 0);
+                   Parser& parser);
+  absl::Status Add(Rule parsed, Parser& parser);
   absl::Status CloseAll();
 
   std::deque<Rule> rules_;
