@@ -36,7 +36,8 @@ test_another_workspace_builds_with_a_remapped_profile() {
   export HOME=$PWD
   unset "${!TEST_@}" XML_OUTPUT_FILE
   publish published
-  mkdir -p prefix/bin && cp "$(command -v cxxremap)" prefix/bin
+  mkdir -p prefix/bin
+  cp "$(command -v cxxremap)" prefix/bin
   make_consumer first
   make_consumer second
   cd first || return

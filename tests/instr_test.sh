@@ -104,7 +104,7 @@ test_text_saved_on_windows_gives_the_same() {
 # The heap's annotations in the IR, without the hashes of names.
 heap_annotations() {
   "$CLANGXX" -O2 -g -fdebug-info-for-profiling -DZOO="$1" -fmemory-profile-use="$2" -S -emit-llvm \
-    zoo.cc -o - | grep -oE '"memprof"="[a-z]+"|!memprof|!callsite' | sort || true
+    zoo.cc -o - | matching -oE '"memprof"="[a-z]+"|!memprof|!callsite' | sort
 }
 
 test_clang_finds_renamed_heap_profiles_of_every_version() {
@@ -276,4 +276,17 @@ test_the_binary_settles_a_version_that_the_hashes_leave_open() {
     expect_lacks stderr warning
     expect_front_end_fit "clang++-$clang" out.profdata
   done
+}
+
+test_merging_keeps_the_promotion_beside_uninstrumented_targets() {
+  cat >zoo.cc <<'END'
+extern "C" int toascii(int), ffs(int), isascii(int);
+int Mine(int x) { return x * 3 + 1; }
+int (*table[5])(int) = {Mine, Mine, toascii, ffs, isascii};
+int main() { int s = 0; for (int i = 0; i < 100000; ++i) s += table[i % 5](i & 63); return s == 7; }
+END
+  profile app -fprofile-generate
+  run 0 cxxremap convert app.profraw app.profraw -o out.profdata
+  run 0 "$CLANGXX" -O2 -fprofile-use=out.profdata -Rpass=pgo-icall-prom -c zoo.cc
+  expect_contains stderr 'Promote indirect call to _Z4Minei with count 80000' # Mine(int)
 }

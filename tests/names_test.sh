@@ -37,7 +37,7 @@ END
 # expect_names FILE NAME...: the file yields these names, among others, and none twice.
 expect_names() {
   run 0 cxxremap symbols "$1"
-  expect_lines <(printf '%s\n' "${@:2}" | grep -vxFf stdout || true)
+  expect_lines <(printf '%s\n' "${@:2}" | matching -vxFf stdout)
   expect_lines <(sort stdout | uniq -d)
 }
 
@@ -45,7 +45,7 @@ expect_all_profiled_names() {
   local names
   mapfile -t names <profiled
   expect_names "$1" "${names[@]}" "two/util.cc;$VTABLE"
-  expect_lines <(grep -xE "$HELPER|$INLINED|.*;$EXPORTED|.*;main" stdout || true)
+  expect_lines <(matching -xE "$HELPER|$INLINED|.*;$EXPORTED|.*;main" stdout)
 }
 
 test_an_instrumented_binary_gives_its_profiles_names_even_stripped() {
@@ -61,11 +61,12 @@ test_profiles_give_their_names() {
   expect_names indexed "${names[@]}"
 }
 
+# shellcheck disable=SC2086  # The flags are a list.
 test_dwarf_gives_inlined_functions_and_the_files_of_local_ones() {
   local flags
   for flags in -g '-gdwarf-4 -gz --ld-path=ld.lld-19' '-g -gsplit-dwarf'; do
-    # shellcheck disable=SC2086  # It is a list.
-    "$CLANGXX" -O2 $flags -c one/util.cc -o one.o -w && "$CLANGXX" -O2 $flags one.o two/util.cc -o binary
+    "$CLANGXX" -O2 $flags -c one/util.cc -o one.o -w
+    "$CLANGXX" -O2 $flags one.o two/util.cc -o binary
     expect_all_profiled_names binary
   done
 }
@@ -85,13 +86,13 @@ test_link_time_optimisation_makes_no_function_local() {
 test_gcc_builds_give_the_files_of_local_functions() {
   g++ -O1 -g "${SOURCES[@]}" -o binary
   expect_names binary "one/util.cc;$HELPER" "two/util.cc;$HELPER" $EXPORTED main
-  expect_lines <(grep -E '(^|;)(helper|inlined)$' stdout || true)
+  expect_lines <(matching -E '(^|;)(helper|inlined)$' stdout)
 }
 
 test_line_tables_give_no_short_names_for_symbols() {
   "$CLANGXX" -O2 -gline-tables-only "${SOURCES[@]}" -o binary
   expect_names binary "one/util.cc;$HELPER" $EXPORTED main
-  expect_lines <(grep -i inlined stdout || true)
+  expect_lines <(matching -i inlined stdout)
   "$CLANGXX" -O2 -gline-tables-only -fdebug-info-for-profiling "${SOURCES[@]}" -o binary
   expect_names binary "one/util.cc;$HELPER" main $INLINED
 }
@@ -136,7 +137,8 @@ test_bitcode_gives_the_profiles_names() {
 
 test_thin_archives_and_universal_binaries_are_opened() {
   archive -g
-  mkdir lib && llvm-ar-19 rcT lib/thin.a one.o two.o
+  mkdir lib
+  llvm-ar-19 rcT lib/thin.a one.o two.o
   expect_all_profiled_names lib/thin.a
   archive -g --target=arm64-apple-macos13
   "$CLANGXX" -O2 -g -c --target=x86_64-apple-macos13 two/util.cc -o two.o
@@ -175,7 +177,67 @@ test_a_list_is_read_as_people_save_it() {
   printf '\xef\xbb\xbf# names\r\n\r\n  main\t\r\nmy dir/a.cc;f' >list
   run 0 cxxremap symbols list
   expect_lines stdout main 'my dir/a.cc;f'
-  llvm-nm-19 instrumented >list
+}
+
+test_the_output_of_nm_is_a_list_in_each_of_its_forms() {
+  archive -fcommon
+  "$CLANGXX" lib.a -o binary
+  local file nm flags
+  for file in binary lib.a; do
+    llvm-nm-19 -j --defined-only $file | matching -vE '^$|:$' | sort >expected
+    for nm in nm llvm-nm-19; do
+      for flags in -B -P -BS -BA -PA; do
+        $nm $flags $file >list
+        run 0 cxxremap symbols list
+        expect_lines stderr
+        expect_same <(sort stdout) expected
+      done
+    done
+  done
+}
+
+test_other_text_is_not_taken_for_a_list_or_an_order_file() {
+  lines list '# Hot.' 'ns::f(int)' 'g()' main
+  expect_error "list:2: 'ns::f(int)' is a demangled name" cxxremap symbols list
+  expect_error "list:2: 'ns::f(int)' is a demangled name" cxxremap convert list -o out
+  llvm-nm-19 -C instrumented >list
   run 0 cxxremap symbols list
-  expect_contains stderr 'looks like the output of nm'
+  expect_contains stderr 'is a demangled name'
+  lines app '#!/bin/sh' '.libs/app' 'exit'
+  expect_error 'app: a script' cxxremap check indexed --to app
+  local line
+  for line in /tmp/run a.profraw runs/a.profdata build/app; do
+    lines list "$line"
+    expect_error 'is the path of a file' cxxremap convert list -o out
+    expect_error 'is the path of a file' cxxremap check indexed --to list
+  done
+  for line in '{"name":1}' $EXPORTED,100 'rename Cup Mug'; do
+    lines list "$line"
+    expect_error 'list:1:' cxxremap convert list -o out
+    expect_error 'is not a symbol' cxxremap check indexed --to list
+  done
+}
+
+test_the_symbols_of_other_languages_and_tools_are_names() {
+  lines list '-[View(Grid) set:to:]' '?f@@YAXXZ' 'main.(*T).Run' net/http.Get helper/1 .omp_outlined. 'a b.cc:f'
+  run 0 cxxremap symbols list
+  expect_same stdout list
+  expect_lines stderr
+}
+
+test_no_flipped_bit_in_an_object_ends_in_a_signal() {
+  "$CLANGXX" -O2 -g -c one/util.cc -o elf.o
+  "$CLANGXX" -O2 -g -c -flto=thin one/util.cc -o bitcode.o
+  python3 - <<'END'
+import random, subprocess
+random.seed(1)
+for name in "elf.o", "bitcode.o":
+    with open(name, "rb") as file:
+        whole = file.read()
+    for _ in range(150):
+        damaged = bytearray(whole)
+        damaged[random.randrange(len(whole))] ^= 1 << random.randrange(8)
+        run = subprocess.run(["cxxremap", "symbols", "-"], input=damaged, capture_output=True, timeout=60)
+        assert run.returncode == 0 or (run.returncode == 2 and b"error: <stdin>" in run.stderr), run.stderr
+END
 }

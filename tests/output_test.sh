@@ -92,3 +92,38 @@ test_a_folder_may_have_blanks_and_percent_signs() {
   cxxremap symbols names -o 'feature%2F x/100%'
   expect_lines 'feature%2F x/100%' main
 }
+
+test_no_output_replaces_an_input() {
+  { echo :ir && record main 1 1; } >profile
+  lines rules 'rename a b'
+  ln -s names link
+  cat names profile rules >before
+  local words
+  for words in 'convert profile --to names -o names' 'convert profile --from link -o ./names' \
+    'convert profile -r rules -o rules' 'convert profile --to profile -o profile' \
+    'check profile --to names --html profile' 'match names many -o link' 'symbols profile -o profile' \
+    'infer profile names -o profile' 'rename main -r rules -o rules' 'flags profile -r rules -o profile' \
+    'symbols - -o names'; do
+    # shellcheck disable=SC2086  # It is a list.
+    expect_error 'is an input, which' cxxremap $words <names
+  done
+  expect_same <(cat names profile rules) before
+}
+
+test_a_closed_stream_is_not_taken_by_a_file() {
+  { echo :ir && record main 1 1; } >profile
+  cxxremap convert profile --format indexed -o expected
+  cxxremap convert profile --format indexed -o result 2>&-
+  cmp result expected
+  cxxremap convert profile --format indexed -o result <&- >&- 2>&-
+  cmp result expected
+  expect_error '<stdout>: cannot write' bash -c 'cxxremap symbols names >&-'
+  expect_error '<stdin>: Bad file descriptor' bash -c 'cxxremap symbols - <&-'
+}
+
+test_bolt_yaml_needs_no_last_line_end() {
+  printf '%s\n' --- header: '  profile-version: 1' functions: '  - name: main' ... >whole
+  head -c -1 whole >unended
+  run 0 cxxremap convert unended -o result
+  expect_same result whole
+}

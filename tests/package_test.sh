@@ -44,10 +44,10 @@ test_c_links_through_pkg_config() {
 test_the_shared_library_exports_the_public_api_alone() {
   nm -DC --defined-only --extern-only -j prefix/lib/libcxxremap.so | sed 's/[[(].*//' | sort -u >exported
   expect_contains exported cxxremap::Index::Find
-  expect_lines <(grep -vE '^cxxremap(_[a-z_]+|(::[A-Za-z_~=]+){1,2})$' exported || true)
+  expect_lines <(matching -vE '^cxxremap(_[a-z_]+|(::[A-Za-z_~=]+){1,2})$' exported)
   cat prefix/include/cxxremap/*.h >headers
-  expect_lines <(grep -oE '[A-Za-z_]+' exported | sort -u | grep -vxFf <(grep -oE '\w+' headers) || true)
-  expect_lines <(grep -oE 'cxxremap_[a-z_]+\(' headers | tr -d '(' | grep -vxFf exported || true)
+  expect_lines <(grep -oE '[A-Za-z_]+' exported | sort -u | matching -vxFf <(grep -oE '\w+' headers))
+  expect_lines <(grep -oE 'cxxremap_[a-z_]+\(' headers | tr -d '(' | matching -vxFf exported)
 }
 
 test_the_shared_library_lives_beside_another_llvm() {

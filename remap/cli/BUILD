@@ -18,6 +18,7 @@ cc_library(
     ],
     linkopts = ["-pthread"],
     deps = [
+        "//remap/support:output",
         "//remap/support:status",
         "@com_google_absl//absl/strings:str_format",
     ],
@@ -65,6 +66,7 @@ cc_library(
         "//remap/resolve:plan",
         "//remap/support:input",
         "//remap/support:output",
+        "//remap/support:signals",
         "//remap/support:status",
         "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "remap/cli/help.h"
+#include "remap/support/output.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -26,6 +27,8 @@ std::vector<option> GetoptTable(const std::vector<Option>& options) {
   table.push_back({});
   return table;
 }
+
+bool SameOption(const Option& a, const Option& b) { return std::string_view(a.name) == b.name; }
 
 }  // namespace
 
@@ -62,14 +65,34 @@ absl::Status Arguments::Check(const Command& command) const {
   if (operands_.size() > command.max_operands) {
     return UsageError("unexpected argument '" + operands_[command.max_operands] + "'");
   }
-  auto readers = std::count(operands_.begin(), operands_.end(), "-");
-  for (const Option& each : command.options) {
-    // Every option that names an input can be repeated, and none that names an output can.
-    if (each.occurs != Option::kRepeated) continue;
-    const std::vector<std::string> values = Values(each);
-    readers += std::count(values.begin(), values.end(), "-");
+  return CheckFiles(command);
+}
+
+absl::Status Arguments::CheckFiles(const Command& command) const {
+  std::vector<std::pair<std::string, bool>> inputs;  // Each with whether -o may name it.
+  for (const std::string& path : operands_) {
+    inputs.emplace_back(path, command.updates == Command::kOperands);
   }
-  return readers > 1 ? UsageError("only one input can be '-', standard input") : absl::OkStatus();
+  for (const Option& each : command.options) {
+    if (each.occurs != Option::kRepeated) continue;
+    const bool updated = command.updates == Command::kRules && SameOption(each, kRulesOption);
+    for (const std::string& path : Values(each)) inputs.emplace_back(path, updated);
+  }
+  if (std::count_if(inputs.begin(), inputs.end(), [](auto& each) { return each.first == "-"; }) >
+      1) {
+    return UsageError("only one input can be '-', standard input");
+  }
+
+  for (const Option& each : command.options) {
+    if (each.occurs != Option::kOnce || each.value != "FILE" || !Has(each)) continue;
+    const std::string output = Values(each).front();
+    for (const auto& [input, updated] : inputs) {
+      if ((updated && SameOption(each, kOutputOption)) || !WouldReplace(output, input)) continue;
+      return FileError(
+          output, "is an input, which " + Spelling(each) + " would replace; write to another file");
+    }
+  }
+  return absl::OkStatus();
 }
 
 std::optional<std::string> Arguments::Value(const Option& option) const {

@@ -16,6 +16,8 @@
 
 namespace cxxremap {
 
+// An option that names an input is kRepeated. One that names an output is kOnce, and its `value` is
+// "FILE".
 struct Option {
   enum Occurs : uint8_t { kOnce, kRepeated };
 
@@ -52,6 +54,7 @@ class Arguments {
 
  private:
   absl::Status Check(const Command& command) const;
+  absl::Status CheckFiles(const Command& command) const;
 
   std::string_view command_;
   std::vector<std::string> operands_;
@@ -64,6 +67,9 @@ enum class Answer : uint8_t { kYes = 0, kNo = 1 };
 struct Command {
   static constexpr size_t kAny = SIZE_MAX;
 
+  // The inputs that -o may name, because the output keeps all that they hold.
+  enum Updates : uint8_t { kNothing, kOperands, kRules };
+
   std::string_view name;
   std::string_view synopsis;  // What follows the name in "Usage:".
   std::string_view summary;   // One line.
@@ -72,6 +78,7 @@ struct Command {
   size_t max_operands;
   std::vector<Option> options;
   absl::StatusOr<Answer> (*run)(const Arguments&);
+  Updates updates = kNothing;
 };
 
 }  // namespace cxxremap

@@ -140,7 +140,8 @@ Command ConvertCommand() {
           Command::kAny,
           {kOutputOption, kRulesOption, kToOption, kFromOption, kInfer, kFormat, kProfileVersion,
            kAbsoluteLines},
-          Run};
+          Run,
+          Command::kOperands};
 }
 
 }  // namespace cxxremap

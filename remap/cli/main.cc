@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +10,7 @@
 #include "remap/cli/console.h"
 #include "remap/cli/help.h"
 #include "remap/support/output.h"
+#include "remap/support/signals.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -14,12 +18,23 @@ namespace {
 
 constexpr std::string_view kVersion = "cxxremap 0.1.0 (LLVM " LLVM_VERSION_STRING ")\n";
 
+constexpr int kErrorStatus = 2;
+
 std::vector<Command> Commands() {
   return {
       // In the order of the help.
       ConvertCommand(), CheckCommand(),   InferCommand(),   MatchCommand(), ExplainCommand(),
       RenameCommand(),  PresetsCommand(), SymbolsCommand(), FlagsCommand(),
   };
+}
+
+// A file that is opened later would take a closed stream's place, and get what was meant for that.
+// Using what fills the place here fails, as using the closed stream would.
+void FillClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) != -1) continue;
+    stream == STDIN_FILENO ? open("/dev/null", O_WRONLY) : open("/", O_RDONLY);
+  }
 }
 
 absl::StatusOr<Answer> Print(std::string_view text) {
@@ -50,8 +65,10 @@ absl::StatusOr<Answer> Run(int argc, char** argv) {
 }  // namespace cxxremap
 
 int main(int argc, char** argv) {
+  cxxremap::FillClosedStreams();
+  cxxremap::ReadingWithLlvm::ExitOnCrash(cxxremap::kErrorStatus);
   const absl::StatusOr<cxxremap::Answer> answer = cxxremap::Run(argc, argv);
   if (answer.ok()) return static_cast<int>(*answer);
   cxxremap::Say("error: " + std::string(answer.status().message()) + "\n");
-  return 2;
+  return cxxremap::kErrorStatus;
 }

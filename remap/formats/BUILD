@@ -18,6 +18,7 @@ cc_library(
     hdrs = ["text_profile.h"],
     deps = [
         ":profile",
+        "//remap/support:input",
         "//remap/support:status",
     ],
 )
@@ -28,6 +29,7 @@ cc_library(
     hdrs = ["open.h"],
     deps = [
         ":profile",
+        ":symbol_check",
         "//remap/formats/bolt",
         "//remap/formats/instr",
         "//remap/formats/order",
@@ -35,5 +37,18 @@ cc_library(
         "//remap/formats/sample:samples",
         "//remap/support:input",
         "//remap/support:status",
+    ],
+)
+
+cc_library(
+    name = "symbol_check",
+    srcs = ["symbol_check.cc"],
+    hdrs = ["symbol_check.h"],
+    deps = [
+        "//remap/names:profile_name",
+        "//remap/support:input",
+        "//remap/support:status",
+        "@com_google_absl//absl/strings:str_format",
+        "@llvm-project//llvm:Support",
     ],
 )

@@ -10,6 +10,7 @@
 #include "remap/formats/sample/gcc_format.h"
 #include "remap/formats/sample/sample_profile.h"
 #include "remap/formats/sample/text_format.h"
+#include "remap/formats/symbol_check.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -51,6 +52,16 @@ const Format* Recognise(const Input& input) {
   return nullptr;
 }
 
+// What is left for text that no format recognises.
+absl::StatusOr<std::unique_ptr<Profile>> OpenAsOrderFile(const Input& input) {
+  ASSIGN_OR_RETURN(const Input text, input.AsText());
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> order, OpenOrderFile(text));
+  SymbolCheck check(text);
+  order->ForEachUse([&](const NameUse& use) { check.Add(use.name); });
+  RETURN_IF_ERROR(check.Verdict());
+  return order;
+}
+
 }  // namespace
 
 bool IsProfile(const Input& input) { return Recognise(input) != nullptr; }
@@ -58,8 +69,10 @@ bool IsProfile(const Input& input) { return Recognise(input) != nullptr; }
 absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input) {
   if (input.bytes().empty()) return EmptyProfileError(input);
   if (const Format* format = Recognise(input)) return format->open(input);
-  if (input.AsText().ok()) return OpenOrderFile(input);
-  return FileError(input.name(), "not a profile in any format that cxxremap reads");
+  if (input.bytes().find('\0') != std::string_view::npos && !input.AsText().ok()) {
+    return FileError(input.name(), "not a profile in any format that cxxremap reads");
+  }
+  return OpenAsOrderFile(input);
 }
 
 }  // namespace cxxremap

@@ -3,8 +3,10 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "remap/formats/profile.h"
+#include "remap/support/input.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -17,6 +19,13 @@ inline absl::Status RequireText(const WriteOptions& options, std::string_view fi
   if (is_text && !options.version) return absl::OkStatus();
   return FileError(
       file, std::string(what) + " has only one format; leave out --format and --profile-version");
+}
+
+// For a format without an end mark, where a cut in the last count leaves a smaller one.
+inline void WarnIfCutInsideCount(const Input& text, std::vector<std::string>& warnings) {
+  if (text.bytes().empty() || text.bytes().back() < '0' || text.bytes().back() > '9') return;
+  warnings.push_back(text.name() +
+                     ": may be cut short inside its last count, as the last line has no line end");
 }
 
 }  // namespace cxxremap

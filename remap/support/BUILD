@@ -32,10 +32,18 @@ cc_library(
     srcs = ["output.cc"],
     hdrs = ["output.h"],
     deps = [
+        ":signals",
         ":status",
         "@com_google_absl//absl/functional:function_ref",
         "@llvm-project//llvm:Support",
     ],
+)
+
+cc_library(
+    name = "signals",
+    srcs = ["signals.cc"],
+    hdrs = ["signals.h"],
+    deps = ["@llvm-project//llvm:Support"],
 )
 
 cc_library(

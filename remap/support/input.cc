@@ -1,7 +1,5 @@
 #include "remap/support/input.h"
 
-#include <algorithm>
-
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -12,21 +10,6 @@ namespace cxxremap {
 namespace {
 
 constexpr llvm::StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
-
-// Files that were joined, or saved twice, have a mark on a later line or two on the first.
-std::string WithPlainLines(llvm::StringRef text) {
-  const std::string ended =
-      absl::StrReplaceAll({text.data(), text.size()}, {{"\r\n", "\n"}, {"\r", "\n"}});
-  std::string plain;
-  plain.reserve(ended.size());
-  for (llvm::StringRef rest = ended; !rest.empty();) {
-    if (rest.consume_front(kByteOrderMark)) continue;
-    const llvm::StringRef line = rest.take_front(std::min(rest.find('\n'), rest.size()) + 1);
-    plain += line;
-    rest = rest.drop_front(line.size());
-  }
-  return plain;
-}
 
 }  // namespace
 
@@ -52,13 +35,20 @@ absl::StatusOr<Input> Input::AsText() const {
     }
     return FromBytes(utf8, name_).AsText();
   }
-  if (const size_t nul = text.find('\0'); nul != llvm::StringRef::npos) {
-    return LineError(name_, text.take_front(nul).count('\n') + 1,
-                     "a NUL byte, so this is not UTF-8 text");
-  }
   text.consume_front(kByteOrderMark);
-  const bool clean = !text.contains('\r') && !text.contains(kByteOrderMark.front());
-  return clean ? Input(owner_, text, name_) : FromBytes(WithPlainLines(text), name_);
+  const auto error_at = [&](size_t offset, std::string_view cause) {
+    return LineError(name_, text.take_front(offset).count('\n') + 1, cause);
+  };
+  if (const size_t nul = text.find('\0'); nul != llvm::StringRef::npos) {
+    return error_at(nul, "a NUL byte, so this is not UTF-8 text");
+  }
+  if (const size_t mark = std::string_view(text).find(kByteOrderMark);
+      mark != llvm::StringRef::npos) {
+    return error_at(mark, "a byte-order mark in mid-file, as joining files leaves; remove it");
+  }
+  if (!text.contains('\r')) return Input(owner_, text, name_);
+  return FromBytes(absl::StrReplaceAll({text.data(), text.size()}, {{"\r\n", "\n"}, {"\r", "\n"}}),
+                   name_);
 }
 
 }  // namespace cxxremap

@@ -8,14 +8,15 @@ namespace cxxremap {
 namespace {
 
 std::string TextOf(const std::string& bytes) {
-  return std::string(Input::FromBytes(bytes, "in").AsText()->bytes());
+  const absl::StatusOr<Input> text = Input::FromBytes(bytes, "in").AsText();
+  return text.ok() ? std::string(text->bytes()) : std::string(text.status().message());
 }
 
-TEST(Input, DropsByteOrderMarksFromTheStartOfEveryLineAndNowhereElse) {
+TEST(Input, TakesAByteOrderMarkOnlyAtTheStart) {
   const std::string mark = "\xEF\xBB\xBF";
-  EXPECT_EQ(TextOf(mark + mark + "f\n"), "f\n");
-  EXPECT_EQ(TextOf(mark + "f\r\n" + mark + "g\r" + mark), "f\ng\n");
-  EXPECT_EQ(TextOf("f" + mark + "g"), "f" + mark + "g");
+  EXPECT_EQ(TextOf(mark + "f\r\ng\rh"), "f\ng\nh");
+  EXPECT_EQ(TextOf("f\n" + mark + "g\n"),
+            "in:2: a byte-order mark in mid-file, as joining files leaves; remove it");
 }
 
 }  // namespace

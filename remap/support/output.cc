@@ -9,8 +9,8 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
+#include "remap/support/signals.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -91,7 +91,7 @@ absl::Status Replace(const std::string& path, Writer write) {
   llvm::SmallString<32> name;
   fs::createUniquePath(".cxxremap-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   const std::string temporary = target.parent_path() / name.c_str();
-  llvm::sys::RemoveFileOnSignal(temporary);
+  RemoveOnSignal(temporary);
   std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
   const llvm::FileRemover remover(temporary);
   RETURN_IF_ERROR(CreateFile(temporary, path, write));
@@ -117,6 +117,14 @@ absl::Status StreamOutput(const std::string& path,
     return absl::OkStatus();
   };
   return CanReplace(path) ? Replace(path, always_succeed) : WriteInPlace(path, always_succeed);
+}
+
+bool WouldReplace(const std::string& output, const std::string& input) {
+  fs::file_status written;
+  fs::file_status read;
+  return output != "-" && !fs::status(output, written) && fs::is_regular_file(written) &&
+         !(input == "-" ? fs::status(STDIN_FILENO, read) : fs::status(input, read)) &&
+         fs::equivalent(written, read);
 }
 
 absl::Status WriteText(const std::string& path, std::string_view text) {

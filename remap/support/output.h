@@ -26,6 +26,9 @@ absl::Status StreamOutput(const std::string& path,
 
 absl::Status WriteText(const std::string& path, std::string_view text);
 
+// Whether both are one regular file, under any name. An `input` of "-" is standard input.
+bool WouldReplace(const std::string& output, const std::string& input);
+
 }  // namespace cxxremap
 
 #endif  // REMAP_SUPPORT_OUTPUT_H_

@@ -1,6 +1,7 @@
 #include "remap/support/output.h"
 
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -33,6 +34,24 @@ TEST(OutputDeathTest, AnInterruptLeavesTheOldFileAndNoOther) {
     std::ifstream(path) >> content;
     EXPECT_EQ(content, "before");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+  }
+}
+
+TEST(OutputDeathTest, AnIgnoredSignalStaysIgnored) {
+  const std::string path = testing::TempDir() + "/ignored";
+  const auto write_despite = [&](int signal) {
+    std::signal(signal, SIG_IGN);
+    const absl::Status status = StreamOutput(path, [&](llvm::raw_ostream& out) {
+      std::raise(signal);
+      out << signal;
+    });
+    std::_Exit(status.ok() ? 0 : 1);
+  };
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR2}) {
+    EXPECT_EXIT(write_despite(signal), testing::ExitedWithCode(0), "");
+    int content = 0;
+    std::ifstream(path) >> content;
+    EXPECT_EQ(content, signal);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "llvm/Object/MachOUniversal.h"
 #include "llvm/Object/ObjectFile.h"
 #include "remap/support/llvm_error.h"
+#include "remap/support/signals.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -47,6 +48,7 @@ absl::Status VisitArchive(std::string_view bytes, const std::string& name, int n
 
 absl::Status Visit(std::string_view bytes, const std::string& name, int nesting, Visitor visit) {
   if (nesting > kMaxNesting) return FileError(name, "archives are nested too deeply");
+  const ReadingWithLlvm reading(name);
   const llvm::file_magic magic = llvm::identify_magic(bytes);
   if (magic == llvm::file_magic::bitcode) return visit({name, bytes});
   if (magic == llvm::file_magic::archive) return VisitArchive(bytes, name, nesting + 1, visit);

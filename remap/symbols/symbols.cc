@@ -3,50 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringRef.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/instr/raw.h"
 #include "remap/formats/open.h"
 #include "remap/names/profile_name.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 #include "remap/symbols/bitcode.h"
 #include "remap/symbols/build_product.h"
 #include "remap/symbols/collector.h"
+#include "remap/symbols/name_list.h"
 #include "remap/symbols/object_names.h"
 
 namespace cxxremap {
 namespace {
-
-bool IsBlank(char c) { return c == ' ' || c == '\t'; }
-
-// Such as "0000000000001139 T main".
-bool LooksLikeNmOutput(llvm::StringRef line) {
-  const llvm::StringRef rest = line.drop_while(llvm::isHexDigit).ltrim();
-  return rest.size() > 2 && llvm::isAlpha(rest[0]) && rest[1] == ' ';
-}
-
-absl::StatusOr<Symbols> ReadList(const Input& input) {
-  const absl::StatusOr<Input> text = input.AsText();
-  if (!text.ok()) {
-    return absl::InvalidArgumentError(std::string(text.status().message()) +
-                                      ", and it is no known kind of binary or profile");
-  }
-  Symbols symbols;
-  for (Lines lines(text->bytes()); lines.Next();) {
-    std::string_view name = lines.text();
-    while (!name.empty() && IsBlank(name.back())) name.remove_suffix(1);
-    while (!name.empty() && IsBlank(name.front())) name.remove_prefix(1);
-    if (!name.empty() && name.front() != '#') symbols.names.push_back(name);
-  }
-  if (!symbols.names.empty() && LooksLikeNmOutput(symbols.names.back())) {
-    symbols.warnings.push_back(input.name() +
-                               ": looks like the output of nm; pass the binary, or use nm -j");
-  }
-  symbols.storage = std::make_shared<Input>(*text);
-  return symbols;
-}
 
 absl::StatusOr<Symbols> ReadBuildProduct(const Input& input) {
   Collector out;
@@ -92,7 +61,7 @@ absl::StatusOr<Symbols> ReadSymbols(const std::string& path) {
 
 absl::StatusOr<Symbols> ReadSymbols(const Input& input) {
   if (IsBuildProduct(input.bytes())) return ReadBuildProduct(input);
-  return IsProfile(input) ? ReadProfile(input) : ReadList(input);
+  return IsProfile(input) ? ReadProfile(input) : ReadNameList(input);
 }
 
 std::optional<unsigned> OldestClang(const std::vector<Symbols>& files) {

@@ -17,7 +17,6 @@
 #include "llvm/Support/YAMLTraits.h"
 #include "remap/formats/bolt/bolt_name.h"
 #include "remap/formats/text_profile.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -211,15 +210,19 @@ class BoltYaml final : public Profile {
 }  // namespace
 
 bool IsBoltYaml(std::string_view text) {
-  for (Lines lines(text); lines.Next();) {
-    const StringRef line = StringRef(lines.text()).rtrim();
+  for (StringRef line : llvm::split(text, '\n')) {
+    line = line.rtrim();
     if (!line.empty() && !line.starts_with("#")) return line == "---" || line == "header:";
   }
   return false;
 }
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenBoltYaml(const Input& input) {
-  ASSIGN_OR_RETURN(const Input text, input.AsText());
+  ASSIGN_OR_RETURN(Input text, input.AsText());
+  // LLVM's parser sees the final "..." only if a line end follows.
+  if (!StringRef(text.bytes()).ends_with("\n")) {
+    text = Input::FromBytes(std::string(text.bytes()) + "\n", text.name());
+  }
   ASSIGN_OR_RETURN(std::deque<Slot> slots, SlotFinder(text).Find());
   return std::make_unique<BoltYaml>(text, std::move(slots));
 }

@@ -30,32 +30,76 @@ void MoveToEnd(std::vector<Item>& from, std::vector<Item>& to) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
-bool IsMarker(const InstrRecord& record) { return record.counters.front() > kMaxCount; }
-
-auto Shape(const InstrRecord& record) {
-  const auto& [calls, sizes, vtables] = record.value_sites;
-  return std::tuple(!IsMarker(record), record.counters.size(), record.bitmap.size(), calls.size(),
-                    sizes.size(), vtables.size());
+// Counters add up only between records that agree in this.
+std::pair<bool, size_t> CounterShape(const InstrRecord& record) {
+  return {!IsMarker(record), record.counters.size()};
 }
 
-// The two have the same Shape().
-void Add(const InstrRecord& from, InstrRecord& to) {
+bool SameFunction(const InstrRecord& a, const InstrRecord& b) {
+  return a.name_hash == b.name_hash && a.body_hash == b.body_hash && a.name == b.name;
+}
+
+// Every target that was not instrumented has the same value. Their sum could outrank the real
+// targets, and clang promotes no call past one that it cannot find. So they add up by rank: the
+// most frequent of one site with that of the other.
+void AddValues(ValueSite from, ValueSite& to) {
+  const auto by_value_then_rank = [](const ValueCount& a, const ValueCount& b) {
+    return std::tie(a.value, b.count) < std::tie(b.value, a.count);
+  };
+  std::sort(from.begin(), from.end(), by_value_then_rank);
+  std::sort(to.begin(), to.end(), by_value_then_rank);
+  ValueSite sum;
+  auto own = to.begin();
+  for (ValueCount seen : from) {
+    while (own != to.end() && own->value < seen.value) sum.push_back(*own++);
+    if (own != to.end() && own->value == seen.value) {
+      seen.count = llvm::SaturatingAdd(seen.count, own++->count);
+    }
+    sum.push_back(seen);
+  }
+  sum.insert(sum.end(), own, to.end());
+  SortByCount(sum);
+  to = std::move(sum);
+}
+
+// Adds item to item. A build may lack a whole list, as when it does not profile vtables. Returns
+// false if both have one and the lengths differ, in which case the longer stays.
+template <typename Item, typename AddItem>
+bool AddLists(std::vector<Item>& from, std::vector<Item>& to, AddItem add) {
+  if (from.size() > to.size()) from.swap(to);
+  if (from.size() != to.size()) return from.empty();
+  for (size_t i = 0; i < to.size(); ++i) add(std::move(from[i]), to[i]);
+  return true;
+}
+
+// The two have the same CounterShape(). Returns false if a bitmap or some values were left out.
+bool Add(InstrRecord from, InstrRecord& to) {
   if (IsMarker(to)) {
     to.counters.front() = std::max(to.counters.front(), from.counters.front());
-    return;
+    return true;
   }
   for (size_t i = 0; i < to.counters.size(); ++i) {
     to.counters[i] = std::min(llvm::SaturatingAdd(to.counters[i], from.counters[i]), kMaxCount);
   }
-  for (size_t i = 0; i < to.bitmap.size(); ++i) to.bitmap[i] |= from.bitmap[i];
+  bool whole = AddLists(from.bitmap, to.bitmap, [](uint8_t bits, uint8_t& sum) { sum |= bits; });
   for (size_t kind = 0; kind < to.value_sites.size(); ++kind) {
-    for (size_t i = 0; i < to.value_sites[kind].size(); ++i) {
-      const ValueSite& more = from.value_sites[kind][i];
-      ValueSite& site = to.value_sites[kind][i];
-      site.insert(site.end(), more.begin(), more.end());
-      CombineValues(site);
-    }
+    whole &= AddLists(from.value_sites[kind], to.value_sites[kind], AddValues);
   }
+  return whole;
+}
+
+// Offers each record to `absorb(record, last_one_kept)`, and keeps it unless that returns true.
+template <typename Absorb>
+void AbsorbNeighbours(std::vector<InstrRecord>& records, Absorb absorb) {
+  size_t kept = 0;
+  for (InstrRecord& record : records) {
+    if (kept > 0 && SameFunction(record, records[kept - 1]) && absorb(record, records[kept - 1])) {
+      continue;
+    }
+    if (&records[kept] != &record) records[kept] = std::move(record);
+    ++kept;
+  }
+  records.resize(kept);
 }
 
 void SortByHashes(std::vector<InstrRecord>& records) {
@@ -64,7 +108,13 @@ void SortByHashes(std::vector<InstrRecord>& records) {
   for (const InstrRecord& record : records) {
     order.emplace_back(record.name_hash, record.body_hash, order.size());
   }
-  std::sort(order.begin(), order.end());
+  std::sort(order.begin(), order.end(), [&records](const auto& a, const auto& b) {
+    const auto& [a_name, a_body, a_position] = a;
+    const auto& [b_name, b_body, b_position] = b;
+    if (a_name != b_name || a_body != b_body) return a < b;
+    return std::pair(CounterShape(records[a_position]), a_position) <
+           std::pair(CounterShape(records[b_position]), b_position);
+  });
   std::vector<InstrRecord> sorted;
   ReserveOnLargePages(sorted, records.size());
   for (const auto& [name, body, position] : order) sorted.push_back(std::move(records[position]));
@@ -80,6 +130,14 @@ uint64_t Weight(const InstrRecord& record) {
   return weight;
 }
 
+absl::Status CheckCounters(const InstrRecord& record, uint64_t known_max, std::string_view file) {
+  const uint64_t largest = *std::max_element(record.counters.begin(), record.counters.end());
+  if (largest <= std::max(kMaxPlausibleCount, known_max)) return absl::OkStatus();
+  return FileError(file, "damaged: a counter of " + std::string(record.name) + " is " +
+                             std::to_string(largest) +
+                             ", more than any run can count; leave this file out");
+}
+
 void SortByCount(ValueSite& site) {
   if (std::is_sorted(site.begin(), site.end(), [](auto a, auto b) { return a.count > b.count; })) {
     return;
@@ -88,20 +146,6 @@ void SortByCount(ValueSite& site) {
   for (const ValueCount& seen : site) by_count.emplace(seen.count, seen);
   site.clear();
   for (const auto& [count, seen] : by_count) site.push_back(seen);
-}
-
-void CombineValues(ValueSite& site) {
-  std::sort(site.begin(), site.end(), [](auto a, auto b) { return a.value < b.value; });
-  size_t kept = 0;
-  for (const ValueCount seen : site) {
-    if (kept > 0 && site[kept - 1].value == seen.value) {
-      site[kept - 1].count = llvm::SaturatingAdd(site[kept - 1].count, seen.count);
-    } else {
-      site[kept++] = seen;
-    }
-  }
-  site.resize(kept);
-  SortByCount(site);
 }
 
 uint64_t Data::AddName(std::string_view name) {
@@ -144,32 +188,31 @@ absl::Status Data::Append(Data other) {
   return absl::OkStatus();
 }
 
-void Data::Combine() {
+void Data::AddUpRecords() {
   SortByHashes(records);
-  size_t kept = 0;
-  for (InstrRecord& record : records) {
-    InstrRecord* const sum = kept == 0 ? nullptr : &records[kept - 1];
-    if (sum == nullptr || sum->name_hash != record.name_hash ||
-        sum->body_hash != record.body_hash || sum->name != record.name) {
-      if (&records[kept] != &record) records[kept] = std::move(record);
-      ++kept;
-    } else if (Shape(*sum) == Shape(record)) {
-      Add(record, *sum);
-    } else {
-      // A profile has room for only one.
-      Warn("two records of " + std::string(record.name) +
-           " have one hash but different numbers of counters or sites; kept the heavier");
-      if (std::pair(Weight(record), Shape(record)) > std::pair(Weight(*sum), Shape(*sum))) {
-        *sum = std::move(record);
-      }
+  AbsorbNeighbours(records, [this](InstrRecord& record, InstrRecord& sum) {
+    if (CounterShape(record) != CounterShape(sum)) return false;
+    if (!Add(std::move(record), sum)) {
+      Warn("two records of " + std::string(sum.name) +
+           " have one hash but different numbers of value sites or bitmap bytes; added their "
+           "counters, and kept the longer list");
     }
-  }
-  records.resize(kept);
-
+    return true;
+  });
   for (std::vector<std::string_view>* set : {&vtables, &binary_ids}) {
     std::sort(set->begin(), set->end());
     set->erase(std::unique(set->begin(), set->end()), set->end());
   }
+}
+
+void Data::Combine() {
+  AddUpRecords();
+  AbsorbNeighbours(records, [this](InstrRecord& record, InstrRecord& kept) {
+    Warn("two records of " + std::string(kept.name) +
+         " have one hash but different numbers of counters; kept the heavier");
+    if (Weight(record) >= Weight(kept)) kept = std::move(record);
+    return true;
+  });
 }
 
 }  // namespace cxxremap::instr

@@ -47,7 +47,11 @@ struct Data {
   // function side by side.
   absl::Status Append(Data other);
 
-  // Sorts the records by their hashes, and adds up those with one name and body hash.
+  // Sorts the records by their hashes, and adds up those with one name, body hash and number of
+  // counters.
+  void AddUpRecords();
+
+  // The same, and leaves one record for each name and body hash, as a file has room for no more.
   void Combine();
 
   // Adds "FILE: text" to the warnings.
@@ -75,6 +79,15 @@ struct Data {
   Storage storage;
 };
 
+inline bool IsMarker(const InstrRecord& record) { return record.counters.front() > kMaxCount; }
+
+// No run counts this far, and llvm-profdata refuses a raw counter that has.
+inline constexpr uint64_t kMaxPlausibleCount = uint64_t{1} << 56;
+
+// Fails if a counter is above both that and `known_max`. One such counter would make all other code
+// cold, since the compiler judges each count by its share of the total.
+absl::Status CheckCounters(const InstrRecord& record, uint64_t known_max, std::string_view file);
+
 // The sum of a record's counters.
 uint64_t Weight(const InstrRecord& record);
 
@@ -92,9 +105,6 @@ void ForEachTarget(Record& record, const Visitor& visit) {
 
 // Keeps the order of equally frequent values, which decides the compiler's choice among them.
 void SortByCount(ValueSite& site);
-
-// Adds up the counts of equal values, and puts the most frequent first.
-void CombineValues(ValueSite& site);
 
 }  // namespace cxxremap::instr
 

@@ -12,11 +12,14 @@ namespace {
 
 constexpr uint64_t kMd5 = 0;
 
-void SkipSummary(Cursor& in) {
+// Steps over a summary, and returns its largest count.
+uint64_t ReadSummary(Cursor& in) {
+  constexpr size_t kMaxCountField = 3;
   const uint64_t fields = in.Word();
   const uint64_t cutoffs = in.Word();
-  in.Take(fields, kWord);
+  const uint64_t largest = in.Part(fields, kWord).At(kMaxCountField * kWord).Word();
   in.Take(cutoffs, 3 * kWord);
+  return largest;
 }
 
 void ReadIdSection(Cursor& in, Data& data) {
@@ -120,8 +123,8 @@ absl::StatusOr<IndexedFile> IndexedFile::Open(const Input& input) {
                            since(kTracesVersion), since(kVTablesVersion)};
   const size_t header_end = in.position();
   if (version >= kSummaryVersion) {
-    SkipSummary(in);
-    if ((data.flags & kContextSensitive) != 0) SkipSummary(in);
+    ReadSummary(in);
+    if ((data.flags & kContextSensitive) != 0) ReadSummary(in);
   }
   if (!in.ok()) return FileError(input.name(), "cut short or damaged in its header");
 
@@ -146,6 +149,14 @@ absl::StatusOr<Data> IndexedFile::ReadAll() && {
            DecodeRecords(entry, version(), data_.records, has_uniformity);
   });
   if (!sound) return FileError(data_.file, "damaged in its records");
+  // The file's own summary vouches for a huge count that weighted merging made.
+  uint64_t known_max = 0;
+  for (Cursor in(summaries_); !in.AtEnd();) known_max = std::max(known_max, ReadSummary(in));
+  for (const InstrRecord& record : data_.records) {
+    const bool summarised = !IsMarker(record) && ((data_.flags & kContextSensitive) != 0 ||
+                                                  (record.body_hash & kContextSensitiveHash) == 0);
+    if (summarised) RETURN_IF_ERROR(CheckCounters(record, known_max, data_.file));
+  }
   if (has_uniformity) data_.Warn(kUniformityLeftOut);
   for (const std::string_view name : data_.vtables) data_.AddName(name);
   return std::move(data_);

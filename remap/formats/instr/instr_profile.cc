@@ -41,20 +41,34 @@ void UnlistVTablesWithSeparator(Data& data) {
             std::to_string(listed - data.vtables.size()));
 }
 
+// These names go by their position in such a list, so none can be left out.
+absl::Status CheckDataSymbols(const Data& data) {
+  if (!data.memprof || !data.memprof->data_accesses) return absl::OkStatus();
+  const DataAccesses& accesses = *data.memprof->data_accesses;
+  std::vector<std::string_view> symbols = accesses.cold_symbols;
+  for (const DataAccesses::Record& record : accesses.records) symbols.push_back(record.symbol);
+  for (const std::string_view symbol : symbols) {
+    if (symbol.find(kNameSeparator) == std::string_view::npos) continue;
+    return FileError(
+        data.file, "MemProf data has no room for byte 1 in the name '" + std::string(symbol) + "'");
+  }
+  return absl::OkStatus();
+}
+
 void KeepMostFrequentValues(Data& data) {
-  size_t crowded = 0;
+  size_t overfull = 0;
   for (InstrRecord& record : data.records) {
     for (std::vector<ValueSite>& sites : record.value_sites) {
       for (ValueSite& site : sites) {
         if (site.size() <= kMaxValuesPerSite) continue;
         site.resize(kMaxValuesPerSite);
-        ++crowded;
+        ++overfull;
       }
     }
   }
-  if (crowded == 0) return;
+  if (overfull == 0) return;
   data.Warn("a value site has room for 255 values; left out the rarest at " +
-            std::to_string(crowded) + (crowded == 1 ? " site" : " sites"));
+            std::to_string(overfull) + (overfull == 1 ? " site" : " sites"));
 }
 
 class InstrProfile final : public Profile {
@@ -83,8 +97,11 @@ class InstrProfile final : public Profile {
     auto& addend = static_cast<InstrProfile&>(*other);
     if (addend.format_ != format_) format_ = Format::kIndexed;
     RETURN_IF_ERROR(data_.Append(std::move(addend.data_)));
-    // Combining at each doubling keeps memory near one profile's, and time linear.
-    if (data_.records.size() >= 2 * combined_size_) Combine();
+    // Adding up at each doubling keeps memory near one profile's, and time linear.
+    if (data_.records.size() >= 2 * size_when_added_) {
+      data_.AddUpRecords();
+      size_when_added_ = data_.records.size();
+    }
     return absl::OkStatus();
   }
 
@@ -95,7 +112,7 @@ class InstrProfile final : public Profile {
       if (options.version) {
         return absl::InvalidArgumentError("a text profile has no version; drop --profile-version");
       }
-      Combine();
+      data_.Combine();
       return WriteText(data_, out);
     }
     if (format != Format::kIndexed) {
@@ -103,7 +120,8 @@ class InstrProfile final : public Profile {
                        "an instrumentation profile can be written only as `text` or `indexed`");
     }
     ASSIGN_OR_RETURN(const unsigned version, SettleVersion(options, data_));
-    Combine();
+    RETURN_IF_ERROR(CheckDataSymbols(data_));
+    data_.Combine();
     KeepMostFrequentValues(data_);
     UnlistVTablesWithSeparator(data_);
     out << EncodeIndexed(data_, version);
@@ -113,14 +131,9 @@ class InstrProfile final : public Profile {
   std::vector<std::string> Warnings() const override { return data_.warnings; }
 
  private:
-  void Combine() {
-    data_.Combine();
-    combined_size_ = data_.records.size();
-  }
-
   Data data_;
   Format format_;
-  size_t combined_size_ = 0;
+  size_t size_when_added_ = 0;
 };
 
 absl::StatusOr<Data> Read(const Input& input) {

@@ -147,7 +147,58 @@ TEST(InstrProfileTest, RecordsThatCannotBeAddedAreReported) {
   EXPECT_THAT(Sum({heavy, ":ir\n:entry_first\nf\n1\n1\n9\n"}), HasSubstr("only one has counters"));
 }
 
-TEST(InstrProfileTest, ACrowdedSiteKeepsItsMostFrequentValues) {
+TEST(InstrProfileTest, TheHeavierRecordIsJudgedAfterAddingUp) {
+  const std::string two = ":ir\nf\n1\n2\n2\n2\n";
+  const std::string one = ":ir\nf\n1\n1\n9\n";
+  EXPECT_EQ(Sum({one, two, two, two}), ":ir f 1 2 6 6");
+  EXPECT_EQ(Sum({two, two, two, one}), ":ir f 1 2 6 6");
+}
+
+TEST(InstrProfileTest, CountersAddUpWhenOnlyOneBuildHasAKindOfValueOrABitmap) {
+  const std::string plain = "f\n1\n1\n5\n";
+  const std::string more = "f\n1\n1\n4\n$1\n0x4\n1\n2\n1\n1\n_ZTV1A:4\n";  // vtable for A
+  std::vector<std::string> warnings;
+  EXPECT_EQ(Sum({plain, more, plain}, &warnings), "f 1 1 14 $1 0x4 1 2 1 1 _ZTV1A:4");
+  EXPECT_EQ(Sum({more, plain, plain}), "f 1 1 14 $1 0x4 1 2 1 1 _ZTV1A:4");
+  EXPECT_THAT(warnings, ElementsAre());
+  EXPECT_EQ(Sum({more, "f\n1\n1\n4\n$2\n0x1\n0x2\n"}, &warnings),
+            "f 1 1 8 $2 0x1 0x2 1 2 1 1 _ZTV1A:4");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("kept the longer list")));
+}
+
+TEST(InstrProfileTest, TargetsWithoutNamesStayApart) {
+  const std::string run =
+      ":ir\nf\n1\n1\n9\n1\n0\n1\n3\ng:4\n** External Symbol **:3\n** External Symbol **:2\n";
+  EXPECT_EQ(Sum({run, run}),
+            ":ir f 1 1 18 1 0 1 3 g:8 ** External Symbol **:6 ** External Symbol **:4");
+}
+
+TEST(InstrProfileTest, AGarbageCounterIsNoticedInEveryForm) {
+  for (const char* name : {"ir.profraw", "ir.profdata"}) {
+    std::string bytes = TestData(name);
+    bytes.at(bytes.find(std::string("\xA0\x0F\0\0\0\0\0\0\1", 9)) + 7) = '\x70';  // Was 4000.
+    EXPECT_THAT(ErrorOf(bytes), HasSubstr(" is 8070450532247932832, more than any run")) << name;
+  }
+  std::vector<std::string> warnings;
+  const std::string indexed =
+      Merge({":ir\nf\n1\n1\n9000000000000000000\n"}, {Format::kIndexed, {}}, &warnings).value();
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("will make all other code look cold")));
+  EXPECT_EQ(ErrorOf(indexed), "");  // Its summary agrees.
+}
+
+TEST(InstrProfileTest, MemProfRefusesANameThatItWouldSplit) {
+  struct WithSeparator : Renaming {
+    std::string_view NewName(std::string_view) const override { return "a\1b"; }
+    uint64_t NewHash(uint64_t hash) const override { return hash; }
+  } const renaming;
+  const std::unique_ptr<Profile> profile = Open(TestData("heap-4.profdata")).value();
+  ASSERT_TRUE(profile->Rename(renaming).ok());
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream out(bytes);
+  EXPECT_THAT(std::string(profile->Write({}, out).message()), HasSubstr("no room for byte 1"));
+}
+
+TEST(InstrProfileTest, AnOverfullSiteKeepsItsMostFrequentValues) {
   std::string text = ":ir\nf\n1\n1\n5\n1\n1\n1\n256\n";
   for (int i = 1; i <= 256; ++i) text += "7" + std::to_string(i) + ":" + std::to_string(i) + "\n";
   std::vector<std::string> warnings;

@@ -199,6 +199,7 @@ class RawReader {
     if (!ReadCounters(function, is_first, record)) {
       return Error("damaged in the counters of " + std::string(record.name));
     }
+    RETURN_IF_ERROR(CheckCounters(record, 0, data_.file));
     data_.records.push_back(std::move(record));
     return absl::OkStatus();
   }

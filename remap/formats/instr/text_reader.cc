@@ -142,6 +142,11 @@ class TextReader {
       }
     }
     if (IsNumber(lines_.peek(), 10)) ReadValues(record);
+    // Text is also written by hand, so this is no proof of damage.
+    if (status_.ok() && !IsMarker(record) && Weight(record) > kMaxPlausibleCount) {
+      data_.Warn("the counts of " + std::string(record.name) +
+                 " are more than any run can reach, and will make all other code look cold");
+    }
   }
 
   void ReadValues(InstrRecord& record) {
