@@ -53,9 +53,9 @@ class InstrJudge(Judge):
 
     def profile_old(self, sources):
         _, raw, self.records = self._train(sources)
-        self.indexed = sources.output("profdata")
-        self._merge(raw, self.indexed)
-        self.profile = raw[0] if self.mode.encoding == "raw" else self.indexed
+        self._indexed = sources.output("profdata")
+        self._merge(raw, self._indexed)
+        self.profile = raw[0] if self.mode.encoding == "raw" else self._indexed
 
     def build_new(self, sources):
         self._new = sources
@@ -75,22 +75,26 @@ class InstrJudge(Judge):
             builds.append(NewBuild("both-instrumented", binaries))
         return builds
 
-    def _annotated_ir(self, profile):
-        if profile == self.profile:
-            profile = self.indexed
+    def _annotations(self, profile):
+        """Yields each function of the new program with what the profile has added to it."""
         flags = [f"-fprofile-use={profile}", "-gline-tables-only", "-emit-llvm"]
         if self.mode.profile == "front-end":
-            outputs, _ = self._new.compile("use", *flags, "-S", "-Xclang", "-disable-llvm-passes")
-            return "".join(self.workspace.read(output).decode() for output in outputs)
-        options = ["-print-after=pgo-instr-use"]
+            yield from ir.definitions(self._new.unoptimised_ir(flags[0]))
+            return
+        options = ["-print-before=pgo-instr-use", "-print-after=pgo-instr-use"]
         objects, printed = self._new.compile("use", *flags, llvm_options=options)
         if self.mode.profile == "context-sensitive" and self.mode.thin_lto:
             printed += self._new.link("use", objects, flags[0], llvm_options=options)[1]
-        return printed
+        # The context-sensitive pass meets the first pass's weights, as the optimiser left them.
+        for dumps in printed.split("IR Dump Before")[1:]:
+            before, after = (ir.definitions(dump) for dump in dumps.split("IR Dump After"))
+            for old, new in zip(before, after, strict=True):
+                new.branch_weights -= old.branch_weights
+                yield new
 
     def uses(self, profile):
         uses = set()
-        for definition in ir.definitions(self._annotated_ir(profile)):
+        for definition in self._annotations(self._indexed if profile == self.profile else profile):
             if mark := mark_of(definition.branch_weights):
                 uses.add(Use((FUNCTIONS, mark), definition.id))
             for column, target, count in definition.targets:

@@ -13,7 +13,7 @@ class Definition:
     id: int
     symbol: str
     entry_count: int
-    branch_weights: list[int]
+    branch_weights: set[int]
     targets: list[tuple[str, int, int]]  # The column, the hash of the name, and the count.
 
 
@@ -23,14 +23,14 @@ def name_hash(name):
 
 def _definition(head, body, metadata):
     line = re.search(r"\bline: (\d+)", metadata[re.search(r"!dbg !(\d+)", head)[1]])[1]
-    definition = Definition(int(line), re.search(r'@"?([^"(]+)', head)[1], 0, [], [])
+    definition = Definition(int(line), re.search(r'@"?([^"(]+)', head)[1], 0, set(), [])
     for reference in re.findall(r"!prof !(\d+)", head + body):
         node = metadata[reference]
         numbers = [int(number) for number in re.findall(r"\bi(?:32|64) (-?\d+)", node)]
         if '"function_entry_count"' in node:
             definition.entry_count = numbers[0]
         elif '"branch_weights"' in node:
-            definition.branch_weights += numbers
+            definition.branch_weights.update(numbers)
         elif '"VP"' in node:
             kind, _total, *pairs = numbers
             for target, count in zip(pairs[::2], pairs[1::2], strict=True):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-# Seeds take these in turn, so that any few seeds in a row have them all.
+# Seeds take these, and the spellings, in turn, so that any few seeds in a row have them all.
 PROFILES = ["ir", "sample", "front-end", "order", "ir", "context-sensitive", "sample", "ir"]
 
 # How a build may spell the path of a source file.
@@ -21,6 +21,8 @@ class Mode:
     encoding: str = ""
     paths: str = "plain"
     thin_lto: bool = False
+    thin_lto_is_new: bool = False
+    whole_program_vtables: bool = False
     prefix_map: bool = False
     base_name_prefix: bool = False
     old_unique_names: bool = False
@@ -53,8 +55,10 @@ class Mode:
     def flags(self, root, is_new):
         """Those of every compile of the old or the new program."""
         flags = ["-O1", "-w", "-fno-exceptions", "-fno-rtti", "-ffunction-sections"]
-        if self.thin_lto:
+        if self.thin_lto and (is_new or not self.thin_lto_is_new):
             flags.append("-flto=thin")
+            if self.whole_program_vtables:
+                flags += ["-fwhole-program-vtables", "-fvisibility=hidden"]
         if self.profile == "front-end":
             flags += ["-mllvm", "-enable-value-profiling"]
         if self.prefix_map:
@@ -78,7 +82,7 @@ class Mode:
 
 def generate_mode(rng, seed):
     mode = Mode(PROFILES[seed % len(PROFILES)])
-    mode.paths = rng.choice(["plain", "plain", *PATH_SPELLINGS])
+    mode.paths = list(PATH_SPELLINGS)[seed % len(PATH_SPELLINGS)]
     mode.prefix_map = rng.random() < (0.5 if mode.paths == "absolute" else 0.1)
     mode.thin_lto = rng.random() < (0.5 if mode.profile in ("context-sensitive", "order") else 0.2)
     mode.old_unique_names, mode.new_unique_names = rng.choice(
@@ -89,6 +93,9 @@ def generate_mode(rng, seed):
     if mode.profile == "ir":
         mode.base_name_prefix = rng.random() < 0.2
         mode.vtables = rng.random() < 0.3
+    if mode.profile == "order" and mode.thin_lto:
+        mode.thin_lto_is_new = rng.random() < 0.4
+        mode.whole_program_vtables = rng.random() < 0.4
     if mode.profile == "sample":
         mode.encoding = rng.choice(["text", "extbinary", "md5", "md5"])
         mode.gives_old_names = mode.encoding == "md5" and rng.random() < 0.5

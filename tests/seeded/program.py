@@ -4,7 +4,8 @@ import enum
 from dataclasses import dataclass, replace
 
 NAMESPACES = ["", "", "shop", "shop", "shop::till", "depot"]
-WORDS = """add bake bind brew carve chop clip draw drain fill fold grind hang knead lift load melt
+# None is in the C library.
+WORDS = """add bake boil brew carve chop clip draw drain fill fold grind hang knead lift load melt
 mix pack parse peel pour press rinse roll scan seal sift slice soak sort stack stir sweep trim
 weigh whisk wrap""".split()  # noqa: SIM905
 

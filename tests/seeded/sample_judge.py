@@ -10,10 +10,7 @@ CALL_TARGETS = ir.TARGET_COLUMNS[0]
 
 def _symbols(sources):
     """Of each function, by its id."""
-    flags = ["-gline-tables-only", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
-    outputs, _ = sources.compile("ir", *flags)
-    printed = "".join(sources.workspace.read(output).decode() for output in outputs)
-    return {definition.id: definition.symbol for definition in ir.definitions(printed)}
+    return {each.id: each.symbol for each in ir.definitions(sources.unoptimised_ir())}
 
 
 def _records(program, symbols):

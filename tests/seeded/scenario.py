@@ -60,6 +60,8 @@ class Scenario:
         summary = self._ask("convert", to, "-o", f"out/to-{kind}").stderr
         uses = self._uses(f"out/to-{kind}")
         found = self._truth.found(uses)
+        if self._mode.encoding == "md5" and not (to or self._mode.gives_old_names):
+            uses = uses - self._uses(self._judge.profile)  # No rule can move a bare hash.
         violations = [
             *properties.gives_none_anothers_counts(self._truth, uses),
             *properties.does_no_harm(self._found_before, found),

@@ -82,6 +82,11 @@ class Sources:
             printed += self.workspace.run(*command).stderr
         return objects, printed
 
+    def unoptimised_ir(self, *flags):
+        as_text = ["-gline-tables-only", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
+        outputs, _ = self.compile("ir", *as_text, *flags)
+        return "".join(self.workspace.read(output).decode() for output in outputs)
+
     def link(self, name, objects, *flags, llvm_options=()):
         """Returns the executable, and what the linker printed."""
         options = [f"-Wl,-mllvm,{each}" for each in (*self._llvm_options, *llvm_options)]
