@@ -103,7 +103,7 @@ std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
   const std::vector<const Rule*> unused = UnusedRules(rules, old_names, matches, new_names);
   std::vector<Operand> operands;
   for (const Rule* rule : unused) {
-    if (rule->new_side.empty()) continue;
+    if (rule->new_side.empty() || rule->IsPair()) continue;
     operands.push_back(Operand::Of(*rule, /*old_side=*/true));
     operands.push_back(Operand::Of(*rule, /*old_side=*/false));
   }
@@ -116,7 +116,7 @@ std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
     std::string& warning =
         warnings.emplace_back(rule->Location() + ": " + Quoted(rule->text) + " matched nothing");
     if (rule->IsPair()) warning += ", nor did any other pair of names in that file";
-    if (rule->new_side.empty()) continue;
+    if (rule->new_side.empty() || rule->IsPair()) continue;
     const Operand& from = *operand++;
     const Operand& to = *operand++;
     const bool suggest = warnings.size() <= kMaxSuggestions;

@@ -56,6 +56,7 @@ cc_library(
         "//remap/support:input",
         "//remap/support:status",
         "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/functional:function_ref",
         "@llvm-project//llvm:Support",
     ],
 )

@@ -224,6 +224,8 @@ absl::StatusOr<Rule> ParsePair(std::string_view old_name, std::string_view new_n
   const ProfileName b = ProfileName::Split(new_name);
   Rule rule;
   rule.kind = Rule::Kind::kRename;
+  rule.old_side = a.symbol;
+  rule.new_side = b.symbol;
   rule.text = QuoteIfNeeded(old_name) + " " + QuoteIfNeeded(new_name);
   for (const std::string_view symbol : {a.symbol, b.symbol}) {
     parser.Reset();

@@ -55,6 +55,18 @@ absl::StatusOr<Rules> RuleSet::Extend(const Rules& rules, std::string_view text,
   return Rules(std::move(set));
 }
 
+Rules RuleSet::Subset(absl::FunctionRef<bool(const Rule&)> keep) const {
+  auto set = std::make_shared<RuleSet>();
+  Parser parser;
+  absl::Status status;
+  for (const Rule& rule : rules_) {
+    if (rule.used_by == nullptr && keep(rule)) status.Update(set->Add(rule, parser));
+  }
+  status.Update(set->CloseAll());
+  // Without a rule that cut it short, a chain may be past its limit. No rules match least.
+  return status.ok() ? Rules(std::move(set)) : Rules();
+}
+
 bool RuleSet::IsValid(std::string_view line) {
   Parser parser;
   const auto words = SplitWords(line);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "cxxremap/rules.h"
 #include "remap/names/itanium/equivalences.h"
@@ -23,6 +24,9 @@ class RuleSet {
   // These rules and those of one more file.
   static absl::StatusOr<Rules> Extend(const Rules& rules, std::string_view text,
                                       std::string_view file);
+
+  // The user's lines for which `keep` holds, as rules of their own.
+  Rules Subset(absl::FunctionRef<bool(const Rule&)> keep) const;
 
   // Whether this line is a rule.
   static bool IsValid(std::string_view line);
