@@ -18,12 +18,13 @@ cc_library(
     ],
 )
 
-# The core, and the classes that read whole profiles.
+# The core, and what reads, converts and checks profiles.
 cc_library(
     name = "readers",
     visibility = ["//visibility:public"],
     deps = [
         ":core",
+        "//remap/api:convert",
         "//remap/api:instr_reader",
         "//remap/api:sample_reader",
         "//remap/api:strict",

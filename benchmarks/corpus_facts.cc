@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "remap/names/index/family_key.h"
+#include "remap/names/index/symbol_key.h"
 #include "remap/names/itanium/mangler.h"
 #include "remap/names/profile_name.h"
 
@@ -30,14 +30,14 @@ void Report() {
   absl::flat_hash_set<Fingerprint> keys;
   Parser parser;
   for (std::string name; std::getline(std::cin, name); ++names) {
-    keys.insert(FamilyKey::Of(name, Equivalences::None()).key);
+    keys.insert(SymbolKey::Of(name, Equivalences::None()).key);
     longest = std::max(longest, name.size());
     const std::string_view symbol = ProfileName::Split(name).symbol;
     parser.Reset();
     const Term* term = parser.Parse(symbol).term;
     if (term != nullptr) {
       ++parsed;
-      parser.MarkTwins();
+      parser.NumberOccurrences();
       absl::flat_hash_map<const Term*, int> depths;
       deepest = std::max(deepest, Depth(term, depths));
     }

@@ -38,8 +38,10 @@ cc_binary(
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [
+        "//remap/api:lazy_profile",
+        "//remap/formats:open",
         "//remap/formats/instr",
-        "//remap/plugin:module_profile",
+        "//remap/formats/sample:sample_profile",
         "@llvm-project//llvm:Support",
     ],
 )

@@ -1,18 +1,22 @@
-// The plugin's look-ups in an indexed profile, which follow its directory where a full read does
-// not. What it hands to clang is a sound profile, with records of the module's functions alone.
+// The look-ups of the plugin and the lazy readers, which follow a profile's tables where a full
+// read does not. What the plugin hands to clang is a sound profile.
 
 #include <cstdlib>
+#include <memory>
 #include <string>
+#include <utility>
 
-#include "llvm/ADT/STLExtras.h"
-#include "remap/formats/instr/instr_profile.h"
-#include "remap/plugin/module_profile.h"
+#include "remap/api/lazy_profile.h"
+#include "remap/formats/instr/instr_index.h"
+#include "remap/formats/open.h"
+#include "remap/formats/sample/sample_index.h"
 
 namespace cxxremap {
 namespace {
 
-void Check(const instr::IndexedFile& profile, const Rules& rules) {
-  const plugin::ModuleNames module = {
+void ReadModule(absl::StatusOr<std::unique_ptr<ProfileIndex>> index, const Rules& rules) {
+  if (!index.ok()) return;
+  const LazyProfile::Module module = {
       {
           "main",
           "_ZN4park2v25CountERKNS0_6AnimalEi",  // park::v2::Count(park::v2::Animal const&, int)
@@ -20,16 +24,11 @@ void Check(const instr::IndexedFile& profile, const Rules& rules) {
       },
       {"_ZTVN4park2v24BirdE"},  // vtable for park::v2::Bird
   };
-  const absl::StatusOr<std::string> bytes = plugin::RemapIndexed(profile, rules, module);
-  if (!bytes.ok()) return;
-  const absl::StatusOr<instr::Data> small = ReadInstrData(Input::FromBytes(*bytes, "out"));
-  if (!small.ok()) std::abort();
-  for (const InstrRecord& record : small->records) {
-    if (!llvm::is_contained(module.defined, record.name) &&
-        !llvm::is_contained(module.others, record.name)) {
-      std::abort();
-    }
-  }
+  const LazyProfile profile(*std::move(index), rules);
+  const auto excerpt = profile.Read(module);
+  if (!excerpt.ok()) return;
+  const absl::StatusOr<std::string> bytes = (*excerpt)->profile().Encode({});
+  if (bytes.ok() && !OpenProfile(Input::FromBytes(*bytes, "out")).ok()) std::abort();
 }
 
 }  // namespace
@@ -41,9 +40,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   static const Rules rewritable = *Rules::Parse("rename zoo park::v2", "rules");
   static const Rules needing_a_scan = *Rules::Parse("rename zoo park::v2\ntag - wide", "rules");
   const auto input = cxxremap::Input::FromBytes({data, size}, "in");
-  const auto profile = cxxremap::instr::IndexedFile::Open(input);
-  if (!profile.ok()) return 0;
-  cxxremap::Check(*profile, rewritable);
-  cxxremap::Check(*profile, needing_a_scan);
+  for (const Rules& rules : {rewritable, needing_a_scan}) {
+    cxxremap::ReadModule(cxxremap::OpenInstrIndex(input), rules);
+    cxxremap::ReadModule(cxxremap::OpenSampleIndex(input), rules);
+  }
   return 0;
 }

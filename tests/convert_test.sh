@@ -54,7 +54,8 @@ test_the_summary_counts_functions_and_call_targets() {
     'renamed            1     70  70.00%      1      6  75.00%' \
     'ambiguous          0      0   0.00%      0      0   0.00%' \
     'not found          1      5   5.00%      0      0   0.00%' \
-    'total              3    100 100.00%      2      8 100.00%'
+    'total              3    100 100.00%      2      8 100.00%' \
+    'note: new has no control-flow hashes for this kind of profile, so a function whose body changed counts as fitting'
 }
 
 test_a_name_that_new_lacks_is_rewritten_or_kept_but_not_found() {
@@ -74,14 +75,15 @@ test_an_ambiguous_name_keeps_its_spelling() {
   expect_matches stderr '^ambiguous +1 +1 100.00%'
 }
 
-test_two_functions_of_one_profile_never_merge() {
-  profile old cup:1 mug:2
+test_two_functions_with_one_new_name_never_merge() {
+  profile old cup:1 jug:2
+  lines rules 'rename cup mug' 'rename jug mug'
   lines new mug
   cxxremap convert old -r rules --to new -o out
-  expect_counts out cup:1 mug:2
+  expect_counts out cup:1 jug:2
   run 0 cxxremap convert old -r rules -o out
-  expect_counts out cup:1 mug:2
-  expect_matches stderr '^ambiguous +1 +1 '
+  expect_counts out cup:1 jug:2
+  expect_matches stderr '^ambiguous +2 +3 '
 }
 
 test_a_chain_of_renames_moves_each_name_one_step() {
@@ -128,11 +130,11 @@ test_names_come_from_every_new_file() {
 }
 
 test_a_file_local_name_keeps_the_convention_of_its_profile() {
-  profile old 'src/a.c;cup:1' 'b.c:f:2' g:3
+  profile old 'src/a.c;cup:1' 'src/b.c:f:2' g:3
   lines rules 'rename cup mug' 'path src/ lib/'
   lines new 'lib/a.c;mug.llvm.123' 'lib/b.c;f' 'lib/c.c;g'
   run 0 cxxremap convert old -r rules --to new -o out
-  expect_counts out 'lib/a.c;mug:1' 'b.c:f:2' g:3
+  expect_counts out 'lib/a.c;mug:1' 'lib/b.c:f:2' 'lib/c.c;g:3'
   expect_matches stderr '^not found +0 '
 }
 

@@ -41,7 +41,7 @@ test_the_page_draws_the_outcomes_and_needs_no_other_file() {
     say($("#rules .code").textContent);
     bar.lastChild.click();
     say(names());'
-  expect_lines said '75.00% of the profile fits' 'unchanged: 25.00% 1' 'renamed: 50.00% 2' \
+  expect_lines said '75.00% of the profile fits, judging by names alone' 'unchanged: 25.00% 1' 'renamed: 50.00% 2' \
     'not found: 25.00% 1' 'rename cup mug' gone
 }
 

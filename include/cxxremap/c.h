@@ -46,6 +46,15 @@ CXXREMAP_EXPORT cxxremap_rules* cxxremap_rules_load(const char* const* paths, si
                                                     char** error);
 CXXREMAP_EXPORT void cxxremap_rules_destroy(cxxremap_rules* rules);
 
+/* A name under the rules, as in key.h. Two keys are equal if both halves are. Either is a hash. */
+typedef struct {
+  uint64_t high;
+  uint64_t low;
+} cxxremap_key;
+
+CXXREMAP_EXPORT cxxremap_key cxxremap_key_of(const cxxremap_rules* rules, const char* name,
+                                             size_t size);
+
 typedef enum {
   CXXREMAP_MATCH_EXACT = 0,       /* The new build has the same spelling. */
   CXXREMAP_MATCH_REMAPPED = 1,    /* The new build spells it otherwise. */

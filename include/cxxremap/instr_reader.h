@@ -21,12 +21,13 @@ struct InstrLookup {
     kBodyChanged,  // The profile has it, but not with this control-flow hash.
     kAmbiguous,    // The profile may have it, but the rules do not say which record is its own.
     kMissing,
+    kDamaged,  // A reader without `new_names` came upon damage in the profile.
   };
 
   Outcome outcome = Outcome::kMissing;
 
   // Null unless kExact or kRemapped. It has the new name, and the hashes of its targets' new names.
-  // A target that the new build lacks keeps its hash, or has 0 if that now means another function.
+  // A target that the new build lacks never has the hash of a function that it has.
   const InstrRecord* record = nullptr;
 
   // What the profile calls the function. Empty if kAmbiguous or kMissing.
@@ -35,24 +36,30 @@ struct InstrLookup {
 
 // An instrumentation profile (raw, indexed or text) as a new build sees it.
 //
-//   absl::StatusOr<InstrReader> reader = InstrReader::Open("old.profdata", rules, new_names);
+//   absl::StatusOr<InstrReader> reader = InstrReader::Open("old.profdata", rules);
 //   InstrLookup found = reader->Find("_ZN4shop4Cart3addEi", body_hash);  // shop::Cart::add(int)
 //   if (found.record != nullptr) Annotate(found.record->counters);
 //
-// `new_names` are the functions and vtables of the whole new build, file-local ones as
-// "file;symbol". Opening reads, checks and matches the whole profile, in linear time. An error
-// reads "FILE: cause".
+// File-local functions are spelled "file;symbol". An error reads "FILE: cause".
 //
 // A reader keeps no reference to its arguments. It is immutable, cheap to copy, and safe to share
 // between threads. What Find() returns is valid while any copy lives.
 class CXXREMAP_EXPORT InstrReader {
  public:
+  // Maps an indexed profile, in time that does not depend on its number of functions. Each Find()
+  // then reads only the records that may be the function's, or scans the names once if the rules
+  // leave too many spellings open. docs/plugin.md lists what it cannot know without the other
+  // names.
+  static absl::StatusOr<InstrReader> Open(const std::string& path, const Rules& rules);
+
+  // Reads, checks and matches the whole profile, in linear time, as `convert --to` does.
+  // `new_names` are the functions and vtables of the whole new build.
   static absl::StatusOr<InstrReader> Open(const std::string& path, const Rules& rules,
                                           const std::vector<std::string_view>& new_names);
   static absl::StatusOr<InstrReader> FromBuffer(std::string_view profile, const Rules& rules,
                                                 const std::vector<std::string_view>& new_names);
 
-  // `new_name` is one of the new names. Finding a record is one probe of a hash table.
+  // With `new_names`, it takes one of those, and is a probe of a hash table.
   InstrLookup Find(std::string_view new_name, uint64_t body_hash) const;
 
  private:

@@ -63,6 +63,7 @@ struct SampleLookup {
     kBodyChanged,  // The profile has it, but with another probe checksum.
     kAmbiguous,    // The profile may have it, but the rules do not say which record is its own.
     kMissing,      // The profile lacks it, or has it only where it was inlined.
+    kDamaged,      // A reader without `new_names` came upon damage in the profile.
   };
 
   Outcome outcome = Outcome::kMissing;
@@ -76,24 +77,28 @@ struct SampleLookup {
 
 // A sample profile (text, binary, extended binary or GCC's) as a new build sees it.
 //
-//   absl::StatusOr<SampleReader> reader = SampleReader::Open("old.prof", rules, new_names);
+//   absl::StatusOr<SampleReader> reader = SampleReader::Open("old.prof", rules);
 //   SampleLookup found = reader->Find("_ZN4shop4Cart3addEi");  // shop::Cart::add(int)
 //   for (const SampleRecord& record : found.records) Annotate(record.lines);
 //
-// `new_names` are the functions and vtables of the whole new build, inlined ones included. Opening
-// reads, checks and matches the whole profile. An error reads "FILE: cause". Unlike LLVM's reader,
-// it sets no global variable.
+// An error reads "FILE: cause". Unlike LLVM's reader, it sets no global variable.
 //
 // A reader keeps no reference to its arguments. It is immutable, cheap to copy, and safe to share
 // between threads. What Find() returns is valid while any copy lives.
 class CXXREMAP_EXPORT SampleReader {
  public:
+  // Reads only the tables of an extended binary profile, and each Find() only the records that may
+  // be the function's. docs/plugin.md lists what it cannot know without the other names.
+  static absl::StatusOr<SampleReader> Open(const std::string& path, const Rules& rules);
+
+  // Reads, checks and matches the whole profile, as `convert --to` does. `new_names` are the
+  // functions and vtables of the whole new build, inlined ones included.
   static absl::StatusOr<SampleReader> Open(const std::string& path, const Rules& rules,
                                            const std::vector<std::string_view>& new_names);
   static absl::StatusOr<SampleReader> FromBuffer(std::string_view profile, const Rules& rules,
                                                  const std::vector<std::string_view>& new_names);
 
-  // `new_name` is one of the new names. Checksums are compared if neither is 0.
+  // With `new_names`, it takes one of those. Checksums are compared if neither is 0.
   SampleLookup Find(std::string_view new_name, uint64_t probe_checksum = 0) const;
 
  private:

@@ -6,17 +6,14 @@ package(default_visibility = ["//remap:sees_api"])
 
 cc_library(
     name = "instr_reader",
-    srcs = ["instr_reader.cc"],
+    srcs = [
+        "instr_reader.cc",
+    ],
     deps = [
+        ":lazy_profile",
         "//:public_headers",
         "//remap/formats/instr",
-        "//remap/names/index",
-        "//remap/names/rewrite",
-        "//remap/support:status",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:inlined_vector",
-        "@llvm-project//llvm:Support",
     ],
 )
 
@@ -30,6 +27,7 @@ cc_library(
         "//remap/formats/instr",
         "//remap/names/index",
         "//remap/names/itanium:spelling",
+        "//remap/resolve",
         "//remap/support:status",
         "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",
@@ -38,15 +36,62 @@ cc_library(
 
 cc_library(
     name = "sample_reader",
-    srcs = ["sample_reader.cc"],
+    srcs = [
+        "sample_reader.cc",
+    ],
     deps = [
+        ":lazy_profile",
         "//:public_headers",
         "//remap/formats/sample:sample_profile",
         "//remap/formats/sample:samples",
-        "//remap/names/index",
-        "//remap/resolve:plan",
-        "//remap/support:status",
         "@com_google_absl//absl/container:flat_hash_map",
+    ],
+)
+
+cc_library(
+    name = "lazy_profile",
+    srcs = [
+        "lazy_profile.cc",
+        "resolved_profile.cc",
+    ],
+    hdrs = [
+        "lazy_profile.h",
+        "reader_state.h",
+        "resolved_profile.h",
+    ],
+    linkstatic = True,  # It uses the index's hidden symbols.
+    deps = [
+        "//remap/formats:profile",
+        "//remap/names/index",
+        "//remap/resolve",
+        "//remap/support:input",
+        "//remap/support:status",
+        "@com_google_absl//absl/container:node_hash_map",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "convert",
+    srcs = [
+        "check.cc",
+        "convert.cc",
+        "job.cc",
+        "job.h",
+    ],
+    deps = [
+        ":strict",
+        "//:public_headers",
+        "//remap/advise/explain:rule_usage",
+        "//remap/advise/infer:sides",
+        "//remap/formats:open",
+        "//remap/report",
+        "//remap/resolve",
+        "//remap/support:output",
+        "//remap/support:status",
+        "//remap/symbols",
+        "@com_google_absl//absl/strings:str_format",
+        "@llvm-project//llvm:Support",
     ],
 )
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cxxremap/index.h"
+#include "cxxremap/key.h"
 #include "cxxremap/rewriter.h"
 #include "cxxremap/rules.h"
 #include "llvm/Support/Allocator.h"
@@ -100,6 +101,11 @@ cxxremap_rules* cxxremap_rules_load(const char* const* paths, size_t count, char
 }
 
 void cxxremap_rules_destroy(cxxremap_rules* rules) { delete rules; }
+
+cxxremap_key cxxremap_key_of(const cxxremap_rules* rules, const char* name, size_t size) {
+  const cxxremap::Key key(rules->rules, {name, size});
+  return {key.high(), key.low()};
+}
 
 cxxremap_index* cxxremap_index_create(const cxxremap_rules* rules, const char* const* new_names,
                                       size_t count) {

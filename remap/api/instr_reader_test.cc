@@ -40,7 +40,7 @@ TEST(InstrReaderTest, RenamesCallAndVTableTargets) {
     EXPECT_EQ(found.record->name_hash, NameHash(count));
     const auto& [calls, sizes, vtables] = found.record->value_sites;
     EXPECT_EQ(calls[0][0].value, NameHash(legs));
-    EXPECT_EQ(calls[0][1].value, NameHash("_ZNK3zoo4Goat4LegsEi"));  // zoo::Goat::Legs, now gone
+    EXPECT_EQ(calls[0][1].value, NameHash("_ZNK4park2v24Goat4LegsEi"));  // Goat::Legs, not given
     EXPECT_EQ(vtables[0][0].value, NameHash(vtable));
   }
 }

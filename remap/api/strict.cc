@@ -11,6 +11,7 @@
 #include "remap/formats/instr/data.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/names/itanium/spelling.h"
+#include "remap/resolve/resolver.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -59,39 +60,37 @@ size_t TimestampCounters(const instr::Data& data) {
   return (data.flags & instr::kByteCoverage) != 0 ? sizeof(uint64_t) : 1;
 }
 
-template <typename Record>
-std::vector<std::string_view> NamesOf(const std::vector<Record>& records) {
-  std::vector<std::string_view> names;
-  names.reserve(records.size());
-  for (const Record& record : records) names.push_back(record.name);
-  return names;
-}
-
-std::vector<Difference> Differences(const instr::Data& data,
-                                    const std::vector<InstrumentedRecord>& build,
-                                    const Rules& rules) {
+std::vector<Difference> Differences(const instr::Data& data, const Resolution& resolution,
+                                    const std::vector<InstrumentedRecord>& build) {
   using Key = std::pair<std::string_view, uint64_t>;
   absl::flat_hash_map<Key, const InstrumentedRecord*> unclaimed;
-  for (const InstrumentedRecord& built : build) unclaimed[{built.name, built.hash}] = &built;
-  const Mapping mapping(Index(rules, NamesOf(build)), NamesOf(data.records));
+  NameSet built_names;
+  for (const InstrumentedRecord& built : build) {
+    unclaimed[{built.name, built.hash}] = &built;
+    built_names.insert(built.name);
+  }
+  NameSet ambiguous;
+  for (const Decision& decision : resolution.decisions()) {
+    if (decision.outcome == RecordOutcome::kAmbiguous) ambiguous.insert(decision.old_name);
+  }
 
   std::vector<Difference> differences;
   std::vector<std::pair<std::string_view, const InstrRecord*>> other_bodies;
-  for (size_t i = 0; i < data.records.size(); ++i) {
-    const InstrRecord& record = data.records[i];
-    const Match match = mapping.match(i);
-    if (!match.found() || mapping.ProfileName(i) != match.name) {
-      const bool ambiguous = match.outcome == Outcome::kAmbiguous;
-      differences.push_back(
-          {Difference::kOnlyInProfile, instr::Weight(record), record.name,
-           ambiguous ? "could be one of several functions in the binary" : "only in the profile"});
-    } else if (const auto built = unclaimed.extract(Key(match.name, record.body_hash))) {
+  for (const InstrRecord& record : data.records) {
+    const Renaming::NewRecord* replacement = resolution.Replacement(record.name, record.body_hash);
+    const std::string_view name =
+        replacement != nullptr ? replacement->name : resolution.NewName(record.name);
+    if (!built_names.contains(name)) {
+      differences.push_back({Difference::kOnlyInProfile, instr::Weight(record), record.name,
+                             ambiguous.contains(record.name)
+                                 ? "could be one of several functions in the binary"
+                                 : "only in the profile"});
+    } else if (const auto built = unclaimed.extract(Key(name, record.body_hash))) {
       std::string cause = CompareShapes(record, *built.mapped(), TimestampCounters(data));
       if (cause.empty()) continue;
-      differences.push_back(
-          {Difference::kChanged, instr::Weight(record), match.name, std::move(cause)});
+      differences.push_back({Difference::kChanged, instr::Weight(record), name, std::move(cause)});
     } else {
-      other_bodies.emplace_back(match.name, &record);
+      other_bodies.emplace_back(name, &record);
     }
   }
 
@@ -117,10 +116,14 @@ std::vector<Difference> Differences(const instr::Data& data,
 
 }  // namespace
 
-InstrComparison CompareWithRecords(const Profile& profile,
-                                   const std::vector<InstrumentedRecord>& build, const Rules& rules,
-                                   size_t max_described) {
-  std::vector<Difference> differences = Differences(InstrData(profile), build, rules);
+InstrComparison CompareWithRecords(const Profile& profile, absl::Span<const Symbols> build,
+                                   const Rules& rules, size_t max_described) {
+  const NewBuild new_build(rules, build, ProfileStyle::Of({&profile}));
+  const Resolution resolution = Resolver(rules).Resolve(OldNames(profile), &new_build);
+  std::vector<InstrumentedRecord> records;
+  for (const Symbols& file : build)
+    records.insert(records.end(), file.records.begin(), file.records.end());
+  std::vector<Difference> differences = Differences(InstrData(profile), resolution, records);
   InstrComparison comparison;
   comparison.differences = differences.size();
   const auto end =
@@ -140,7 +143,7 @@ absl::StatusOr<InstrComparison> CompareWithBinary(std::string_view profile, std:
     return FileError("<binary>",
                      "not instrumented; pass the build that was made with -fprofile-generate");
   }
-  return CompareWithRecords(*opened, symbols.records, rules, max_described);
+  return CompareWithRecords(*opened, {&symbols, 1}, rules, max_described);
 }
 
 }  // namespace cxxremap

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "cxxremap/instr_compare.h"
 #include "cxxremap/rules.h"
 #include "remap/formats/profile.h"
@@ -13,11 +14,10 @@
 
 namespace cxxremap {
 
-// CompareWithBinary() for files that are open already. `build` holds the records of one binary or
+// CompareWithBinary() for files that are open already. `build` is one instrumented binary or
 // several. `profile` is of kind kInstrumentation, and has not been renamed.
-InstrComparison CompareWithRecords(const Profile& profile,
-                                   const std::vector<InstrumentedRecord>& build, const Rules& rules,
-                                   size_t max_described);
+InstrComparison CompareWithRecords(const Profile& profile, absl::Span<const Symbols> build,
+                                   const Rules& rules, size_t max_described);
 
 }  // namespace cxxremap
 

@@ -6,9 +6,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LineIterator.h"
 #include "remap/cli/console.h"
 #include "remap/names/profile_name.h"
-#include "remap/support/lines.h"
 
 namespace cxxremap {
 namespace {
@@ -19,9 +19,10 @@ class Locations {
   Locations(const Input& file, const std::vector<std::string_view>& names) : file_(file.name()) {
     const absl::StatusOr<Input> text = file.AsText();
     if (!text.ok()) return;
-    for (Lines lines(text->bytes()); lines_.size() < names.size() && lines.Next();) {
-      if (llvm::StringRef(lines.text()).trim() == llvm::StringRef(names[lines_.size()])) {
-        lines_.push_back(lines.number());
+    for (llvm::line_iterator line({text->bytes(), ""});
+         lines_.size() < names.size() && !line.is_at_end(); ++line) {
+      if (line->trim() == llvm::StringRef(names[lines_.size()])) {
+        lines_.push_back(line.line_number());
       }
     }
     if (lines_.size() != names.size()) lines_.clear();

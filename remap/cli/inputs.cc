@@ -10,6 +10,15 @@ absl::StatusOr<Rules> LoadRules(const Arguments& arguments) {
   return Rules::Load(arguments.Values(kRulesOption));
 }
 
+absl::Status ParseJobOptions(const Arguments& arguments, JobOptions& options) {
+  ASSIGN_OR_RETURN(options.rules, LoadRules(arguments));
+  options.to = arguments.Values(kToOption);
+  options.from = arguments.Values(kFromOption);
+  options.on_step = ShowProgress;
+  options.on_warning = Warn;
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Input> ReadInput(const std::string& path) {
   ShowProgress("reading " + path);
   return Input::Read(path);

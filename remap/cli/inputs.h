@@ -7,12 +7,21 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cxxremap/convert.h"
 #include "cxxremap/rules.h"
 #include "remap/cli/command.h"
 #include "remap/support/input.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {
+
+inline constexpr Option kToOption = {"to", "NEW", "Look for the new names here; may be repeated",
+                                     Option::kRepeated};
+inline constexpr Option kFromOption = {
+    "from", "OLD", "Take names for a profile's bare hashes from here", Option::kRepeated};
+
+// Takes the rules, kToOption and kFromOption, and sends progress and warnings to the console.
+absl::Status ParseJobOptions(const Arguments& arguments, JobOptions& options);
 
 // The rules of every kRulesOption.
 absl::StatusOr<Rules> LoadRules(const Arguments& arguments);

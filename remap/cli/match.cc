@@ -13,9 +13,8 @@
 #include "remap/cli/cxxmap_warnings.h"
 #include "remap/cli/inputs.h"
 #include "remap/names/profile_name.h"
-#include "remap/resolve/instances.h"
-#include "remap/resolve/new_build.h"
-#include "remap/resolve/old_names.h"
+#include "remap/resolve/resolver.h"
+#include "remap/resolve/shared_warning.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
 
@@ -44,9 +43,9 @@ Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names,
   const Mapping mapping(index, old_names, Threads::kAll);
   Pairing pairing;
   pairing.matches.reserve(old_names.size());
-  Instances reused;
-  Instances ambiguous;
-  Instances too_complex;
+  SharedWarning reused;
+  SharedWarning ambiguous;
+  SharedWarning too_complex;
   for (size_t i = 0; i < old_names.size(); ++i) {
     const std::string_view name = old_names[i];
     Match match = mapping.match(i);
@@ -71,7 +70,7 @@ bool HasBlank(std::string_view name) {
 
 absl::Status WritePairs(const std::string& path, const std::vector<std::string_view>& old_names,
                         Pairing& pairing) {
-  Instances with_blank;
+  SharedWarning with_blank;
   RETURN_IF_ERROR(StreamOutput(path, [&](llvm::raw_ostream& out) {
     for (const auto& [old_name, new_name] : llvm::zip(old_names, pairing.matches)) {
       if (new_name.empty()) continue;
@@ -100,10 +99,14 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   WarnOfFlaws(new_file, new_build);
   std::optional<OldNames> profile_names;
   if (old_build.profile != nullptr) {
-    new_build.names = AllNames({&new_build, 1}, SpellsFiles(*old_build.profile));
-    const std::vector<std::string_view>& names = profile_names.emplace(*old_build.profile).names();
+    const ProfileStyle style = ProfileStyle::Of({old_build.profile.get()});
+    if (!IsInstrumentation(style.convention) && style.files.empty()) {
+      for (std::string_view& name : new_build.names) name = WithoutFile(name);
+    }
+    const std::vector<std::string_view>& names =
+        profile_names.emplace(*old_build.profile).ordinary().names();
     const size_t spelled_out = names.size();
-    profile_names->Recognize(rules, {}, new_build.names);
+    Resolver(rules).RecognizeHashes(*profile_names, new_build.names);
     old_build.names.insert(old_build.names.end(), names.begin() + spelled_out, names.end());
   }
 

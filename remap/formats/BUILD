@@ -6,10 +6,18 @@ package(default_visibility = ["//remap:sees_formats"])
 
 cc_library(
     name = "profile",
-    hdrs = ["profile.h"],
+    srcs = ["profile.cc"],
+    hdrs = [
+        "profile.h",
+        "profile_index.h",
+    ],
     deps = [
+        "//:public_headers",
+        "//remap/names:profile_name",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status",
+        "@com_google_absl//absl/status:statusor",
+        "@llvm-project//llvm:Support",
     ],
 )
 

@@ -13,6 +13,9 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "cxxremap/convert.h"
+#include "remap/names/convention.h"
 
 namespace llvm {
 class raw_pwrite_stream;
@@ -38,10 +41,28 @@ struct NameUse {
   uint64_t weight = 0;
   std::optional<uint64_t> body_hash;  // A function's control-flow hash or probe checksum.
   uint32_t counters = 0;              // How many an instrumented function has.
+
+  // The record that holds this target or inlined function, without which the compiler never gets
+  // to it. Uses of the role kFunction are counted from 0, in the order of their visits.
+  static constexpr uint32_t kNoCaller = ~uint32_t{0};
+  uint32_t caller = kNoCaller;
+
+  // The record is of -fcs-profile-generate, which may run after the link has changed names.
+  bool context_sensitive = false;
+
+  // In a sample profile, where `caller` calls it: the line offset, then 32 bits of discriminator.
+  uint64_t location = 0;
 };
 
-// The new name for each name and bare hash that a profile listed. No two get the same one.
-// Several threads may ask at once.
+// Another name under which the reader may look for a function. It gets a copy of the record, which
+// the profile's summary does not count.
+struct Alias {
+  std::string_view name;  // After renaming.
+  std::string_view alias;
+};
+
+// The new name for each name and bare hash that a profile listed. Two get the same one only if they
+// are one function, whose counts then add up. Several threads may ask at once.
 class Renaming {
  public:
   virtual ~Renaming() = default;
@@ -49,13 +70,26 @@ class Renaming {
   // Both return their argument if it does not change. The result outlives the profile's use of it.
   virtual std::string_view NewName(std::string_view old_name) const = 0;
   virtual uint64_t NewHash(uint64_t old_hash) const = 0;
+
+  // What an instrumentation record becomes, where that is more than NewName() says.
+  struct NewRecord {
+    std::string_view name;
+    uint64_t body_hash;
+  };
+  virtual const NewRecord* Replacement(std::string_view /*old_name*/,
+                                       uint64_t /*body_hash*/) const {
+    return nullptr;
+  }
+
+  virtual Linkage NewLinkage(std::string_view /*old_name*/) const { return Linkage::kUnknown; }
+  virtual std::vector<Alias> Aliases() const { return {}; }
 };
 
 // The line at which the function with this NameHash() starts, if that is known.
 using DeclarationLineOf = absl::FunctionRef<std::optional<uint32_t>(uint64_t name_hash)>;
 
 struct WriteOptions {
-  enum class Format : uint8_t { kAsRead, kText, kIndexed, kBinary, kExtBinary };
+  using Format = ConvertOptions::Format;
 
   Format format = Format::kAsRead;
   std::optional<unsigned> version;  // Of an indexed profile.
@@ -69,6 +103,7 @@ class Profile {
   virtual ~Profile() = default;
 
   virtual ProfileKind kind() const = 0;
+  virtual Convention convention() const = 0;
 
   // Visits every use, in an order that depends on the content alone. The names stay valid as long
   // as the profile does.
@@ -90,6 +125,7 @@ class Profile {
 
   // Fails, rather than lose data, if the format cannot hold all of the profile. May consume it.
   virtual absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) = 0;
+  absl::StatusOr<std::string> Encode(const WriteOptions& options);
 
   // What the user should know about the input, each a line that starts with the file's name.
   virtual std::vector<std::string> Warnings() const { return {}; }

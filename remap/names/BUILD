@@ -7,7 +7,10 @@ package(default_visibility = ["//remap:sees_names"])
 cc_library(
     name = "profile_name",
     srcs = ["profile_name.cc"],
-    hdrs = ["profile_name.h"],
+    hdrs = [
+        "convention.h",
+        "profile_name.h",
+    ],
     deps = ["@llvm-project//llvm:Support"],
 )
 

@@ -48,6 +48,14 @@ bool ConsumeNumbered(llvm::StringRef& suffixes, std::string_view marker, std::st
   return true;
 }
 
+bool ConsumeModuleHash(llvm::StringRef& suffixes) {
+  constexpr size_t kShortestHash = 12;  // LLVM tells functions of one name apart by small numbers.
+  std::string_view number;
+  if (ConsumeNumbered(suffixes, kLlvmMarker, number)) return true;
+  return suffixes.substr(1).split('.').first.size() >= kShortestHash &&
+         ConsumeNumbered(suffixes, ".", number);
+}
+
 }  // namespace
 
 ProfileName ProfileName::Split(std::string_view name) {
@@ -85,7 +93,10 @@ Suffixes Suffixes::Parse(std::string_view suffixes) {
   Suffixes parsed;
   for (llvm::StringRef rest = suffixes; !rest.empty();) {
     if (ConsumeNumbered(rest, kUniqMarker, parsed.uniq)) continue;
-    if (ConsumeNumbered(rest, kLlvmMarker, parsed.llvm)) continue;
+    if (const llvm::StringRef start = rest; ConsumeModuleHash(rest)) {
+      parsed.module_hash = start.drop_back(rest.size());
+      continue;
+    }
     if (std::string_view order; ConsumeNumbered(rest, kLtoPrivMarker, order)) {
       parsed.lto_priv = true;
       continue;
@@ -110,6 +121,26 @@ std::string WithNumber(std::string_view suffixes, std::string_view marker,
   const size_t from = number.empty() ? start : start + marker.size();
   result.replace(from, end - from, number);
   return result;
+}
+
+std::string WithoutModuleHash(std::string_view suffixes) {
+  std::string result(suffixes);
+  const std::string_view hash = Suffixes::Parse(suffixes).module_hash;
+  return hash.empty() ? result : result.erase(hash.data() - suffixes.data(), hash.size());
+}
+
+bool HaveMachOUnderscores(const std::vector<std::string_view>& names, bool may_guess) {
+  const auto is_sure = [](llvm::StringRef name) {
+    return name.starts_with("__Z") || name == "_main";
+  };
+  const auto could_be = [](llvm::StringRef name) {
+    const bool is_of_elf = name.starts_with("_Z") || name == "_start" || name == "_init";
+    return (name.starts_with("_") && !is_of_elf) || name.ends_with("]");
+  };
+  if (llvm::any_of(names, is_sure)) {
+    return llvm::none_of(names, [](llvm::StringRef name) { return name.starts_with("_Z"); });
+  }
+  return may_guess && !names.empty() && llvm::all_of(names, could_be);
 }
 
 std::string UniqNumber(std::string_view path) {

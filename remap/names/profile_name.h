@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cxxremap {
 
@@ -31,14 +32,18 @@ struct Suffixes {
 
   std::string identity;   // Those that make it another function, such as ".cold".
   std::string_view uniq;  // N of ".__uniq.N": the MD5 of the source path, in decimal.
-  std::string_view llvm;  // N of ".llvm.N", which changes with every ThinLTO build.
+  // A whole suffix with a hash that changes from build to build: ThinLTO's ".llvm.N", the one of
+  // -fwhole-program-vtables, or that of -do-comdat-renaming.
+  std::string_view module_hash;
   bool lto_priv = false;  // ".lto_priv.N", whose number changes with the order of linking.
   bool cfi = false;       // ".cfi": the body, where the bare name is a jump-table entry.
 };
 
-// The suffixes with the number of `marker` (such as ".llvm.") replaced. An empty number removes the
-// suffix, and one that was absent stays so.
+// The suffixes with the number of `marker` (such as ".__uniq.") replaced. An empty number removes
+// the suffix, and one that was absent stays so.
 std::string WithNumber(std::string_view suffixes, std::string_view marker, std::string_view number);
+
+std::string WithoutModuleHash(std::string_view suffixes);
 
 inline constexpr std::string_view kUniqMarker = ".__uniq.";
 inline constexpr std::string_view kLlvmMarker = ".llvm.";
@@ -50,6 +55,10 @@ std::string UniqNumber(std::string_view path);
 // Clang names the function that constructs a file's globals after the file: "_GLOBAL__sub_I_a.cc".
 inline constexpr std::string_view kFileInitializer = "_GLOBAL__sub_I_";
 std::string FileInitializerName(std::string_view path);
+
+// Whether these are symbols as a Mach-O linker spells them, each with an underscore in front.
+// Without C++ or `main` among them, that is only a guess.
+bool HaveMachOUnderscores(const std::vector<std::string_view>& names, bool may_guess);
 
 // The last component of a path, with either kind of slash.
 std::string_view BaseName(std::string_view path);

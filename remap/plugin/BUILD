@@ -17,6 +17,7 @@ cc_library(
         "//remap/formats:open",
         "//remap/formats:profile",
         "//remap/formats/instr",
+        "//remap/formats/sample:sample_profile",
         "//remap/support:input",
         "//remap/support:status",
     ],
@@ -25,33 +26,6 @@ cc_library(
 cc_library(
     name = "engine_header",
     hdrs = ["engine.h"],
-)
-
-cc_library(
-    name = "module_profile",
-    srcs = [
-        "module_matcher.cc",
-        "module_matcher.h",
-        "remap_indexed.cc",
-        "remap_samples.cc",
-    ],
-    hdrs = ["module_profile.h"],
-    deps = [
-        ":engine_header",
-        "//:public_headers",
-        "//remap/formats:profile",
-        "//remap/formats/instr",
-        "//remap/names:profile_name",
-        "//remap/names/index",
-        "//remap/names/index:family_key",
-        "//remap/names/rewrite",
-        "//remap/names/rules",
-        "//remap/support:status",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
-        "@com_google_absl//absl/container:node_hash_map",
-        "@llvm-project//llvm:Support",
-    ],
 )
 
 cc_binary(
@@ -66,8 +40,8 @@ cc_binary(
     deps = [
         "engine.lds",
         ":engine_header",
-        ":module_profile",
         ":usable_profile",
+        "//remap/api:lazy_profile",
         "//remap/names/rules",
         "//remap/support:status",
     ],

@@ -66,6 +66,8 @@ template struct PgoOptionsAccess<&llvm::PassBuilder::PGOOpt>;
 
 ModuleNames NamesOf(const llvm::Module& module) {
   ModuleNames names;
+  const auto* option = llvm::cl::getRegisteredOptions().lookup("do-comdat-renaming");
+  names.renames_comdats = option != nullptr && option->getNumOccurrences() > 0;
   for (const llvm::Function& function : module) {
     if (function.isIntrinsic() || !function.hasName()) continue;
     (function.isDeclaration() ? names.others : names.defined)

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "cxxremap/rules.h"
-#include "remap/plugin/module_profile.h"
+#include "absl/status/statusor.h"
+#include "remap/api/lazy_profile.h"
 #include "remap/plugin/usable_profile.h"
 #include "remap/support/status.h"
 
@@ -15,9 +15,12 @@ absl::StatusOr<std::string> Remap(const std::string& profile_path,
                                   const ModuleNames& names) {
   ASSIGN_OR_RETURN(const Rules rules, Rules::Load(rule_paths));
   ASSIGN_OR_RETURN(const Input input, Input::Read(profile_path));
-  ASSIGN_OR_RETURN(const UsableProfile profile, UsableProfile::Open(input));
-  return profile.indexed ? RemapIndexed(*profile.indexed, rules, names)
-                         : RemapSamples(*profile.samples, rules, names);
+  ASSIGN_OR_RETURN(UsableProfile usable, UsableProfile::Open(input));
+  const LazyProfile profile(std::move(usable.index), rules);
+  ASSIGN_OR_RETURN(const auto excerpt, profile.Read({{names.defined.begin(), names.defined.end()},
+                                                     {names.others.begin(), names.others.end()},
+                                                     names.renames_comdats}));
+  return excerpt->profile().Encode({});
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace cxxremap::plugin {
 struct ModuleNames {
   std::vector<std::string> defined;  // Functions with a body here.
   std::vector<std::string> others;   // Declared functions, and vtables.
+  bool renames_comdats = false;      // -do-comdat-renaming is on.
 };
 
 struct ModuleProfile {

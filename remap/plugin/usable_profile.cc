@@ -3,7 +3,10 @@
 #include <string>
 #include <utility>
 
+#include "remap/formats/instr/instr_index.h"
+#include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/open.h"
+#include "remap/formats/sample/sample_index.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::plugin {
@@ -17,21 +20,25 @@ absl::StatusOr<UsableProfile> UsableProfile::Open(const Input& input) {
   if (instr::IsIndexed(input.bytes())) {
     ASSIGN_OR_RETURN(usable.indexed, instr::IndexedFile::Open(input));
     const instr::Data& sections = usable.indexed->sections();
-    if ((sections.flags & instr::kIrLevel) != 0) return usable;
-    return refuse(sections.memprof ? "the plugin does not remap MemProf data"
-                                   : "clang applies a front-end profile before any plugin runs");
+    if ((sections.flags & instr::kIrLevel) == 0) {
+      return refuse(sections.memprof ? "the plugin does not remap MemProf data"
+                                     : "clang applies a front-end profile before any plugin runs");
+    }
+    ASSIGN_OR_RETURN(usable.index, OpenInstrIndex(input));
+    return usable;
   }
-  ASSIGN_OR_RETURN(usable.samples, OpenProfile(input));
-  switch (usable.samples->kind()) {
-    case ProfileKind::kSample:
-      return usable;
-    case ProfileKind::kInstrumentation:
-      return FileError(input.name(),
-                       "clang cannot read a raw or text instrumentation profile; index it with "
-                       "`cxxremap convert PROFILE -o PROFILE.profdata`");
-    default:
-      return refuse("not a profile that clang reads");
+  if (IsInstrProfile(input)) {
+    return FileError(input.name(),
+                     "clang cannot read a raw or text instrumentation profile; index it with "
+                     "`cxxremap convert PROFILE -o PROFILE.profdata`");
   }
+  absl::StatusOr<std::unique_ptr<ProfileIndex>> samples = OpenSampleIndex(input);
+  if (!samples.ok() || input.bytes().empty()) {
+    RETURN_IF_ERROR(OpenProfile(input).status());
+    return refuse("not a profile that clang reads");
+  }
+  usable.index = *std::move(samples);
+  return usable;
 }
 
 }  // namespace cxxremap::plugin

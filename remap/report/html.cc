@@ -24,16 +24,16 @@ void WriteEscaped(llvm::StringRef json, llvm::raw_ostream& out) {
   out << json;
 }
 
-// [role, fate, weight, old name, new name or ""].
+// [role, outcome, weight, old name, new name or ""].
 void WriteRow(const Finding& finding, llvm::raw_ostream& out) {
-  const bool moved = IsMatched(finding.fate) && finding.new_name != finding.old_name;
+  const bool moved = IsMatched(finding.outcome) && finding.new_name != finding.old_name;
   llvm::json::OStream json(out);
   json.array([&] {
     json.value(static_cast<int>(finding.role));
-    json.value(static_cast<int>(finding.fate));
+    json.value(static_cast<int>(finding.outcome));
     json.rawValue(Decimal(finding.weight));
-    json.value(Printable(OldSpelling(finding), kNameBytes));
-    json.value(moved ? Printable(CxxSpelling(finding.new_name), kNameBytes) : "");
+    json.value(Printable(OldSpelling(finding, kNameBytes), kNameBytes));
+    json.value(moved ? Printable(CxxSpelling(finding.new_name, kNameBytes), kNameBytes) : "");
   });
 }
 

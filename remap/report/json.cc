@@ -31,8 +31,10 @@ class JsonWriter {
       json_.attribute("profile", Printable(report_.profile));
       Strings("new_build", report_.new_build);
       Number("fit_percent", Percent(report_.tally.FitBasisPoints()));
+      json_.attribute("by_names_alone", report_.by_names_alone);
       for (const Role role : kRoles) Outcomes(role);
       Objects("losses", report_.losses, [&](const Loss& loss) { LossFields(loss); });
+      json_.attributeObject("without_record", [&] { UnprofiledFields(report_.unprofiled); });
       Objects("rules", report_.rules, [&](const RuleGain& rule) {
         json_.attribute("location", Printable(rule.location));
         json_.attribute("rule", Printable(rule.text));
@@ -73,9 +75,9 @@ class JsonWriter {
   void Outcomes(Role role) {
     const Amount total = report_.tally.Total(role);
     json_.attributeObject(Key(RoleLabel(role)), [&] {
-      for (const Fate fate : PossibleFates(/*has_new_build=*/true)) {
-        json_.attributeObject(Key(FateLabel(fate)),
-                              [&] { AmountFields(report_.tally.Of(role, fate), total); });
+      for (const RecordOutcome outcome : PossibleOutcomes(/*has_new_build=*/true)) {
+        json_.attributeObject(Key(OutcomeLabel(outcome)),
+                              [&] { AmountFields(report_.tally.Of(role, outcome), total); });
       }
       json_.attributeObject("total", [&] { AmountFields(total, total); });
     });
@@ -87,7 +89,7 @@ class JsonWriter {
   }
 
   void LossFields(const Loss& loss) {
-    json_.attribute("outcome", Key(FateLabel(loss.fate)));
+    json_.attribute("outcome", Key(OutcomeLabel(loss.outcome)));
     json_.attribute("scope", Printable(loss.scope));
     json_.attribute("scope_is_gone", loss.gone);
     AmountFields(loss.amount, report_.total());
@@ -97,6 +99,15 @@ class JsonWriter {
     });
     if (loss.nearest.empty()) return;
     json_.attributeObject("nearest", [&] { NameFields(loss.nearest, CxxSpelling(loss.nearest)); });
+  }
+
+  void UnprofiledFields(const Unprofiled& unprofiled) {
+    json_.attribute("count", unprofiled.count);
+    json_.attribute("of", unprofiled.of);
+    Objects("first", unprofiled.listed, [&](const Unprofiled::Function& function) {
+      NameFields(function.name, CxxSpelling(function.name));
+      if (!function.beside.empty()) json_.attribute("beside", Printable(function.beside));
+    });
   }
 
   void Verdicts() {

@@ -38,10 +38,11 @@ class NewScopes {
 };
 
 // The scope under which to list a name, and whether it is gone.
-std::pair<std::string, bool> Blame(const Finding& finding, const NewScopes& new_scopes) {
+std::pair<std::string, bool> ScopeOfLoss(const Finding& finding, const NewScopes& new_scopes) {
+  if (finding.lost_with_caller) return {"(inlined into lost functions)", false};
   if (finding.old_name.empty()) return {"(known only by hash)", false};
-  const bool missing = finding.fate == Fate::kNotFound;
-  // The rules may have taken the name part of the way, and are not to blame for that part.
+  const bool missing = finding.outcome == RecordOutcome::kNotFound;
+  // The rules may have taken the name part of the way, and that part is not what is missing.
   const std::string_view name = missing ? finding.new_name : finding.old_name;
   const std::vector<std::string> scopes = EnclosingScopes(name);
   const std::string file(ProfileName::Split(name).file);
@@ -54,8 +55,8 @@ std::pair<std::string, bool> Blame(const Finding& finding, const NewScopes& new_
 }
 
 bool IsLarger(const Loss& a, const Loss& b) {
-  return std::tie(b.amount.weight, b.amount.count, a.scope, a.fate) <
-         std::tie(a.amount.weight, a.amount.count, b.scope, b.fate);
+  return std::tie(b.amount.weight, b.amount.count, a.scope, a.outcome) <
+         std::tie(a.amount.weight, a.amount.count, b.scope, b.outcome);
 }
 
 }  // namespace
@@ -65,17 +66,17 @@ std::vector<Loss> HottestLosses(const std::vector<Finding>& findings, Role role,
                                 const std::vector<std::string_view>& unmatched_new_names) {
   std::vector<const Finding*> lost;
   for (const Finding& finding : findings) {
-    if (finding.role == role && !Fits(finding.fate)) lost.push_back(&finding);
+    if (finding.role == role && !Fits(finding.outcome)) lost.push_back(&finding);
   }
   if (lost.empty()) return {};
 
   const NewScopes new_scopes(new_names);
   std::vector<Loss> losses;
-  absl::flat_hash_map<std::pair<std::string, Fate>, size_t> positions;
+  absl::flat_hash_map<std::pair<std::string, RecordOutcome>, size_t> positions;
   for (const Finding* finding : lost) {
-    const auto [scope, gone] = Blame(*finding, new_scopes);
-    const auto [entry, is_new] = positions.try_emplace({scope, finding->fate}, losses.size());
-    if (is_new) losses.push_back({finding->fate, scope, gone, {}, {}, {}});
+    const auto [scope, gone] = ScopeOfLoss(*finding, new_scopes);
+    const auto [entry, is_new] = positions.try_emplace({scope, finding->outcome}, losses.size());
+    if (is_new) losses.push_back({finding->outcome, scope, gone, {}, {}, {}});
     Loss& loss = losses[entry->second];
     loss.amount += {1, finding->weight};
     if (loss.hottest.size() < kMaxHottest) loss.hottest.push_back(*finding);
@@ -86,7 +87,10 @@ std::vector<Loss> HottestLosses(const std::vector<Finding>& findings, Role role,
   std::vector<std::string_view> queries;
   queries.reserve(losses.size());
   for (const Loss& loss : losses) {
-    queries.push_back(loss.fate == Fate::kBodyChanged ? "" : loss.hottest.front().new_name);
+    queries.push_back(loss.hottest.front().lost_with_caller ||
+                              loss.outcome == RecordOutcome::kBodyChanged
+                          ? ""
+                          : loss.hottest.front().new_name);
   }
   const std::vector<std::string_view> nearest = Nearest(queries, unmatched_new_names);
   for (size_t i = 0; i < losses.size(); ++i) losses[i].nearest = nearest[i];

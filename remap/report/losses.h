@@ -16,7 +16,7 @@ inline constexpr size_t kMaxHottest = 5;
 
 // The functions of one namespace, class or file that were lost in one way.
 struct Loss {
-  Fate fate = Fate::kNotFound;
+  RecordOutcome outcome = RecordOutcome::kNotFound;
   std::string scope;
   bool gone = false;  // The new build has nothing at all in this scope.
   Amount amount;

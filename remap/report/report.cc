@@ -13,16 +13,15 @@
 #include "remap/advise/explain/rule_usage.h"
 #include "remap/names/rules/rule.h"
 #include "remap/support/for_each_range.h"
-#include "remap/support/large_pages.h"
-#include "remap/support/prefetch.h"
 
 namespace cxxremap {
 namespace {
 
-std::vector<std::string_view> UnmatchedNewNames(const Plan& plan, const NewBuild& new_build) {
-  std::vector<std::string_view> names = new_build.names();
-  for (const Decision& decision : plan.decisions()) {
-    if (decision.in_new_build) names[decision.position] = {};
+std::vector<std::string_view> UnmatchedNewNames(const Resolution& resolution,
+                                                const NewBuild& new_build) {
+  std::vector<std::string_view> names = new_build.Spellings();
+  for (const Decision& decision : resolution.decisions()) {
+    if (decision.in_new_build()) names[decision.position] = {};
   }
   names.erase(std::remove(names.begin(), names.end(), ""), names.end());
   return names;
@@ -34,7 +33,7 @@ std::vector<Finding> HottestFirst(const std::vector<Finding>& findings) {
   for (const Finding& finding : findings) order.emplace_back(~finding.weight, &finding);
   llvm::parallelSort(order.begin(), order.end());
   std::vector<Finding> sorted;
-  ReserveOnLargePages(sorted, findings.size());
+  sorted.reserve(findings.size());
   for (const auto& [key, finding] : order) sorted.push_back(*finding);
   return sorted;
 }
@@ -44,10 +43,8 @@ using RuleAmounts = absl::flat_hash_map<const Rule*, Amount>;
 RuleAmounts TraceRules(llvm::ArrayRef<Finding> findings, Role role, const Rules& rules) {
   RuleTracer tracer(rules);
   RuleAmounts amounts;
-  for (size_t i = 0; i < findings.size(); ++i) {
-    if (i + kPrefetchAhead < findings.size()) PrefetchText(findings[i + kPrefetchAhead].new_name);
-    const Finding& finding = findings[i];
-    if (finding.role != role || finding.fate != Fate::kRenamed) continue;
+  for (const Finding& finding : findings) {
+    if (finding.role != role || finding.outcome != RecordOutcome::kRenamed) continue;
     llvm::SmallPtrSet<const Rule*, 4> lines;  // A preset counts as its one `use` line.
     for (const Rule* rule : tracer.RulesBetween(finding.old_name, finding.new_name)) {
       const Rule* line = rule->used_by != nullptr ? rule->used_by : rule;
@@ -81,17 +78,19 @@ std::vector<RuleGain> RuleGains(llvm::ArrayRef<Finding> findings, Role role, con
 
 }  // namespace
 
-Report Report::Of(const Plan& plan, const Rules& rules, const NewBuild& new_build) {
+Report Report::Of(const Resolution& resolution, const Rules& rules, const NewBuild& new_build) {
   Report report;
-  std::vector<Finding> findings;
-  ReserveOnLargePages(findings, plan.MostFindings());
-  plan.ForEachFinding(
-      [&](const Finding& finding) { report.tally.Add(findings.emplace_back(finding)); });
+  const std::vector<Finding> findings = resolution.Findings();
+  for (const Finding& finding : findings) report.tally.Add(finding);
   const Role role = report.tally.MainRole();
   report.rules = RuleGains(findings, role, rules);
   report.findings = HottestFirst(findings);
-  report.losses =
-      HottestLosses(report.findings, role, new_build.names(), UnmatchedNewNames(plan, new_build));
+  report.losses = HottestLosses(report.findings, role, new_build.Spellings(),
+                                UnmatchedNewNames(resolution, new_build));
+  report.unprofiled = ListUnprofiled(NewFunctions::Of(new_build, findings), report.losses);
+  // A linker asks for no more than a name.
+  report.by_names_alone =
+      report.tally.has_uncompared_bodies() && new_build.convention() != Convention::kLinker;
   return report;
 }
 

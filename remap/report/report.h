@@ -9,9 +9,10 @@
 
 #include "cxxremap/rules.h"
 #include "remap/report/losses.h"
+#include "remap/report/unprofiled.h"
 #include "remap/resolve/finding.h"
 #include "remap/resolve/new_build.h"
-#include "remap/resolve/plan.h"
+#include "remap/resolve/resolution.h"
 #include "remap/resolve/tally.h"
 
 namespace llvm {
@@ -37,10 +38,10 @@ struct StrictResult {
   std::vector<std::string> differences;  // The first few.
 };
 
-// It points into the plan.
+// It points into the resolution.
 struct Report {
-  // Fills in the figures, from `tally` to `rules`.
-  static Report Of(const Plan& plan, const Rules& rules, const NewBuild& new_build);
+  // Fills in the figures, from `tally` to `by_names_alone`.
+  static Report Of(const Resolution& resolution, const Rules& rules, const NewBuild& new_build);
 
   Amount total() const { return tally.Total(tally.MainRole()); }
 
@@ -48,6 +49,8 @@ struct Report {
   std::vector<Finding> findings;  // The hottest first.
   std::vector<Loss> losses;
   std::vector<RuleGain> rules;  // The largest first.
+  Unprofiled unprofiled;
+  bool by_names_alone = false;  // Some of what fits may have another body.
 
   std::string profile;
   std::vector<std::string> new_build;

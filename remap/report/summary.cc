@@ -11,8 +11,9 @@ namespace {
 
 constexpr size_t kLabelWidth = 13;
 
-// Two lines of heading, one for each fate, and the total, which is the widest.
-std::vector<std::string> Column(const Tally& tally, Role role, const std::vector<Fate>& fates) {
+// Two lines of heading, one for each outcome, and the total, which is the widest.
+std::vector<std::string> Column(const Tally& tally, Role role,
+                                const std::vector<RecordOutcome>& outcomes) {
   const Amount total = tally.Total(role);
   const int count_width = std::max<int>(5, Decimal(total.count).size());
   const int weight_width = std::max<int>(6, Decimal(total.weight).size());
@@ -28,31 +29,32 @@ std::vector<std::string> Column(const Tally& tally, Role role, const std::vector
 
   std::vector<std::string> column = {std::string(counts_only ? "other" : RoleLabel(role)),
                                      cells(counts_only ? "names" : "count", "weight", "share")};
-  for (const Fate fate : fates) column.push_back(figures(tally.Of(role, fate)));
+  for (const RecordOutcome outcome : outcomes) column.push_back(figures(tally.Of(role, outcome)));
   column.push_back(figures(total));
   return column;
 }
 
 }  // namespace
 
-const std::vector<Fate>& PossibleFates(bool has_new_build) {
-  static const std::vector<Fate> kMatching = {Fate::kUnchanged,   Fate::kRenamed,
-                                              Fate::kBodyChanged, Fate::kAmbiguous,
-                                              Fate::kNotFound,    Fate::kUnparseable};
-  static const std::vector<Fate> kRewriting = {Fate::kUnchanged, Fate::kRenamed, Fate::kAmbiguous,
-                                               Fate::kNotRewritten, Fate::kUnparseable};
+const std::vector<RecordOutcome>& PossibleOutcomes(bool has_new_build) {
+  static const std::vector<RecordOutcome> kMatching = {
+      RecordOutcome::kUnchanged, RecordOutcome::kRenamed,  RecordOutcome::kBodyChanged,
+      RecordOutcome::kAmbiguous, RecordOutcome::kNotFound, RecordOutcome::kUnparseable};
+  static const std::vector<RecordOutcome> kRewriting = {
+      RecordOutcome::kUnchanged, RecordOutcome::kRenamed, RecordOutcome::kAmbiguous,
+      RecordOutcome::kNotRewritten, RecordOutcome::kUnparseable};
   return has_new_build ? kMatching : kRewriting;
 }
 
-std::string SummaryTable(const Tally& tally, const std::vector<Fate>& fates) {
+std::string SummaryTable(const Tally& tally, const std::vector<RecordOutcome>& outcomes) {
   std::vector<std::string> lines = {"", ""};
-  for (const Fate fate : fates) lines.emplace_back(FateLabel(fate));
+  for (const RecordOutcome outcome : outcomes) lines.emplace_back(OutcomeLabel(outcome));
   lines.emplace_back("total");
   for (std::string& line : lines) line.resize(kLabelWidth, ' ');
 
   for (const Role role : kRoles) {
     if (tally.Total(role).count == 0 && role != tally.MainRole()) continue;
-    const std::vector<std::string> column = Column(tally, role, fates);
+    const std::vector<std::string> column = Column(tally, role, outcomes);
     for (size_t i = 0; i < lines.size(); ++i) {
       absl::StrAppendFormat(&lines[i], "  %*s", column.back().size(), column[i]);
     }

@@ -12,10 +12,10 @@
 namespace cxxremap {
 
 // The outcomes that a name can have with a new build to look in, and without.
-const std::vector<Fate>& PossibleFates(bool has_new_build);
+const std::vector<RecordOutcome>& PossibleOutcomes(bool has_new_build);
 
-// A row for each fate and one for the total; count, weight and share for each role that occurs.
-std::string SummaryTable(const Tally& tally, const std::vector<Fate>& fates);
+// A row for each outcome and one for the total; count, weight and share for each role that occurs.
+std::string SummaryTable(const Tally& tally, const std::vector<RecordOutcome>& outcomes);
 
 }  // namespace cxxremap
 

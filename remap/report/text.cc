@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kLossesShown = 6;
 constexpr size_t kHottestShown = 3;
+constexpr size_t kUnprofiledShown = 5;
 constexpr size_t kRulesShown = 20;
 constexpr size_t kNameBytes = 160;
 constexpr size_t kContextBytes = 50;
@@ -30,29 +31,33 @@ void WriteName(std::string_view label, std::string_view spelling, llvm::raw_ostr
   out << absl::StrFormat("%10s%-6s%s\n", "", label, Printable(spelling, kNameBytes));
 }
 
-// Two long spellings may first differ past where they are cut, so then their starts go instead.
-void WritePair(std::string lost, std::string nearest, llvm::raw_ostream& out) {
+// Two long spellings may differ only in what shortening leaves out. Then that part is shown too.
+void WritePair(const Finding& lost, std::string_view nearest, llvm::raw_ostream& out) {
+  std::array<std::string, 2> shown = {OldSpelling(lost, kNameBytes),
+                                      CxxSpelling(nearest, kNameBytes)};
+  WriteName("lost", shown[0], out);
+  if (shown[0] != shown[1]) return WriteName("near", shown[1], out);
+
+  shown = {OldSpelling(lost), CxxSpelling(nearest)};
   const size_t common =
-      std::mismatch(lost.begin(), lost.end(), nearest.begin(), nearest.end()).first - lost.begin();
-  if (common + kContextBytes > kNameBytes) {
-    for (std::string* each : {&lost, &nearest}) {
-      each->replace(kContextBytes, common - 2 * kContextBytes, "...");
-    }
-  }
-  WriteName("lost", lost, out);
-  WriteName("near", nearest, out);
+      std::mismatch(shown[0].begin(), shown[0].end(), shown[1].begin(), shown[1].end()).first -
+      shown[0].begin();
+  for (std::string& each : shown)
+    each = "..." + each.substr(common - std::min(common, kContextBytes));
+  WriteName("with", shown[0], out);
+  WriteName("near", shown[1], out);
 }
 
 void WriteLoss(const Report& report, const Loss& loss, llvm::raw_ostream& out) {
   out << ShareColumn(report, loss.amount) << Printable(loss.scope, kNameBytes) << ": "
-      << Count(report, loss.amount) << ", " << FateLabel(loss.fate)
+      << Count(report, loss.amount) << ", " << OutcomeLabel(loss.outcome)
       << (loss.gone ? "; the new build has nothing there\n" : "\n");
   if (!loss.nearest.empty()) {
-    WritePair(OldSpelling(loss.hottest.front()), CxxSpelling(loss.nearest), out);
+    WritePair(loss.hottest.front(), loss.nearest, out);
     return;
   }
   for (size_t i = 0; i < std::min(loss.hottest.size(), kHottestShown); ++i) {
-    WriteName("lost", OldSpelling(loss.hottest[i]), out);
+    WriteName("lost", OldSpelling(loss.hottest[i], kNameBytes), out);
   }
 }
 
@@ -61,6 +66,18 @@ void WriteLosses(const Report& report, llvm::raw_ostream& out) {
   out << "\nHottest losses:\n";
   for (size_t i = 0; i < std::min(report.losses.size(), kLossesShown); ++i) {
     WriteLoss(report, report.losses[i], out);
+  }
+}
+
+void WriteUnprofiled(const Unprofiled& unprofiled, llvm::raw_ostream& out) {
+  if (unprofiled.count == 0) return;
+  out << "\nWithout a record: " << unprofiled.count << " of the new build's "
+      << Plural(unprofiled.of, "function") << "\n";
+  for (const auto& [name, beside] :
+       llvm::ArrayRef(unprofiled.listed).take_front(kUnprofiledShown)) {
+    out << absl::StrFormat("%10s%s", "", Printable(CxxSpelling(name, kNameBytes)));
+    out << (beside.empty() ? "" : "  (beside the loss in " + Printable(beside, kNameBytes) + ")")
+        << "\n";
   }
 }
 
@@ -96,9 +113,11 @@ void WriteTextReport(const Report& report, llvm::raw_ostream& out) {
   out << Percent(report.tally.FitBasisPoints()) << "% of the "
       << (report.total().weight != 0 ? "weight" : "names") << " in " << Printable(report.profile)
       << (report.total().weight != 0 ? " fits " : " fit ")
-      << Printable(absl::StrJoin(report.new_build, ", ")) << "\n";
+      << Printable(absl::StrJoin(report.new_build, ", "))
+      << (report.by_names_alone ? ", judging by names alone\n" : "\n");
   WriteLosses(report, out);
-  out << "\n" << SummaryTable(report.tally, PossibleFates(/*has_new_build=*/true));
+  out << "\n" << SummaryTable(report.tally, PossibleOutcomes(/*has_new_build=*/true));
+  WriteUnprofiled(report.unprofiled, out);
   WriteRules(report, out);
   if (!report.notes.empty()) out << "\n";
   for (const std::string& note : report.notes) out << "note: " << Printable(note) << "\n";

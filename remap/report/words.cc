@@ -10,11 +10,11 @@
 
 namespace cxxremap {
 
-std::string_view FateLabel(Fate fate) {
-  constexpr std::array<std::string_view, kFates.size()> kLabels = {
+std::string_view OutcomeLabel(RecordOutcome outcome) {
+  constexpr std::array<std::string_view, kOutcomes.size()> kLabels = {
       "unchanged", "renamed",     "body changed", "ambiguous",
       "not found", "unparseable", "not rewritten"};
-  return kLabels[static_cast<size_t>(fate)];
+  return kLabels[static_cast<size_t>(outcome)];
 }
 
 std::string_view RoleLabel(Role role) {
@@ -40,8 +40,8 @@ std::string Printable(std::string_view text, size_t max_bytes) {
   return llvm::json::isUTF8(result) ? result : llvm::json::fixUTF8(result);
 }
 
-std::string OldSpelling(const Finding& finding) {
-  if (!finding.old_name.empty()) return CxxSpelling(finding.old_name);
+std::string OldSpelling(const Finding& finding, size_t max_bytes) {
+  if (!finding.old_name.empty()) return CxxSpelling(finding.old_name, max_bytes);
   return absl::StrFormat("(hash %d)", finding.hash);
 }
 

@@ -12,7 +12,7 @@
 namespace cxxremap {
 
 // "body changed", "call targets".
-std::string_view FateLabel(Fate fate);
+std::string_view OutcomeLabel(RecordOutcome outcome);
 std::string_view RoleLabel(Role role);
 
 std::string Decimal(Weight weight);
@@ -27,7 +27,7 @@ std::string Plural(size_t count, std::string_view noun);
 std::string Printable(std::string_view text, size_t max_bytes = 4096);
 
 // The old name in C++ spelling, or its hash if that is all there is.
-std::string OldSpelling(const Finding& finding);
+std::string OldSpelling(const Finding& finding, size_t max_bytes = 4096);
 
 }  // namespace cxxremap
 

@@ -1,30 +1,47 @@
-# From a profile's names, the rules and a new build, to a renaming with an outcome for each name.
+# The one answer to "what is this record in the new build?".
 
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_resolve"])
 
 cc_library(
-    name = "plan",
+    name = "resolve",
     srcs = [
+        "body.cc",
         "collisions.cc",
+        "findings.cc",
+        "matching.cc",
         "new_build.cc",
+        "new_names.cc",
         "old_names.cc",
-        "plan.cc",
+        "profile_style.cc",
+        "resolution.cc",
+        "resolver.cc",
+        "rewriting.cc",
+        "source_paths.cc",
         "tally.cc",
     ],
     hdrs = [
+        "body.h",
         "collisions.h",
+        "decision.h",
         "finding.h",
-        "instances.h",
-        "name_store.h",
+        "matching.h",
         "new_build.h",
+        "new_names.h",
         "old_names.h",
-        "plan.h",
+        "profile_style.h",
+        "resolution.h",
+        "resolver.h",
+        "rewriting.h",
+        "shared_warning.h",
+        "source_paths.h",
         "tally.h",
     ],
+    linkstatic = True,  # It uses the index's hidden symbols.
     deps = [
         "//remap/formats:profile",
+        "//remap/formats/instr",
         "//remap/names:name_map",
         "//remap/names:profile_name",
         "//remap/names/index",
@@ -34,11 +51,11 @@ cc_library(
         "//remap/support:machine",
         "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:inlined_vector",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/numeric:int128",
         "@com_google_absl//absl/types:span",
+        "@llvm-project//llvm:Support",
     ],
 )
 
@@ -47,7 +64,7 @@ cc_test(
     size = "small",
     srcs = ["collisions_test.cc"],
     deps = [
-        ":plan",
+        ":resolve",
         "@com_google_googletest//:gtest_main",
     ],
 )

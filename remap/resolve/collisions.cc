@@ -1,89 +1,121 @@
 #include "remap/resolve/collisions.h"
 
-#include <algorithm>
 #include <string>
+#include <vector>
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 #include "remap/names/name_map.h"
 
 namespace cxxremap {
 namespace {
 
 using IsTaken = absl::FunctionRef<bool(std::string_view)>;
+using DecisionList = std::vector<Decision*>;
 
 // Who has each new name.
 using Claims = NameMap<Decision*>;
 
-bool Moves(const Decision& decision) { return decision.new_name != decision.old_name; }
-
 void Stay(Decision& decision) {
   decision.new_name = decision.old_name;
-  decision.in_new_build = false;
-  if (decision.fate == Fate::kRenamed) decision.fate = Fate::kAmbiguous;
+  decision.position = Decision::kNone;
+  if (decision.outcome == RecordOutcome::kRenamed) decision.outcome = RecordOutcome::kAmbiguous;
 }
 
 // Distinct matches can still share a spelling, since a profile may leave out their files.
-Claims SettleMatches(std::vector<Decision>& decisions, IsTaken is_reserved) {
+Claims SettleMatches(const DecisionList& matches, IsTaken is_reserved, DecisionList& unmatched) {
   // As a rule no other wants a reserved name, and then the many verbatim matches need no claim.
-  const bool contested = std::any_of(decisions.begin(), decisions.end(), [&](const Decision& each) {
-    return each.in_new_build && !each.verbatim && is_reserved(each.new_name);
+  const bool contested = llvm::any_of(matches, [&](const Decision* each) {
+    return !each->verbatim && is_reserved(each->new_name);
   });
   Claims claims;
-  for (Decision& decision : decisions) {
-    if (!decision.in_new_build || (decision.verbatim && !contested)) continue;
-    const auto [claim, is_first] = claims.try_emplace(decision.new_name, &decision);
+  for (Decision* decision : matches) {
+    if (decision->verbatim && !contested) continue;
+    const auto [claim, is_first] = claims.try_emplace(decision->new_name, decision);
     if (is_first) continue;
-    for (Decision* rival : {claim->second, &decision}) {
-      if (Moves(*rival)) Stay(*rival);
+    for (Decision* rival : {claim->second, decision}) {
+      if (!rival->moves()) continue;
+      Stay(*rival);
+      unmatched.push_back(rival);
     }
   }
   return claims;
 }
 
 // Sends back each name that wants a spelling which is taken, or which another wants or keeps.
-void SettleRewrites(std::vector<Decision>& decisions, IsTaken is_taken) {
+void SettleRewrites(const DecisionList& unmatched, IsTaken is_taken) {
   Claims wishes;
-  for (Decision& decision : decisions) {
-    if (decision.in_new_build || !Moves(decision)) continue;
-    const auto [wish, is_first] = wishes.try_emplace(decision.new_name, &decision);
-    if (is_first && !is_taken(decision.new_name)) continue;
+  for (Decision* decision : unmatched) {
+    if (!decision->moves()) continue;
+    const auto [wish, is_first] = wishes.try_emplace(decision->new_name, decision);
+    if (is_first && !is_taken(decision->new_name)) continue;
     Stay(*wish->second);
-    Stay(decision);
+    Stay(*decision);
   }
+
   // A name that stays blocks the one that wanted its spelling, which then blocks the next.
-  for (const Decision& decision : decisions) {
-    if (decision.in_new_build || Moves(decision)) continue;
-    for (auto wish = wishes.find(decision.old_name); wish != wishes.end() && Moves(*wish->second);
+  for (const Decision* decision : unmatched) {
+    if (decision->moves()) continue;
+    for (auto wish = wishes.find(decision->old_name); wish != wishes.end() && wish->second->moves();
          wish = wishes.find(wish->second->old_name)) {
       Stay(*wish->second);
     }
   }
 }
 
+void DropContestedAliases(Decisions& decisions, IsTaken is_reserved) {
+  if (decisions.aliases.empty()) return;
+  NameMap<size_t> wanted;
+  for (const Decision& decision : decisions.list) ++wanted[decision.new_name];
+  for (const auto& [position, alias] : decisions.aliases) ++wanted[alias];
+  llvm::erase_if(decisions.aliases, [&](const auto& entry) {
+    const Decision& owner = decisions.list[entry.first];
+    return wanted[entry.second] > 1 || owner.set_aside ||
+           (!owner.in_new_build() && is_reserved(entry.second));
+  });
+}
+
 }  // namespace
 
-void AvoidCollisions(std::vector<Decision>& decisions,
-                     absl::FunctionRef<bool(std::string_view)> is_reserved, NameStore& store) {
-  Claims claims = SettleMatches(decisions, is_reserved);
+void AvoidCollisions(Decisions& decisions, absl::FunctionRef<bool(std::string_view)> is_reserved,
+                     llvm::BumpPtrAllocator& arena) {
+  DecisionList matches;
+  DecisionList unmatched;
+  for (Decision& decision : decisions.list) {
+    if (decision.joins != Decision::kNone) continue;
+    (decision.in_new_build() ? matches : unmatched).push_back(&decision);
+  }
+  Claims claims = SettleMatches(matches, is_reserved, unmatched);
   const auto is_taken = [&](std::string_view name) {
     return claims.contains(name) || is_reserved(name);
   };
-  SettleRewrites(decisions, is_taken);
+  SettleRewrites(unmatched, is_taken);
 
-  std::vector<Decision*> displaced;
-  for (Decision& decision : decisions) {
-    if (!decision.in_new_build && is_taken(decision.new_name)) displaced.push_back(&decision);
+  DecisionList displaced;
+  for (Decision* decision : unmatched) {
+    if (is_taken(decision->new_name)) displaced.push_back(decision);
   }
-  if (displaced.empty()) return;
-
   // An earlier conversion may have used the suffix already.
-  for (Decision& decision : decisions) claims.try_emplace(decision.new_name, &decision);
+  for (Decision* decision : displaced.empty() ? displaced : unmatched) {
+    claims.try_emplace(decision->new_name, decision);
+  }
   for (Decision* decision : displaced) {
     std::string name(decision->old_name);
     while (is_taken(name)) name += kUnmatchedSuffix;
-    decision->new_name = store.Keep(std::move(name));
+    decision->new_name = llvm::StringRef(name).copy(arena);
     decision->set_aside = true;
+    if (Fits(decision->outcome)) decision->outcome = RecordOutcome::kAmbiguous;
     claims.emplace(decision->new_name, decision);
   }
+
+  for (Decision& decision : decisions.list) {
+    if (decision.joins == Decision::kNone) continue;
+    const Decision& other = decisions.list[decision.joins];
+    decision.new_name = other.new_name;
+    decision.position = other.position;
+    decision.outcome = Fits(other.outcome) ? RecordOutcome::kRenamed : other.outcome;
+  }
+  DropContestedAliases(decisions, is_reserved);
 }
 
 }  // namespace cxxremap

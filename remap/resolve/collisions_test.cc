@@ -15,19 +15,21 @@ namespace {
 using Names = std::map<std::string, std::string>;
 
 Decision Rewritten(std::string_view from, std::string_view to) {
-  return {from, to, Fate::kRenamed};
+  return {from, to, RecordOutcome::kRenamed};
 }
-Decision Kept(std::string_view name) { return {name, name, Fate::kNotFound}; }
+Decision Kept(std::string_view name) { return {name, name, RecordOutcome::kNotFound}; }
 Decision Matched(std::string_view from, std::string_view to) {
-  return {from, to, from == to ? Fate::kUnchanged : Fate::kRenamed, /*in_new_build=*/true};
+  return {from, to, from == to ? RecordOutcome::kUnchanged : RecordOutcome::kRenamed,
+          /*position=*/0};
 }
 
-Names Settle(std::vector<Decision> decisions, const std::set<std::string_view>& reserved = {}) {
-  NameStore store;
+Names Settle(std::vector<Decision> list, const std::set<std::string_view>& reserved = {}) {
+  llvm::BumpPtrAllocator arena;
+  Decisions decisions = {std::move(list), {}};
   AvoidCollisions(
-      decisions, [&](std::string_view name) { return reserved.count(name) != 0; }, store);
+      decisions, [&](std::string_view name) { return reserved.count(name) != 0; }, arena);
   Names names;
-  for (const Decision& each : decisions) names.emplace(each.old_name, each.new_name);
+  for (const Decision& each : decisions.list) names.emplace(each.old_name, each.new_name);
   return names;
 }
 
@@ -78,7 +80,7 @@ TEST(Collisions, NewNamesAreDistinctWhateverTheOrder) {
     for (const Decision& each : decisions) {
       const std::string& name = names.at(std::string(each.old_name));
       ASSERT_TRUE(distinct.insert(name).second) << "round " << round;
-      const bool has_its_match = each.in_new_build && name == each.new_name;
+      const bool has_its_match = each.in_new_build() && name == each.new_name;
       ASSERT_TRUE(has_its_match || reserved.count(name) == 0) << "round " << round;
     }
     std::shuffle(decisions.begin(), decisions.end(), random);

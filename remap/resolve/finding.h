@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "absl/numeric/int128.h"
@@ -16,7 +17,7 @@ using Role = NameUse::Role;
 using Weight = absl::uint128;
 
 // What became of a function or target of a profile.
-enum class Fate : uint8_t {
+enum class RecordOutcome : uint8_t {
   kUnchanged,
   kRenamed,
   kBodyChanged,  // The name matches, and the control-flow hash does not.
@@ -26,26 +27,34 @@ enum class Fate : uint8_t {
   kNotRewritten,  // There is no new build to look in, and the rules do not settle the name.
 };
 
-inline constexpr std::array kFates = {Fate::kUnchanged,   Fate::kRenamed,  Fate::kBodyChanged,
-                                      Fate::kAmbiguous,   Fate::kNotFound, Fate::kUnparseable,
-                                      Fate::kNotRewritten};
+inline constexpr std::array kOutcomes = {RecordOutcome::kUnchanged,   RecordOutcome::kRenamed,
+                                         RecordOutcome::kBodyChanged, RecordOutcome::kAmbiguous,
+                                         RecordOutcome::kNotFound,    RecordOutcome::kUnparseable,
+                                         RecordOutcome::kNotRewritten};
 inline constexpr std::array kRoles = {Role::kFunction, Role::kCallTarget, Role::kVTable,
                                       Role::kMention};
 
 // Whether the compiler will use the data.
-inline bool Fits(Fate fate) { return fate == Fate::kUnchanged || fate == Fate::kRenamed; }
+inline bool Fits(RecordOutcome outcome) {
+  return outcome == RecordOutcome::kUnchanged || outcome == RecordOutcome::kRenamed;
+}
 
 // Whether the name, at least, has its counterpart.
-inline bool IsMatched(Fate fate) { return Fits(fate) || fate == Fate::kBodyChanged; }
+inline bool IsMatched(RecordOutcome outcome) {
+  return Fits(outcome) || outcome == RecordOutcome::kBodyChanged;
+}
 
 // One function record, or all the uses of one name in one role.
 struct Finding {
   Role role = Role::kFunction;
-  Fate fate = Fate::kNotFound;
-  uint64_t hash = 0;          // All that is known of a name that nothing supplied.
-  std::string_view old_name;  // Empty for such a name.
-  std::string_view new_name;  // As the converted profile has it.
+  RecordOutcome outcome = RecordOutcome::kNotFound;
+  bool body_compared = false;  // Both sides have a control-flow hash of one kind.
+  uint64_t hash = 0;           // All that is known of a name that nothing supplied.
+  std::string_view old_name;   // Empty for such a name.
+  std::string_view new_name;   // As the converted profile has it.
   Weight weight = 0;
+  bool lost_with_caller = false;  // The outcome is that of the record which holds it.
+  std::optional<uint32_t> position = std::nullopt;  // Of its match among the new build's names.
 };
 
 }  // namespace cxxremap

@@ -1,61 +1,101 @@
 #include "remap/resolve/new_build.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "remap/names/index/table.h"
+#include "remap/names/rules/rule_set.h"
+
 namespace cxxremap {
 namespace {
 
-// LLVM sets this bit in the hash of a context-sensitive record.
-constexpr uint64_t kContextSensitive = uint64_t{1} << 60;
+constexpr unsigned kFirstClangWithSemicolon = 18;
 
-std::string_view Spelled(std::string_view name, bool with_file) {
-  return with_file ? name : WithoutFile(name);
+bool HasKind(const Symbols& file, std::optional<HashKind> kind, Convention convention) {
+  return llvm::any_of(file.body_hashes, [&](const BodyHash& body) {
+    return HashKindOf(file, body.hash, convention) == kind;
+  });
 }
 
 }  // namespace
 
-bool SpellsFiles(const Profile& profile) {
-  if (profile.kind() == ProfileKind::kInstrumentation) return true;
-  bool any = false;
-  profile.ForEachUse([&](const NameUse& use) { any = any || WithoutFile(use.name) != use.name; });
-  return any;
-}
-
-std::vector<std::string_view> AllNames(absl::Span<const Symbols> files, bool with_files) {
-  size_t count = 0;
-  for (const Symbols& file : files) count += file.names.size();
-  std::vector<std::string_view> names;
-  names.reserve(count);
+NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const ProfileStyle& style,
+                   Extent extent, bool context_sensitive)
+    : convention_(style.convention), extent_(extent) {
+  const std::optional<HashKind> kind = HashKindOf(convention_, context_sensitive);
+  const bool has_kind =
+      llvm::any_of(files, [&](const Symbols& file) { return HasKind(file, kind, convention_); });
+  const PathMover mover(RuleSet::Of(rules), Direction::kOldToNew);
+  std::vector<NameSpeller> spellers;
+  spellers.reserve(files.size());
   for (const Symbols& file : files) {
-    for (const std::string_view name : file.names) names.push_back(Spelled(name, with_files));
+    AddNames(file, spellers.emplace_back(file, style, mover, arena_), kind, has_kind);
+    uses_colon_ |= file.clang_version.value_or(kFirstClangWithSemicolon) < kFirstClangWithSemicolon;
   }
-  return names;
-}
+  const Index::Table& table = Index::Table::Of(index_.emplace(rules, Spellings(), Threads::kAll));
 
-NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, ProfileKind kind,
-                   bool with_files)
-    : kind_(kind),
-      names_(AllNames(files, with_files)),
-      index_(rules, names_, Threads::kAll),
-      has_body_(names_.size()) {
-  for (const Symbols& file : files) {
-    if (file.body_hash_kind != kind) continue;
+  for (uint32_t position = 0; position < names_.size(); ++position) {
+    const NewName& each = names_[position];
+    if (IsInstrumentation(convention_)) break;
+    if (const ProfileName parts = ProfileName::Split(each.name); parts.separator != '\0') {
+      without_files_.insert(each.name.substr(parts.file.size() + 1));
+    }
+    // BOLT's name for a symbol that is local in one file and global in another cannot be told.
+    if (each.binding == Linkage::kUnknown) continue;
+    Linkage& first = names_[*table.PositionOf(each.name)].binding;
+    if (first != each.binding) first = Linkage::kUnknown;
+  }
+
+  if (has_kind) bodies_.resize(names_.size());
+  for (const auto& [file, speller] : llvm::zip(files, spellers)) {
     for (const BodyHash& body : file.body_hashes) {
-      const std::optional<uint32_t> position =
-          ExactPosition(index_, Spelled(body.name, with_files));
-      if (!position) continue;
-      bodies_.emplace(*position, body.hash);
-      has_body_[*position] = true;
-      passes_ |= PassBit(body.hash);
+      if (HashKindOf(file, body.hash, convention_) != kind) continue;
+      const std::optional<uint32_t> position = table.PositionOf(speller.Spell(body.name).name);
+      if (position) bodies_[*position].push_back(body.hash);
     }
   }
+
+  if (style.has_context_sensitive && !context_sensitive) {
+    context_sensitive_ = std::make_unique<NewBuild>(rules, files, style, extent, true);
+  }
 }
 
-bool NewBuild::BodyDiffers(uint32_t position, uint64_t body_hash) const {
-  return has_body_[position] && (passes_ & PassBit(body_hash)) != 0 &&
-         !bodies_.contains(std::pair(position, body_hash));
+// The two passes over IR may know one function by two names. Each pass has its own names where the
+// build shows them. Otherwise the other's stand in, and say only what the symbols are.
+void NewBuild::AddNames(const Symbols& file, const NameSpeller& speller,
+                        std::optional<HashKind> kind, bool some_file_has_kind) {
+  const size_t start = names_.size();
+  speller.AddAll(names_);
+  const bool after_link = kind == HashKind::kContextSensitive;
+  if (!after_link && !HasKind(file, HashKind::kContextSensitive, convention_)) return;
+
+  NameMap<bool> in_this_pass;
+  for (const BodyHash& body : file.body_hashes) {
+    in_this_pass[body.name] |= HashKindOf(file, body.hash, convention_) == kind;
+  }
+  size_t kept = start;
+  for (size_t i = start; i < names_.size(); ++i) {
+    const auto found = in_this_pass.find(names_[i].given);
+    if (found != in_this_pass.end() ? !found->second : after_link) {
+      if (some_file_has_kind) continue;
+      names_[i].evidence = Evidence::kSymbol;
+    }
+    names_[kept++] = names_[i];
+  }
+  names_.resize(kept);
 }
 
-uint8_t NewBuild::PassBit(uint64_t body_hash) const {
-  return kind_ == ProfileKind::kInstrumentation && (body_hash & kContextSensitive) != 0 ? 2 : 1;
+std::vector<std::string_view> NewBuild::Spellings() const {
+  std::vector<std::string_view> spellings;
+  spellings.reserve(names_.size());
+  for (const NewName& each : names_) spellings.push_back(each.name);
+  return spellings;
+}
+
+bool NewBuild::HasSpelling(std::string_view name) const {
+  return Index::Table::Of(*index_).PositionOf(name) || without_files_.contains(name);
+}
+
+absl::Span<const uint64_t> NewBuild::BodyHashes(uint32_t position) const {
+  return bodies_.empty() ? absl::Span<const uint64_t>() : bodies_[position];
 }
 
 }  // namespace cxxremap

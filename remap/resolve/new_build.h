@@ -2,50 +2,65 @@
 #define REMAP_RESOLVE_NEW_BUILD_H_
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "cxxremap/index.h"
-#include "cxxremap/rules.h"
-#include "remap/formats/profile.h"
-#include "remap/names/index/exact_position.h"
-#include "remap/symbols/symbols.h"
+#include "remap/resolve/body.h"
+#include "remap/resolve/new_names.h"
 
 namespace cxxremap {
 
-// Whether the profile says which file a local symbol is in. Sample profiles and linkers never do.
-bool SpellsFiles(const Profile& profile);
-
-// All the names of these files, spelled as such a profile would look for them.
-std::vector<std::string_view> AllNames(absl::Span<const Symbols> files, bool with_files);
-
-// What the files of a new build say, as far as it concerns profiles of one kind.
+// What the files of a new build say, as far as it concerns profiles of one style.
 class NewBuild {
  public:
+  enum class Extent : uint8_t {
+    kWhole,      // A name that it lacks is gone.
+    kOneModule,  // Such a name may well be in another.
+  };
+
   // `files` must outlive it.
-  NewBuild(const Rules& rules, absl::Span<const Symbols> files, ProfileKind kind, bool with_files);
+  NewBuild(const Rules& rules, absl::Span<const Symbols> files, const ProfileStyle& style,
+           Extent extent = Extent::kWhole, bool context_sensitive = false);
 
-  const std::vector<std::string_view>& names() const { return names_; }
-  const Index& index() const { return index_; }
+  Convention convention() const { return convention_; }
+  Extent extent() const { return extent_; }
 
-  bool HasSpelling(std::string_view name) const { return ExactPosition(index_, name).has_value(); }
+  // Its clang is older than 18, and writes ':' after the file in an IR profile too.
+  bool uses_colon() const { return uses_colon_; }
 
-  // Whether the function at this position of names() is known not to have this control-flow hash.
-  bool BodyDiffers(uint32_t position, uint64_t body_hash) const;
+  const std::vector<NewName>& names() const { return names_; }
+  std::vector<std::string_view> Spellings() const;
+  const Index& index() const { return *index_; }
+
+  // Whether the reader will look this name up.
+  bool HasSpelling(std::string_view name) const;
+
+  // The hashes of the function at this position of names(), if it has any of the profile's kind.
+  absl::Span<const uint64_t> BodyHashes(uint32_t position) const;
+  bool has_body_hashes() const { return !bodies_.empty(); }
+
+  // The build as the context-sensitive pass sees it, perhaps after ThinLTO has changed linkages.
+  // Null unless the profiles have such records.
+  const NewBuild* context_sensitive() const { return context_sensitive_.get(); }
 
  private:
-  // Only hashes of one pass of instrumentation can be compared. Returns 1 or 2.
-  uint8_t PassBit(uint64_t body_hash) const;
+  void AddNames(const Symbols& file, const NameSpeller& speller, std::optional<HashKind> kind,
+                bool some_file_has_kind);
 
-  ProfileKind kind_;
-  std::vector<std::string_view> names_;
-  Index index_;
-  absl::flat_hash_set<std::pair<uint32_t, uint64_t>> bodies_;
-  std::vector<bool> has_body_;
-  uint8_t passes_ = 0;
+  Convention convention_;
+  Extent extent_;
+  bool uses_colon_ = false;
+  llvm::BumpPtrAllocator arena_;
+  std::vector<NewName> names_;
+  std::optional<Index> index_;
+  NameSet without_files_;  // Of the names that have one only to settle their ".__uniq.N".
+  std::vector<absl::InlinedVector<uint64_t, 1>> bodies_;  // By position, or empty.
+  std::unique_ptr<const NewBuild> context_sensitive_;
 };
 
 }  // namespace cxxremap

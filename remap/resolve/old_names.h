@@ -9,67 +9,99 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
-#include "cxxremap/rewriter.h"
-#include "cxxremap/rules.h"
+#include "llvm/Support/Allocator.h"
 #include "remap/formats/profile.h"
 #include "remap/names/name_map.h"
-#include "remap/resolve/finding.h"
-#include "remap/resolve/name_store.h"
 
 namespace cxxremap {
 
 // The name without its file and ".llvm.N". Sample profiles and MemProf store the hash of this.
 std::string BareName(std::string_view name);
 
+// Names in the order in which they were first added.
+class NameList {
+ public:
+  uint32_t Add(std::string_view name) {
+    const auto [entry, is_new] = positions_.try_emplace(name, names_.size());
+    if (is_new) names_.push_back(name);
+    return entry->second;
+  }
+
+  std::optional<uint32_t> PositionOf(std::string_view name) const {
+    const auto found = positions_.find(name);
+    return found != positions_.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  void Reserve(size_t size) {
+    names_.reserve(size);
+    positions_.reserve(size);
+  }
+
+  const std::vector<std::string_view>& names() const { return names_; }
+
+ private:
+  std::vector<std::string_view> names_;
+  NameMap<uint32_t> positions_;
+};
+
 // The distinct names of one profile, and how it uses each. Where the profile has only a hash, the
 // name joins the others once Recognize() comes across it.
 class OldNames {
  public:
-  // All the uses of one name in one role, with one body hash.
+  // A NameUse, by positions.
   struct Use {
-    Role role;
-    bool hashed;  // `name` is a position in hashes(), not in names().
-    uint32_t name;
-    std::optional<uint64_t> body_hash;
-    Weight weight;
+    enum class In : uint8_t { kNames, kContextSensitive, kHashes };
+
+    uint64_t weight;
+    uint64_t body_hash;
+    uint32_t position;
+    uint32_t caller;  // In uses().
+    In in;
+    NameUse::Role role;
+    bool has_body_hash;
   };
 
   struct Hash {
     uint64_t value = 0;
     bool may_be_bare = true;  // Not so for an instrumentation profile's targets.
     bool bare = false;        // It is the hash of BareName(), which several names may share.
-    absl::InlinedVector<uint32_t, 1> bearers;  // Positions in names(). Empty until recognised.
+    absl::InlinedVector<uint32_t, 1> names;  // Positions in ordinary(). Empty until recognised.
   };
 
   // Recognises the hashes of the profile's own names. The profile must outlive this.
   explicit OldNames(const Profile& profile);
 
-  // Looks for the other hashes among the names of the old and the new build, either of which may be
-  // empty, and among what the rules make of them.
-  void Recognize(const Rules& rules, const std::vector<std::string_view>& old_build,
-                 const std::vector<std::string_view>& new_build);
+  // A hash that agrees proves a name, so any guess is safe.
+  bool has_unknown_hashes() const { return !unknown_.empty(); }
+  void Recognize(std::string_view guess);
+  void FinishRoundOfGuesses();
 
-  const std::vector<std::string_view>& names() const { return names_; }
+  // Adds a copy of a name that the profile has in a part which was not read.
+  uint32_t AddCopy(std::string_view name);
+
+  ProfileKind kind() const { return kind_; }
+  Convention convention() const { return convention_; }
+  const NameList& ordinary() const { return ordinary_; }
+  const NameList& context_sensitive() const { return context_sensitive_; }
   const std::vector<Hash>& hashes() const { return hashes_; }
   const std::vector<Use>& uses() const { return uses_; }
 
-  std::optional<uint32_t> PositionOf(std::string_view name) const;
+  // The use's position in ordinary(), if it has one.
+  std::optional<uint32_t> OrdinaryPosition(const Use& use) const;
 
  private:
-  uint32_t AddName(std::string_view name);
-  uint32_t AddCopy(std::string_view name);
   uint32_t AddHash(uint64_t value, bool may_be_bare);
-  void TryAll(const std::vector<std::string_view>& candidates, const Rewriter* rewriter = nullptr);
-  void TryEachConvention(std::string_view name);
   void TryWhole(std::string_view name);
   void TryBare(std::string_view name);
 
-  std::vector<std::string_view> names_;
+  ProfileKind kind_;
+  Convention convention_;
+  NameList ordinary_;
+  NameList context_sensitive_;
   std::vector<Hash> hashes_;
   std::vector<Use> uses_;
-  NameMap<uint32_t> positions_;
   absl::flat_hash_map<uint64_t, uint32_t> unknown_;  // Positions in `hashes_`.
-  NameStore store_;
+  llvm::BumpPtrAllocator arena_;
 };
 
 }  // namespace cxxremap

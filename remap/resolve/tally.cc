@@ -8,21 +8,23 @@ uint64_t Share(const Amount& part, const Amount& whole, uint64_t scale) {
 }
 
 void Tally::Add(const Finding& finding) {
-  amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.fate)] +=
+  amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.outcome)] +=
       {1, finding.weight};
   if (finding.old_name.empty()) ++nameless_;
+  has_uncompared_bodies_ |=
+      finding.role == Role::kFunction && Fits(finding.outcome) && !finding.body_compared;
 }
 
 Amount Tally::Total(Role role) const {
   Amount total;
-  for (const Fate fate : kFates) total += Of(role, fate);
+  for (const RecordOutcome outcome : kOutcomes) total += Of(role, outcome);
   return total;
 }
 
 Amount Tally::Fitting(Role role) const {
   Amount fitting;
-  for (const Fate fate : kFates) {
-    if (Fits(fate)) fitting += Of(role, fate);
+  for (const RecordOutcome outcome : kOutcomes) {
+    if (Fits(outcome)) fitting += Of(role, outcome);
   }
   return fitting;
 }

@@ -28,13 +28,13 @@ inline unsigned BasisPoints(const Amount& part, const Amount& whole) {
   return Share(part, whole, 10000);
 }
 
-// Counts and weights by role and fate: the figures of both `convert` and `check`.
+// Counts and weights by role and outcome: the figures of both `convert` and `check`.
 class Tally {
  public:
   void Add(const Finding& finding);
 
-  const Amount& Of(Role role, Fate fate) const {
-    return amounts_[static_cast<size_t>(role)][static_cast<size_t>(fate)];
+  const Amount& Of(Role role, RecordOutcome outcome) const {
+    return amounts_[static_cast<size_t>(role)][static_cast<size_t>(outcome)];
   }
   Amount Total(Role role) const;
   Amount Fitting(Role role) const;
@@ -42,13 +42,17 @@ class Tally {
   // How many findings are hashes for which no name turned up.
   uint64_t nameless() const { return nameless_; }
 
+  // Whether some weight counts as fitting although nothing showed that its body is the same.
+  bool has_uncompared_bodies() const { return has_uncompared_bodies_; }
+
   // What the profile as a whole is judged by: its functions, unless it only mentions names.
   Role MainRole() const;
   unsigned FitBasisPoints() const { return BasisPoints(Fitting(MainRole()), Total(MainRole())); }
 
  private:
-  std::array<std::array<Amount, kFates.size()>, kRoles.size()> amounts_;
+  std::array<std::array<Amount, kOutcomes.size()>, kRoles.size()> amounts_;
   uint64_t nameless_ = 0;
+  bool has_uncompared_bodies_ = false;
 };
 
 }  // namespace cxxremap

@@ -100,7 +100,6 @@ cc_library(
         "prefetch.h",
     ],
     deps = [
-        "//:public_headers",
         "@llvm-project//llvm:Support",
     ],
 )

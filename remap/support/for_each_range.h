@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "cxxremap/index.h"
 #include "llvm/Support/Parallel.h"
 
 namespace cxxremap {
@@ -14,8 +13,8 @@ inline constexpr size_t kBatch = 4096;
 
 // Calls work(begin, end) for ranges that cover [0, size).
 template <typename Work>
-void ForEachRange(size_t size, Threads threads, Work work) {
-  if (threads == Threads::kOne || size <= kBatch) return work(0, size);
+void ForEachRange(size_t size, bool parallel, Work work) {
+  if (!parallel || size <= kBatch) return work(0, size);
   llvm::parallelFor(0, (size + kBatch - 1) / kBatch, [&](size_t batch) {
     work(batch * kBatch, std::min(size, (batch + 1) * kBatch));
   });
@@ -33,7 +32,7 @@ void ForEachShare(size_t size, Work work) {
 // Calls work(position) for each in [0, size), in no order.
 template <typename Work>
 void ForEachPosition(size_t size, Work work) {
-  ForEachRange(size, Threads::kAll, [&](size_t begin, size_t end) {
+  ForEachRange(size, /*parallel=*/true, [&](size_t begin, size_t end) {
     for (size_t position = begin; position < end; ++position) work(position);
   });
 }

@@ -33,6 +33,12 @@ void Collector::AddRecord(InstrumentedRecord record) {
   symbols_.records.push_back(record);
 }
 
+void Collector::AddLinked(LinkedSymbol symbol, bool may_be_internalized) {
+  symbol.source = llvm::StringRef(symbol.source).copy(*arena_);
+  symbols_.linked.push_back(symbol);
+  symbols_.may_be_internalized |= may_be_internalized;
+}
+
 void Collector::Warn(std::string_view file, std::string_view cause) {
   symbols_.warnings.push_back(std::string(file).append(": ").append(cause));
 }
@@ -62,6 +68,8 @@ std::optional<unsigned> Collector::ClangVersion() const {
 
 Symbols Collector::Finish() && {
   symbols_.clang_version = ClangVersion();
+  symbols_.shows_linkage = true;
+  symbols_.has_given_paths = symbols_.linked.empty();
   symbols_.storage = std::move(arena_);
   return std::move(symbols_);
 }

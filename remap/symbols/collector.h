@@ -27,6 +27,9 @@ class Collector {
   void AddBodyHash(ProfileKind kind, std::string_view name, uint64_t hash);
   void AddRecord(InstrumentedRecord record);
 
+  void AddLinked(LinkedSymbol symbol, bool may_be_internalized);
+
+  void NoteUnknownLinkage(std::string_view name) { symbols_.of_unknown_linkage.push_back(name); }
   void NoteLackOfInlined() { symbols_.lacks_inlined = true; }
   void NoteLevel(InstrumentationLevel level) { symbols_.level = level; }
   void NoteLayout(const instr::RawLayout& layout) { layout_ = &layout; }

@@ -68,9 +68,9 @@ void DebugInfo::ReadUnit(const llvm::DWARFDie& unit) {
 
     const bool external = die.findRecursively(dwarf::DW_AT_external).has_value();
     if (external) {
-      function.linkage = DebugFunction::Linkage::kExternal;
+      function.linkage = Linkage::kExternal;
     } else if (describes_linkage) {
-      function.linkage = DebugFunction::Linkage::kLocal;
+      function.linkage = Linkage::kLocal;
     }
     // No linkage name means that the symbol is not mangled, unless the compiler left it out: GCC
     // does for local functions, and clang when it writes line tables alone.

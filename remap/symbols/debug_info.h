@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "remap/names/convention.h"
+
 namespace llvm {
 class DWARFContext;
 class DWARFDie;
@@ -19,14 +21,11 @@ namespace cxxremap {
 
 // A function that has code in the build, of its own or inlined.
 struct DebugFunction {
-  // Line tables alone do not say which functions are local.
-  enum class Linkage : uint8_t { kExternal, kLocal, kUnknown };
-
-  std::string_view symbol;      // Empty if the debug info has only the short name.
-  std::string_view short_name;  // As in the source, without scope.
-  std::string_view file;        // Of the compile unit, as the compiler was given it.
-  Linkage linkage = Linkage::kUnknown;
-  uint32_t line = 0;  // Where it is declared, or 0.
+  std::string_view symbol;              // Empty if the debug info has only the short name.
+  std::string_view short_name;          // As in the source, without scope.
+  std::string_view file;                // Of the compile unit, as the compiler was given it.
+  Linkage linkage = Linkage::kUnknown;  // Line tables alone do not say.
+  uint32_t line = 0;                    // Where it is declared, or 0.
 };
 
 // What an object's DWARF says about functions. The object must outlive it, and it the views.

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "llvm/Object/ObjectFile.h"
 #include "remap/names/profile_name.h"
 #include "remap/support/status.h"
 #include "remap/symbols/debug_info.h"
@@ -16,7 +17,6 @@
 namespace cxxremap {
 namespace {
 
-using Linkage = DebugFunction::Linkage;
 using FileAndSymbol = std::pair<std::string_view, std::string_view>;
 
 // The symbol as debug info has it: without what the optimiser or the linker appended.
@@ -35,8 +35,9 @@ class LocalFiles {
       const bool local = function.linkage == Linkage::kLocal;
       described_.insert(function.symbol);
       if (local) locals_.emplace(function.file, function.symbol);
-      if (!local) externals_.insert(function.symbol);
+      if (!local) described_external_.insert(function.symbol);
     }
+    externals_ = described_external_;
     for (const SymbolTable::Symbol& symbol : table.symbols) {
       if (!symbol.is_static) externals_.insert(symbol.name);
     }
@@ -56,6 +57,11 @@ class LocalFiles {
     const bool undescribed =
         !described_.contains(source_symbol) && !externals_.contains(source_symbol);
     return symbol.is_static && undescribed ? file : "";
+  }
+
+  // For a symbol without a file: whether it is surely external.
+  bool IsExternal(const SymbolTable::Symbol& symbol) const {
+    return !symbol.is_static || described_external_.contains(SourceSymbol(symbol.name));
   }
 
  private:
@@ -88,6 +94,7 @@ class LocalFiles {
   absl::flat_hash_set<FileAndSymbol> locals_;
   absl::flat_hash_set<std::string_view> externals_;
   absl::flat_hash_set<std::string_view> described_;
+  absl::flat_hash_set<std::string_view> described_external_;
   std::vector<std::string_view> source_files_;
 };
 
@@ -96,11 +103,12 @@ class Functions {
  public:
   explicit Functions(Collector& out) : out_(out) {}
 
-  void AddSymbol(std::string_view file, std::string_view name) {
+  std::string_view AddSymbol(std::string_view file, std::string_view name) {
     const std::string_view spelled = out_.AddName(file, name);
     const std::string_view symbol = SourceSymbol(name);
-    if (!Suffixes::Parse(name.substr(symbol.size())).identity.empty()) return;  // A mere part.
-    if (added_.emplace(file, symbol).second) spellings_[symbol].push_back(spelled);
+    const bool is_part = !Suffixes::Parse(name.substr(symbol.size())).identity.empty();
+    if (!is_part && added_.emplace(file, symbol).second) spellings_[symbol].push_back(spelled);
+    return spelled;
   }
 
   void AddUnlessPresent(std::string_view file, std::string_view symbol) {
@@ -109,7 +117,7 @@ class Functions {
 
   // Returns every name that the symbol has been added under.
   std::vector<std::string_view> AddUnlessInAnyFile(std::string_view symbol) {
-    if (!spellings_.contains(symbol)) AddSymbol("", symbol);
+    if (!spellings_.contains(symbol)) out_.NoteUnknownLinkage(AddSymbol("", symbol));
     return spellings_[symbol];
   }
 
@@ -118,6 +126,12 @@ class Functions {
   absl::flat_hash_set<FileAndSymbol> added_;
   absl::flat_hash_map<std::string_view, std::vector<std::string_view>> spellings_;
 };
+
+// Whether a hidden symbol ends up local is the linker's choice.
+Linkage BindingOf(const SymbolTable::Symbol& symbol) {
+  if (symbol.is_local) return Linkage::kLocal;
+  return symbol.is_hidden ? Linkage::kUnknown : Linkage::kExternal;
+}
 
 absl::Status CheckUsable(const SymbolTable& table, const DebugInfo& debug, std::string_view file,
                          Collector& out) {
@@ -151,7 +165,11 @@ absl::Status CollectObjectNames(const llvm::object::ObjectFile& object, std::str
   Functions functions(out);
   const LocalFiles local_files(table, debug);
   for (const SymbolTable::Symbol& symbol : table.symbols) {
-    functions.AddSymbol(local_files.FileOf(symbol), symbol.name);
+    const std::string_view source_file = local_files.FileOf(symbol);
+    const std::string_view name = functions.AddSymbol(source_file, symbol.name);
+    if (source_file.empty() && !local_files.IsExternal(symbol)) out.NoteUnknownLinkage(name);
+    out.AddLinked({name, table.sources[symbol.source], BindingOf(symbol), symbol.is_function},
+                  !object.isRelocatableObject());
   }
   bool has_inlined = !probes.empty();
   for (const DebugFunction& function : debug.functions()) {

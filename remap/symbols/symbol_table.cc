@@ -40,6 +40,7 @@ absl::Status Add(const ObjectFile& object, const SymbolRef& symbol, std::string_
   if (name.empty() || (is_local && type == SymbolRef::ST_Unknown)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const uint64_t address, FromLlvm(symbol.getAddress(), file));
   table.symbols.push_back({name, address, type == SymbolRef::ST_Function, is_static,
+                           (flags & SymbolRef::SF_Global) == 0, (flags & SymbolRef::SF_Hidden) != 0,
                            is_static ? table.sources.size() - 1 : 0});
   return absl::OkStatus();
 }

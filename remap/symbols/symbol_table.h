@@ -21,7 +21,9 @@ struct SymbolTable {
     uint64_t address = 0;
     bool is_function = false;
     bool is_static = false;  // Neither global nor merely hidden, as far as the table says.
-    size_t source = 0;       // Its place in `sources`.
+    bool is_local = false;   // Static, or hidden and so made local by a linker.
+    bool is_hidden = false;
+    size_t source = 0;  // Its place in `sources`.
   };
 
   static absl::StatusOr<SymbolTable> Read(const llvm::object::ObjectFile& object,

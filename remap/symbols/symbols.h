@@ -32,6 +32,14 @@ struct InstrumentedRecord {
   uint32_t bitmap_bytes = 0;
 };
 
+// An entry of a symbol table.
+struct LinkedSymbol {
+  std::string_view name;    // As in Symbols::names.
+  std::string_view source;  // If it is static: the base name of its file, where the table has that.
+  Linkage binding;          // In the linked program.
+  bool is_function;
+};
+
 // Where clang put the counters: -fprofile-generate, or -fprofile-instr-generate.
 enum class InstrumentationLevel : uint8_t { kIr, kFrontEnd };
 
@@ -43,6 +51,19 @@ struct Symbols {
 
   // The file is a build product that has no trace of the functions that were inlined everywhere.
   bool lacks_inlined = false;
+
+  // What the symbol tables define, as opposed to debug information. Empty if the file has none.
+  std::vector<LinkedSymbol> linked;
+
+  // A name without a file is external, unless it is one of `of_unknown_linkage`.
+  bool shows_linkage = false;
+  std::vector<std::string_view> of_unknown_linkage;
+
+  // The files are spelled as the compiler was given them. DWARF's are normalised and prefix-mapped.
+  bool has_given_paths = false;
+
+  // It has been through a linker, which may have made external functions static.
+  bool may_be_internalized = false;
 
   // Which kind of profile has hashes that compare with `body_hashes`: kInstrumentation, or kSample
   // for pseudo-probe checksums. Empty if the file has none.

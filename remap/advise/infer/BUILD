@@ -45,6 +45,24 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "sides",
+    srcs = [
+        "sides.cc",
+    ],
+    hdrs = [
+        "sides.h",
+    ],
+    deps = [
+        ":infer",
+        "//remap/formats:profile",
+        "//remap/resolve",
+        "//remap/symbols",
+        "@com_google_absl//absl/types:span",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
 cc_test(
     name = "infer_test",
     size = "small",

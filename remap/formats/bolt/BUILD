@@ -19,6 +19,7 @@ cc_library(
     deps = [
         "//remap/formats:profile",
         "//remap/formats:text_profile",
+        "//remap/names:name_map",
         "//remap/names:profile_name",
         "//remap/support:input",
         "@com_google_absl//absl/container:flat_hash_map",

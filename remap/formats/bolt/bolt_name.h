@@ -3,6 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "remap/formats/profile.h"
 
 namespace cxxremap {
 
@@ -11,14 +14,17 @@ namespace cxxremap {
 struct BoltName {
   static BoltName Parse(std::string_view spelled);
 
-  // BOLT's spelling, with another name in place of `name`.
-  std::string SpelledWith(std::string_view new_name) const;
+  bool is_local() const { return !tail.empty() && tail.front() == '/'; }
 
   // "symbol", or "file:symbol" as in a front-end profile, which has only base names too.
   std::string name;
   bool has_file = false;
   std::string tail;  // "@PLT", "/N", "(*N)".
 };
+
+// BOLT's spelling of each of a profile's names in the new build. Empty where that is unchanged.
+std::vector<std::string> Respell(const std::vector<const BoltName*>& names,
+                                 const Renaming& renaming);
 
 }  // namespace cxxremap
 

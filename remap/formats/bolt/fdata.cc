@@ -18,12 +18,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/formats/bolt/bolt_name.h"
 #include "remap/formats/text_profile.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -39,6 +40,20 @@ StringRef TakeField(StringRef& line) {
   while (end < line.size() && line[end] != ' ') end += line[end] == '\\' ? 2 : 1;
   const StringRef field = line.take_front(end);
   line = line.substr(end).ltrim(' ');
+  return field;
+}
+
+std::string Unescaped(std::string_view field) {
+  std::string name;
+  for (size_t i = 0; i < field.size(); ++i) {
+    name += field[i] == '\\' && i + 1 < field.size() ? field[++i] : field[i];
+  }
+  return name;
+}
+
+std::string Escaped(std::string_view name) {
+  std::string field;
+  for (const char c : name) field.append(c == ' ' || c == '\\' ? "\\" : "").push_back(c);
   return field;
 }
 
@@ -103,8 +118,8 @@ class BoltData final : public Profile {
 
   absl::Status Read() {
     bool has_branches = true;
-    for (Lines lines(storage_.front().bytes()); lines.Next();) {
-      const StringRef line = StringRef(lines.text()).trim();
+    for (llvm::line_iterator lines({storage_.front().bytes(), ""}); !lines.is_at_end(); ++lines) {
+      const StringRef line = lines->trim();
       if (line.empty()) continue;
       if (records_.empty() && IsHeader(line)) {
         header_.append(line).push_back('\n');
@@ -113,37 +128,48 @@ class BoltData final : public Profile {
       }
       const std::optional<Record> record = ParseRecord(line, has_branches);
       if (!record) {
-        return LineError(file_, lines.number(),
+        return LineError(file_, lines.line_number(),
                          "not a record of a BOLT profile: '" + line.take_front(200).str() + "'");
       }
       records_.push_back(*record);
     }
+    WarnIfCutInsideCount(storage_.front(), warnings_);
     ParseNames();
     return absl::OkStatus();
   }
 
   ProfileKind kind() const override { return ProfileKind::kBoltData; }
+  Convention convention() const override { return Convention::kBolt; }
 
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override {
-    const auto use = [&](NameUse::Role role, const Place& place, uint64_t weight) {
-      if (place.IsSymbol()) visit({role, names_.at(place.name).name, 0, weight, {}});
-    };
+    uint32_t visited = 0;
     for (const Record& record : records_) {
-      use(NameUse::Role::kFunction, record.from, record.count);
-      if (!record.to) continue;
+      uint32_t caller = NameUse::kNoCaller;
+      if (record.from.IsSymbol()) {
+        visit({NameUse::Role::kFunction, names_.at(record.from.name).name, 0, record.count, {}});
+        caller = visited++;
+      }
+      if (!record.to || !record.to->IsSymbol()) continue;
+      const std::string_view name = names_.at(record.to->name).name;
       const bool is_call = record.mispredictions && record.to->offset == 0;
-      use(is_call ? NameUse::Role::kCallTarget : NameUse::Role::kMention, *record.to,
-          is_call ? record.count : 0);
+      visit(is_call ? NameUse{NameUse::Role::kCallTarget, name, 0, record.count, {}, 0, caller}
+                    : NameUse{NameUse::Role::kMention, name, 0, 0, {}});
     }
   }
 
   absl::Status Rename(const Renaming& renaming) override {
+    std::vector<std::string_view> fields;
+    std::vector<const BoltName*> names;
+    for (const auto& [field, name] : names_) {
+      fields.push_back(field);
+      names.push_back(&name);
+    }
+    const std::vector<std::string> spellings = Respell(names, renaming);
     absl::flat_hash_map<std::string_view, std::string_view> respelled;
-    for (const auto& [spelled, name] : names_) {
-      const std::string_view new_name = renaming.NewName(name.name);
-      if (new_name == name.name) continue;
-      const Input& copy = storage_.emplace_back(Input::FromBytes(name.SpelledWith(new_name), ""));
-      respelled.emplace(spelled, copy.bytes());
+    for (const auto& [field, spelling] : llvm::zip(fields, spellings)) {
+      if (spelling.empty()) continue;
+      respelled.emplace(field,
+                        storage_.emplace_back(Input::FromBytes(Escaped(spelling), "")).bytes());
     }
     ForEachSymbol([&](Place& place) {
       const auto found = respelled.find(place.name);
@@ -161,6 +187,7 @@ class BoltData final : public Profile {
     }
     storage_.insert(storage_.end(), added.storage_.begin(), added.storage_.end());
     records_.insert(records_.end(), added.records_.begin(), added.records_.end());
+    llvm::append_range(warnings_, added.warnings_);
     AddUpRepeats();
     ParseNames();
     return absl::OkStatus();
@@ -177,6 +204,8 @@ class BoltData final : public Profile {
     return absl::OkStatus();
   }
 
+  std::vector<std::string> Warnings() const override { return warnings_; }
+
  private:
   void ForEachSymbol(absl::FunctionRef<void(Place&)> visit) {
     for (Record& record : records_) {
@@ -187,7 +216,8 @@ class BoltData final : public Profile {
 
   void ParseNames() {
     ForEachSymbol([this](const Place& place) {
-      if (!names_.contains(place.name)) names_.emplace(place.name, BoltName::Parse(place.name));
+      if (!names_.contains(place.name))
+        names_.emplace(place.name, BoltName::Parse(Unescaped(place.name)));
     });
   }
 
@@ -211,6 +241,7 @@ class BoltData final : public Profile {
   std::string file_;
   std::vector<Input> storage_;
   std::string header_;
+  std::vector<std::string> warnings_;
   std::vector<Record> records_;
   absl::node_hash_map<std::string_view, BoltName> names_;  // By spelling. None is ever removed.
 };
@@ -219,9 +250,8 @@ class BoltData final : public Profile {
 
 bool IsBoltData(std::string_view text) {
   // The second line gives away a profile whose first is damaged.
-  Lines lines(text);
-  while (lines.Next() && lines.number() <= 2) {
-    StringRef line = StringRef(lines.text()).trim();
+  const auto [first, rest] = StringRef(text).split('\n');
+  for (StringRef line : {first.trim(), rest.split('\n').first.trim()}) {
     if (Place place; IsHeader(line) || (TakePlace(line, place) && !line.empty())) return true;
   }
   return false;

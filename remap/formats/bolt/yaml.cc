@@ -160,6 +160,7 @@ class BoltYaml final : public Profile {
   BoltYaml(Input text, std::deque<Slot> slots) : text_(std::move(text)), slots_(std::move(slots)) {}
 
   ProfileKind kind() const override { return ProfileKind::kBoltYaml; }
+  Convention convention() const override { return Convention::kBolt; }
 
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override {
     for (const Slot& slot : slots_) {
@@ -169,13 +170,18 @@ class BoltYaml final : public Profile {
   }
 
   absl::Status Rename(const Renaming& renaming) override {
+    std::vector<const BoltName*> names;
+    for (const Slot& slot : slots_) {
+      if (slot.name) names.push_back(&*slot.name);
+    }
+    const std::vector<std::string> spellings = Respell(names, renaming);
+    auto spelling = spellings.begin();
     for (Slot& slot : slots_) {
       if (!slot.name) {
         const uint64_t hash = renaming.NewHash(slot.hash);
         if (hash != slot.hash) slot.replacement = "0x" + llvm::utohexstr(hash);
-      } else if (const std::string_view name = renaming.NewName(slot.name->name);
-                 name != slot.name->name) {
-        slot.replacement = Scalar(slot.name->SpelledWith(name), slot.raw);
+      } else if (const std::string& name = *spelling++; !name.empty()) {
+        slot.replacement = Scalar(name, slot.raw);
       }
     }
     return absl::OkStatus();

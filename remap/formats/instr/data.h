@@ -72,6 +72,9 @@ struct Data {
   uint64_t traces_seen = 0;  // `traces` may be a sample of these.
   std::optional<MemProf> memprof;
 
+  // Encoded, if they are not to be those of `records`, which are only some or have copies.
+  std::optional<std::string> summaries;
+
   // The names of the records and vtables, and any others that the file spelled out, by hash.
   absl::flat_hash_map<uint64_t, std::string_view> names;
 

@@ -53,9 +53,9 @@ class IndexedFile {
   HashTable table_;
 };
 
-// `data` has been through Combine(). The summaries are worked out unless they are given.
-std::string EncodeIndexed(const Data& data, unsigned version,
-                          std::optional<std::string_view> summaries = std::nullopt);
+// `data` has been through Combine().
+std::string EncodeIndexed(const Data& data, unsigned version);
+std::string EncodeSummaries(const Data& data);
 
 }  // namespace cxxremap::instr
 

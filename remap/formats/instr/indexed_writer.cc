@@ -107,8 +107,15 @@ size_t LikelySize(const Data& data) {
 
 }  // namespace
 
-std::string EncodeIndexed(const Data& data, unsigned version,
-                          std::optional<std::string_view> summaries) {
+std::string EncodeSummaries(const Data& data) {
+  if (data.summaries) return *data.summaries;
+  Output out;
+  WriteSummary(data, /*context_sensitive=*/false, out);
+  if ((data.flags & kContextSensitive) != 0) WriteSummary(data, /*context_sensitive=*/true, out);
+  return std::move(out.bytes());
+}
+
+std::string EncodeIndexed(const Data& data, unsigned version) {
   Output out;
   ReserveOnLargePages(out.bytes(), LikelySize(data));
   out.Word(kIndexedMagic);
@@ -122,12 +129,7 @@ std::string EncodeIndexed(const Data& data, unsigned version,
   const size_t traces = since(kTracesVersion);
   const size_t vtable_names = since(kVTablesVersion);
 
-  if (summaries) {
-    out.Append(*summaries);
-  } else {
-    WriteSummary(data, /*context_sensitive=*/false, out);
-    if ((data.flags & kContextSensitive) != 0) WriteSummary(data, /*context_sensitive=*/true, out);
-  }
+  out.Append(EncodeSummaries(data));
   out.Patch(directory, WriteRecords(data.records, version, out));
   if (data.memprof) {
     out.Patch(memprof, out.position());

@@ -76,8 +76,13 @@ class InstrProfile final : public Profile {
   InstrProfile(Data data, Format format) : data_(std::move(data)), format_(format) {}
 
   const Data& data() const { return data_; }
+  Data& data() { return data_; }
 
   ProfileKind kind() const override { return ProfileKind::kInstrumentation; }
+
+  Convention convention() const override {
+    return data_.front_end() ? Convention::kFrontEnd : Convention::kIr;
+  }
 
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override {
     instr::ForEachUse(data_, visit);
@@ -87,6 +92,7 @@ class InstrProfile final : public Profile {
 
   absl::Status Rename(const Renaming& renaming) override {
     instr::Rename(renaming, data_);
+    aliases_ = renaming.Aliases();
     return absl::OkStatus();
   }
 
@@ -102,6 +108,7 @@ class InstrProfile final : public Profile {
       data_.AddUpRecords();
       size_when_added_ = data_.records.size();
     }
+    llvm::append_range(aliases_, addend.aliases_);
     return absl::OkStatus();
   }
 
@@ -113,6 +120,7 @@ class InstrProfile final : public Profile {
         return absl::InvalidArgumentError("a text profile has no version; drop --profile-version");
       }
       data_.Combine();
+      AddAliases(aliases_, data_);
       return WriteText(data_, out);
     }
     if (format != Format::kIndexed) {
@@ -123,6 +131,7 @@ class InstrProfile final : public Profile {
     RETURN_IF_ERROR(CheckDataSymbols(data_));
     data_.Combine();
     KeepMostFrequentValues(data_);
+    AddAliases(aliases_, data_);
     UnlistVTablesWithSeparator(data_);
     out << EncodeIndexed(data_, version);
     return absl::OkStatus();
@@ -134,6 +143,7 @@ class InstrProfile final : public Profile {
   Data data_;
   Format format_;
   size_t size_when_added_ = 0;
+  std::vector<Alias> aliases_;
 };
 
 absl::StatusOr<Data> Read(const Input& input) {
@@ -177,10 +187,20 @@ absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input) {
       std::move(data), binary ? instr::Format::kIndexed : instr::Format::kText);
 }
 
+std::unique_ptr<Profile> MakeInstrProfile(instr::Data data) {
+  return std::make_unique<instr::InstrProfile>(std::move(data), instr::Format::kIndexed);
+}
+
 absl::Status EmptyProfileError(const Input& input) {
   return FileError(input.name(),
                    "the file is empty; a program that is killed or calls _exit() writes no "
                    "profile, so run it again or leave this file out");
+}
+
+const std::vector<InstrRecord>& CombinedRecords(Profile& profile) {
+  instr::Data& data = static_cast<instr::InstrProfile&>(profile).data();
+  data.Combine();
+  return data.records;
 }
 
 const instr::Data& InstrData(const Profile& profile) {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
+#include "cxxremap/instr_record.h"
 #include "remap/formats/profile.h"
 #include "remap/support/input.h"
 
@@ -22,11 +23,17 @@ absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input);
 // The same, for callers that want the records themselves.
 absl::StatusOr<instr::Data> ReadInstrData(const Input& input);
 
+// A profile that is written indexed.
+std::unique_ptr<Profile> MakeInstrProfile(instr::Data data);
+
 // Says why a profile may have no bytes, and what to do.
 absl::Status EmptyProfileError(const Input& input);
 
 // The content of a profile of kind kInstrumentation.
 const instr::Data& InstrData(const Profile& profile);
+
+// Its records, after those of one name and hash have been added up.
+const std::vector<InstrRecord>& CombinedRecords(Profile& profile);
 
 }  // namespace cxxremap
 

@@ -3,9 +3,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MD5.h"
+#include "remap/formats/instr/indexed.h"
 #include "remap/support/for_each_range.h"
-#include "remap/support/prefetch.h"
 
 namespace cxxremap::instr {
 namespace {
@@ -23,26 +25,13 @@ class Lister {
     visit_(Named({role, "", hash, weight, std::nullopt}));
   }
 
-  // A few at a time, since each is a jump to a place in the table, and from there to a name.
   void Targets() const {
-    std::vector<NameUse> targets;
-    const auto flush = [&] {
-      for (NameUse& target : targets) {
-        target = Named(target);
-        PrefetchText(target.name);
-      }
-      for (const NameUse& target : targets) visit_(target);
-      targets.clear();
-    };
-    for (const InstrRecord& record : data_.records) {
-      ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
+    for (uint32_t caller = 0; caller < data_.records.size(); ++caller) {
+      ForEachTarget(data_.records[caller], [&](size_t kind, const ValueCount& target) {
         const Role role = kind == InstrRecord::kVTables ? Role::kVTable : Role::kCallTarget;
-        targets.push_back({role, "", target.value, target.count, std::nullopt});
-        data_.names.prefetch(target.value);
+        visit_(Named({role, "", target.value, target.count, std::nullopt, 0, caller}));
       });
-      if (targets.size() >= 4 * kPrefetchAhead) flush();
     }
-    flush();
   }
 
   void Heap(const MemProf& memprof) const {
@@ -125,13 +114,27 @@ class RenamingByHash final : public Renaming {
   absl::flat_hash_map<uint64_t, uint32_t> positions_;  // In `named_`, by old hash.
 };
 
+void AddUpEqualTargets(ValueSite& site) {
+  absl::flat_hash_map<uint64_t, size_t> positions;
+  for (const ValueCount& target : std::exchange(site, {})) {
+    const auto [first, is_new] = positions.try_emplace(target.value, site.size());
+    if (is_new || target.value == kUnknownTarget) {
+      site.push_back(target);
+    } else {
+      site[first->second].count = llvm::SaturatingAdd(site[first->second].count, target.count);
+    }
+  }
+  SortByCount(site);
+}
+
 }  // namespace
 
 void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit) {
   const Lister list(data, visit);
   for (const InstrRecord& record : data.records) {
     visit({Role::kFunction, record.name, 0, Weight(record), record.body_hash,
-           static_cast<uint32_t>(record.counters.size())});
+           static_cast<uint32_t>(record.counters.size()), NameUse::kNoCaller,
+           !data.front_end() && (record.body_hash & kContextSensitiveHash) != 0});
   }
   list.Targets();
   for (const std::string_view vtable : data.vtables) list.Name(vtable);
@@ -145,7 +148,11 @@ void Rename(const Renaming& renaming, Data& data) {
   const RenamingByHash by_hash(renaming, data);
   ForEachPosition(data.records.size(), [&](size_t i) {
     InstrRecord& record = data.records[i];
-    const RenamingByHash::Named& renamed = by_hash.Of(record);
+    RenamingByHash::Named renamed = by_hash.Of(record);
+    if (const Renaming::NewRecord* other = renaming.Replacement(record.name, record.body_hash)) {
+      renamed = {llvm::MD5Hash(other->name), other->name};
+      record.body_hash = other->body_hash;
+    }
     record.name = renamed.name;
     record.name_hash = renamed.hash;
     ForEachTarget(
@@ -160,6 +167,35 @@ void Rename(const Renaming& renaming, Data& data) {
   data.names.clear();
   data.names.reserve(by_hash.named().size());
   for (const auto& [hash, name] : by_hash.named()) data.names[hash] = name;
+
+  // A profile that was merged across a rename has one function under two names.
+  if (data.names.size() == by_hash.named().size()) return;
+  for (InstrRecord& record : data.records) {
+    for (std::vector<ValueSite>& sites : record.value_sites)
+      llvm::for_each(sites, AddUpEqualTargets);
+  }
+}
+
+void AddAliases(const std::vector<Alias>& aliases, Data& data) {
+  if (aliases.empty()) return;
+  data.summaries = EncodeSummaries(data);
+  absl::flat_hash_map<std::string_view, std::vector<std::string_view>> by_name;
+  for (const auto& [name, alias] : aliases) by_name[name].push_back(alias);
+  absl::flat_hash_set<std::pair<std::string_view, uint64_t>> present;
+  for (const InstrRecord& record : data.records) present.emplace(record.name, record.body_hash);
+
+  for (size_t i = 0, count = data.records.size(); i < count; ++i) {
+    const auto found = by_name.find(data.records[i].name);
+    if (found == by_name.end()) continue;
+    for (const std::string_view alias : found->second) {
+      if (!present.emplace(alias, data.records[i].body_hash).second) continue;
+      InstrRecord copy = data.records[i];
+      copy.name = alias;
+      copy.name_hash = data.AddName(alias);
+      data.records.push_back(std::move(copy));
+    }
+  }
+  data.Combine();
 }
 
 }  // namespace cxxremap::instr

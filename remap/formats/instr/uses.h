@@ -14,6 +14,9 @@ void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit)
 
 void Rename(const Renaming& renaming, Data& data);
 
+// `data` has been through Combine(), and stays so.
+void AddAliases(const std::vector<Alias>& aliases, Data& data);
+
 }  // namespace cxxremap::instr
 
 #endif  // REMAP_FORMATS_INSTR_USES_H_

@@ -13,6 +13,7 @@ cc_library(
         "//remap/formats:text_profile",
         "//remap/names:profile_name",
         "//remap/support:input",
+        "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@llvm-project//llvm:Support",
     ],

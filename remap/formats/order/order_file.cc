@@ -1,16 +1,21 @@
 #include "remap/formats/order/order_file.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/LineIterator.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/formats/text_profile.h"
 #include "remap/names/profile_name.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -24,15 +29,26 @@ struct Line {
   std::string_view after;
 };
 
+constexpr std::array kSectionPrefixes = {"hot.",  "unlikely.", "unknown.", "startup.",
+                                         "exit.", "split.",    "eh.",      "sorted."};
+
 // The length of what a linker's syntax puts in front of the name.
 size_t PrefixSize(StringRef entry) {
-  // GNU linkers order sections, which are named after their function: ".text.hot._Z3runv".
-  if (entry.starts_with(".")) {
-    for (const StringRef section : {".text.hot.", ".text.unlikely.", ".text.startup.",
-                                    ".text.exit.", ".text.split.", ".text."}) {
-      if (entry.starts_with(section)) return section.size();
+  // GNU linkers order sections, which are named after their function: ".text.hot._Z3runv". gold
+  // takes a glob in place of any part of that.
+  if (entry.starts_with(".") || entry.starts_with("*")) {
+    const size_t mangled = std::min(entry.find("._Z"), entry.find("*_Z"));
+    if (mangled != StringRef::npos) return mangled + 1;
+    StringRef rest = entry;
+    if (rest.consume_front(".text.")) {
+      for (const StringRef prefix : kSectionPrefixes) {
+        if (rest.consume_front(prefix)) break;
+      }
+    } else if (rest.starts_with(".text*")) {
+      rest = rest.drop_front(StringRef(".text").size());
     }
-    if (const size_t mangled = entry.find("._Z"); mangled != StringRef::npos) return mangled + 1;
+    if (rest.consume_front("*")) rest.consume_front(".");
+    return entry.size() - rest.size();
   }
   // Mach-O linkers take "arm64:main.o:_run", which restricts the entry and is no source file.
   size_t size = 0;
@@ -52,6 +68,7 @@ Line SplitLine(StringRef line) {
       entry.take_front(entry.starts_with("#") ? 0 : std::min(entry.find(" #"), entry.find("\t#")));
   entry = entry.rtrim(" \t");
   const size_t prefix = PrefixSize(entry);
+  if (entry.size() > prefix + 1 && entry.consume_back("*")) entry.consume_back(".");
   return {line.take_front(start + prefix), entry.drop_front(prefix),
           line.drop_front(start + entry.size())};
 }
@@ -69,12 +86,31 @@ bool CanBeName(std::string_view name) {
          (parts.separator != ':' || !StringRef(parts.file).contains(": "));
 }
 
+std::pair<std::string_view, std::string_view> KeyOf(const Line& line) {
+  return {StringRef(line.before).ltrim(), line.name};
+}
+
+// A Mach-O linker's underscore is no part of the name that rules and builds know.
+void SplitOffUnderscores(std::vector<Line>& lines) {
+  std::vector<std::string_view> names;
+  for (const Line& line : lines) {
+    if (!line.name.empty()) names.push_back(line.name);
+  }
+  if (!HaveMachOUnderscores(names, /*may_guess=*/true)) return;
+  for (Line& line : lines) {
+    if (line.name.size() < 2 || line.name.front() != '_') continue;
+    line.before = {line.before.data(), line.before.size() + 1};
+    line.name.remove_prefix(1);
+  }
+}
+
 class OrderFile final : public Profile {
  public:
   OrderFile(const Input& text, std::vector<Line> lines)
       : storage_{text}, lines_(std::move(lines)) {}
 
   ProfileKind kind() const override { return ProfileKind::kOrderFile; }
+  Convention convention() const override { return Convention::kLinker; }
 
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override {
     for (const Line& line : lines_) {
@@ -83,8 +119,18 @@ class OrderFile final : public Profile {
   }
 
   absl::Status Rename(const Renaming& renaming) override {
-    for (Line& line : lines_) {
-      if (!line.name.empty()) line.name = renaming.NewName(line.name);
+    std::multimap<std::string_view, std::string_view> aliases;
+    for (const auto& [name, alias] : renaming.Aliases()) aliases.emplace(name, alias);
+    // A function that was there under its old and its new name keeps the first place.
+    absl::flat_hash_map<std::pair<std::string_view, std::string_view>, std::string_view> placed_as;
+    for (Line line : std::exchange(lines_, {})) {
+      const std::string_view old_name = line.name;
+      if (!old_name.empty()) line.name = renaming.NewName(old_name);
+      if (placed_as.try_emplace(KeyOf(line), old_name).first->second != old_name) continue;
+      lines_.push_back(line);
+      const auto [first, last] = aliases.equal_range(line.name);
+      for (auto alias = first; alias != last; ++alias)
+        lines_.push_back({line.before, alias->second, line.after});
     }
     return absl::OkStatus();
   }
@@ -94,13 +140,9 @@ class OrderFile final : public Profile {
     const auto& added = static_cast<const OrderFile&>(*other);
     storage_.insert(storage_.end(), added.storage_.begin(), added.storage_.end());
     absl::flat_hash_set<std::pair<std::string_view, std::string_view>> placed;
-    const auto key = [](const Line& line) {
-      return std::pair<std::string_view, std::string_view>(StringRef(line.before).ltrim(),
-                                                           line.name);
-    };
-    for (const Line& line : lines_) placed.insert(key(line));
+    for (const Line& line : lines_) placed.insert(KeyOf(line));
     for (const Line& line : added.lines_) {
-      if (line.name.empty() || !placed.contains(key(line))) lines_.push_back(line);
+      if (line.name.empty() || !placed.contains(KeyOf(line))) lines_.push_back(line);
     }
     return absl::OkStatus();
   }
@@ -121,12 +163,14 @@ class OrderFile final : public Profile {
 absl::StatusOr<std::unique_ptr<Profile>> OpenOrderFile(const Input& input) {
   ASSIGN_OR_RETURN(const Input text, input.AsText());
   std::vector<Line> split;
-  for (Lines lines(text.bytes()); lines.Next();) {
-    if (!CanBeName(split.emplace_back(SplitLine(lines.text())).name)) {
-      return LineError(text.name(), lines.number(),
+  for (llvm::line_iterator line({text.bytes(), ""}, /*SkipBlanks=*/false); !line.is_at_end();
+       ++line) {
+    if (!CanBeName(split.emplace_back(SplitLine(*line)).name)) {
+      return LineError(text.name(), line.line_number(),
                        "not one symbol, so this is no order file, nor any other known profile");
     }
   }
+  SplitOffUnderscores(split);
   return std::make_unique<OrderFile>(text, std::move(split));
 }
 

@@ -13,15 +13,16 @@ cc_library(
         "gcc_reader.cc",
         "samples.cc",
         "summary.cc",
-        "summary.h",
         "text_reader.cc",
         "text_writer.cc",
     ],
     hdrs = [
+        "binary_file.h",
         "binary_format.h",
         "encodings.h",
         "gcc_format.h",
         "samples.h",
+        "summary.h",
         "text_format.h",
     ],
     deps = [
@@ -40,13 +41,21 @@ cc_library(
     srcs = [
         "absolute_lines.cc",
         "absolute_lines.h",
+        "sample_index.cc",
         "sample_profile.cc",
     ],
-    hdrs = ["sample_profile.h"],
+    hdrs = [
+        "sample_index.h",
+        "sample_profile.h",
+    ],
     deps = [
         ":samples",
         "//remap/formats:profile",
+        "//remap/formats:text_profile",
+        "//remap/names:name_map",
         "//remap/support:input",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:inlined_vector",
         "@llvm-project//llvm:Support",
     ],
 )

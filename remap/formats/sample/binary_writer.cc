@@ -71,6 +71,7 @@ class Encoder {
         for (const auto& vtable : counts) add(vtable.first);
       }
     });
+    for (const SampleName& name : samples.sampled_elsewhere) add(name);
     std::sort(names_.begin(), names_.end());
     for (size_t i = 0; i < names_.size(); ++i) name_index_[{names_[i].text, names_[i].hash}] = i;
   }

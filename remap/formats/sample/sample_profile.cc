@@ -5,6 +5,8 @@
 #include "llvm/Support/raw_ostream.h"
 #include "remap/formats/sample/absolute_lines.h"
 #include "remap/formats/sample/encodings.h"
+#include "remap/formats/sample/summary.h"
+#include "remap/formats/text_profile.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -33,6 +35,78 @@ uint64_t OwnSamples(const FunctionSamples& function) {
   return own;
 }
 
+// `use` says where the function is called.
+void VisitFunction(NameUse use, const SampleName& name, const FunctionSamples& function,
+                   uint32_t& visited, absl::FunctionRef<void(const NameUse&)> visit) {
+  use.name = name.text;
+  use.hash = name.hash;
+  use.weight = OwnSamples(function);
+  if (function.checksum != 0) use.body_hash = function.checksum;
+  visit(use);
+
+  const uint32_t self = visited++;
+  const auto call = [self](Role role, Location place, const SampleName& callee = {},
+                           uint64_t count = 0) {
+    return NameUse{role,  callee.text, callee.hash,
+                   count, {},          0,
+                   self,  false,       uint64_t{place.line} << 32 | place.discriminator};
+  };
+  for (const auto& [place, line] : function.lines) {
+    for (const auto& [target, count] : line.targets)
+      visit(call(Role::kCallTarget, place, target, count));
+  }
+  for (const auto& [place, counts] : function.vtables) {
+    for (const auto& [vtable, count] : counts) visit(call(Role::kVTable, place, vtable, count));
+  }
+  for (const auto& [site, callee] : function.inlined) {
+    VisitFunction(call(Role::kFunction, site.first), site.second, callee, visited, visit);
+  }
+}
+
+using AliasMap = std::multimap<SampleName, SampleName>;
+
+// Copies each entry whose key ends in a name with aliases.
+template <typename Key, typename NameIn>
+void CopyUnderAliases(const AliasMap& aliases, std::map<Key, FunctionSamples>& functions,
+                      NameIn name_in) {
+  std::map<Key, FunctionSamples> copies;
+  for (auto& [key, function] : functions) {
+    Key other = key;
+    const auto [first, last] = aliases.equal_range(name_in(other));
+    for (auto alias = first; alias != last; ++alias) {
+      name_in(other) = alias->second;
+      copies.emplace(other, function);
+    }
+  }
+  functions.merge(copies);
+}
+
+// Innermost calls only, since copies within copies would grow exponentially.
+void AliasInlined(const AliasMap& aliases, FunctionSamples& function, bool& found) {
+  bool below = false;
+  for (auto& [site, callee] : function.inlined) AliasInlined(aliases, callee, below);
+  const size_t calls = function.inlined.size();
+  if (!below) {
+    CopyUnderAliases(aliases, function.inlined,
+                     [](auto& site) -> SampleName& { return site.second; });
+  }
+  found |= below || function.inlined.size() != calls;
+}
+
+void AddAliases(const std::vector<Alias>& aliases, Samples& samples) {
+  if (aliases.empty()) return;
+  samples.summary = Summarize(samples);
+  const auto stored = [&](std::string_view name) {
+    return samples.traits.hashed_names ? SampleName{{}, SampleName{name}.Hash()} : SampleName{name};
+  };
+  AliasMap by_name;
+  for (const auto& [name, alias] : aliases) by_name.emplace(stored(name), stored(alias));
+  bool found = false;
+  for (auto& [context, function] : samples.functions) AliasInlined(by_name, function, found);
+  CopyUnderAliases(by_name, samples.functions,
+                   [](Context& context) -> SampleName& { return context.back().first; });
+}
+
 // What only one of the two has, if that keeps them from adding up.
 std::string_view Conflict(const Traits& a, const Traits& b) {
   if (a.contexts != b.contexts) return "calling contexts";
@@ -45,7 +119,11 @@ std::string_view Conflict(const Traits& a, const Traits& b) {
 
 absl::StatusOr<std::unique_ptr<Profile>> SampleProfile::Open(const Input& input) {
   ASSIGN_OR_RETURN(Samples samples, ReadSamples(input));
-  return std::make_unique<SampleProfile>(std::move(samples), input.name());
+  auto profile = std::make_unique<SampleProfile>(std::move(samples), input.name());
+  if (profile->samples_.encoding == Samples::Encoding::kText) {
+    WarnIfCutInsideCount(*input.AsText(), profile->warnings_);
+  }
+  return profile;
 }
 
 SampleProfile::SampleProfile(Samples samples, std::string file)
@@ -58,21 +136,19 @@ SampleProfile::SampleProfile(Samples samples, std::string file)
 }
 
 void SampleProfile::ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const {
-  const auto visit_counts = [visit](Role role, const NamedCounts& counts) {
-    for (const auto& [name, count] : counts) visit({role, name.text, name.hash, count, {}});
-  };
-  ForEachInstance(samples_, [&](const SampleName& name, const FunctionSamples& function) {
-    visit({Role::kFunction, name.text, name.hash, OwnSamples(function),
-           function.checksum != 0 ? std::optional(function.checksum) : std::nullopt});
-    for (const auto& [place, line] : function.lines) visit_counts(Role::kCallTarget, line.targets);
-    for (const auto& [place, counts] : function.vtables) visit_counts(Role::kVTable, counts);
-  });
+  uint32_t visited = 0;
+  for (const auto& [context, function] : samples_.functions) {
+    VisitFunction({}, context.back().first, function, visited, visit);
+  }
   for (const auto& [context, function] : samples_.functions) {
     for (size_t i = 0; i + 1 < context.size(); ++i) {
       visit({Role::kMention, context[i].first.text, context[i].first.hash, 0, {}});
     }
   }
   for (const std::string_view name : samples_.symbol_list) visit({Role::kMention, name, 0, 0, {}});
+  for (const SampleName& name : samples_.sampled_elsewhere) {
+    visit({Role::kMention, name.text, name.hash, 0, {}});
+  }
 }
 
 absl::Status SampleProfile::Rename(const Renaming& renaming) {
@@ -80,6 +156,10 @@ absl::Status SampleProfile::Rename(const Renaming& renaming) {
   for (const std::string_view name : std::exchange(samples_.symbol_list, {})) {
     samples_.symbol_list.insert(edit.Name({name}).text);
   }
+  for (const SampleName& name : std::exchange(samples_.sampled_elsewhere, {})) {
+    samples_.sampled_elsewhere.insert(edit.Name(name));
+  }
+  aliases_ = renaming.Aliases();
   return AddFunctions(std::exchange(samples_.functions, {}), edit, samples_.functions);
 }
 
@@ -111,6 +191,7 @@ absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
                            &Traits::vtables, &Traits::split_layout}) {
     samples_.traits.*trait |= added.traits.*trait;
   }
+  aliases_.insert(aliases_.end(), addend.aliases_.begin(), addend.aliases_.end());
   warnings_.insert(warnings_.end(), addend.warnings_.begin(), addend.warnings_.end());
   samples_.traits.compressed.merge(added.traits.compressed);
   samples_.encoding = std::max(samples_.encoding, added.encoding);
@@ -135,6 +216,7 @@ absl::Status SampleProfile::Write(const WriteOptions& options, llvm::raw_pwrite_
   if (encoding == Samples::Encoding::kGcc) {
     warnings_.push_back(file_ + ": GCC's format is only read, so the output is LLVM's extbinary");
   }
+  AddAliases(aliases_, samples_);
   const absl::StatusOr<std::string> bytes = WriteSamples(samples_, encoding);
   if (!bytes.ok()) return FileError(file_, std::string(bytes.status().message()));
   out << *bytes;

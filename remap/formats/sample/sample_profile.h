@@ -23,6 +23,7 @@ class SampleProfile final : public Profile {
   const Samples& samples() const { return samples_; }
 
   ProfileKind kind() const override { return ProfileKind::kSample; }
+  Convention convention() const override { return ConventionOf(samples_); }
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override;
   absl::Status Rename(const Renaming& renaming) override;
   absl::Status MakeLinesRelative(DeclarationLineOf line_of) override;
@@ -33,6 +34,7 @@ class SampleProfile final : public Profile {
  private:
   Samples samples_;
   std::string file_;
+  std::vector<Alias> aliases_;
   std::vector<std::string> warnings_;
 };
 

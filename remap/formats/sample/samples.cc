@@ -34,6 +34,13 @@ std::string SampleName::ToString() const {
   return text.empty() ? std::to_string(hash) : std::string(text);
 }
 
+// Only the extended format can tell clang that its names lack the suffix.
+Convention ConventionOf(const Samples& samples) {
+  return samples.encoding == Samples::Encoding::kExtBinary && !samples.traits.uniq_suffixes
+             ? Convention::kSamplesWithoutUniq
+             : Convention::kSamples;
+}
+
 void AddSaturating(uint64_t& sum, uint64_t count) { sum = llvm::SaturatingAdd(sum, count); }
 
 absl::Status AddFunction(const SampleName& name, const FunctionSamples& function,

@@ -18,6 +18,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "remap/names/convention.h"
 #include "remap/support/input.h"
 
 namespace cxxremap {
@@ -103,7 +104,16 @@ struct Samples {
   std::map<Context, FunctionSamples> functions;
   std::set<std::string_view> symbol_list;  // The functions of the binary that had no samples.
   std::vector<Input> storage;              // What the names point into.
+
+  // Given if it is not to be that of `functions`, which are only some or have copies.
+  std::vector<uint64_t> summary;
+
+  // Where `functions` are only some: names that may have samples among the others. Clang takes a
+  // listed function for cold unless the table of names has it.
+  std::set<SampleName> sampled_elsewhere;
 };
+
+Convention ConventionOf(const Samples& samples);
 
 void AddSaturating(uint64_t& sum, uint64_t count);
 

@@ -39,6 +39,7 @@ class SummaryBuilder : public llvm::ProfileSummaryBuilder {
 }  // namespace
 
 std::vector<uint64_t> Summarize(const Samples& samples) {
+  if (!samples.summary.empty()) return samples.summary;
   SummaryBuilder builder;
   if (!samples.traits.contexts) {
     for (const auto& [context, function] : samples.functions) builder.Add(function);

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "llvm/Support/MD5.h"
-#include "remap/names/index/exact_position.h"
 #include "remap/names/index/table.h"
 
 namespace cxxremap {
@@ -28,24 +27,25 @@ std::string_view OutcomeName(Outcome outcome) {
 
 uint64_t NameHash(std::string_view name) { return llvm::MD5Hash(name); }
 
-std::optional<uint32_t> ExactPosition(const Index& index, std::string_view name) {
-  return Index::Table::Of(index).PositionOf(name);
-}
-
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the list is freed once it is indexed.
 Index::Index(Rules rules, std::vector<std::string_view> new_names, Threads threads)
     : table_(std::make_shared<Table>(std::move(rules), new_names, threads)) {}
 
 Match Index::Find(std::string_view old_name) const {
-  const Table::Probe probe = table_->Look(old_name);
-  return table_->MatchOf(probe.contested ? table_->Decide({old_name}, probe.family)[0]
-                                         : probe.verdict);
+  if (const ReusedNames* reused = table_->reused_names()) {
+    return table_->MatchOf(reused->Match({old_name}, Threads::kOne)[0]);
+  }
+  const Table::Probe probe = table_->Find(old_name);
+  return table_->MatchOf(probe.tied ? table_->Decide({old_name}, probe.first_member)[0]
+                                    : probe.verdict);
 }
 
 std::vector<std::string_view> Index::Candidates(std::string_view old_name) const {
-  const uint32_t family = table_->Look(old_name).family;
-  if (family == Table::kNoFamily) return {};
-  return table_->MembersOf(family);
+  std::vector<std::string_view> names;
+  for (const uint32_t position : table_->ClassOf(old_name, SIZE_MAX)) {
+    names.push_back(table_->name(position));
+  }
+  return names;
 }
 
 }  // namespace cxxremap

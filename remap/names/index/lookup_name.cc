@@ -1,57 +1,113 @@
 #include "remap/names/index/lookup_name.h"
 
-#include <string_view>
-
-#include "remap/names/rewrite/remangler.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "remap/names/itanium/for_each_term.h"
+#include "remap/names/itanium/parser.h"
 
 namespace cxxremap {
 namespace {
 
-std::string FileOf(const ProfileName& old_name, const ProfileName& new_name,
-                   const PathMover& paths) {
-  const bool new_has_file = new_name.separator != '\0';
-  if (old_name.HasBaseNameOnly()) {
-    return new_has_file ? std::string(BaseName(new_name.file)) : paths.FileName(old_name.file).text;
+// Spares most symbols a parse.
+bool MayShowLocalLinkage(llvm::StringRef symbol) {
+  if (symbol.contains("_GLOBAL__N") || symbol.contains('$')) return true;
+  for (size_t at = 0; (at = symbol.find('L', at) + 1) != 0 && at < symbol.size();) {
+    if (llvm::isDigit(symbol[at])) return true;
   }
-  std::string moved = paths.Path(old_name.file).text;
-  if (!new_has_file || new_name.HasBaseNameOnly()) return moved;
-  // Debug information drops a leading "./" that the profile's name keeps.
-  const bool dot_dropped = moved == std::string("./").append(new_name.file);
-  return dot_dropped ? moved : std::string(new_name.file);
+  return false;
 }
 
-// The new suffixes, less those that only a link adds, unless the old name was from a link too.
-std::string SuffixesOf(const ProfileName& old_name, const ProfileName& new_name) {
+bool IsLocal(const ProfileName& old_name, const ProfileName& new_name, Evidence evidence) {
+  const bool was_local = old_name.separator != '\0';
+  const bool has_file = new_name.separator != '\0';
+  if (evidence != Evidence::kSymbol && (has_file || !was_local)) return has_file;
+  if (evidence != Evidence::kSymbol) return MangledLinkage(new_name.symbol) == Linkage::kLocal;
+  if (old_name.symbol == new_name.symbol) return was_local;
+  // A name may be local without showing it, as a static operator is. So only a change counts.
+  const Linkage linkage = MangledLinkage(new_name.symbol);
+  if (linkage == Linkage::kUnknown || (linkage == Linkage::kLocal) == was_local) return was_local;
+  return linkage == MangledLinkage(old_name.symbol) ? was_local : !was_local;
+}
+
+// The file in front of a local function, or nothing if there is no telling.
+std::string FileOf(Convention convention, const ProfileName& old_name, const ProfileName& new_name,
+                   const PathMover& paths) {
+  if (convention != Convention::kIr) {
+    return new_name.file.empty() ? paths.FileName(old_name.file).text
+                                 : std::string(BaseName(new_name.file));
+  }
+  const bool has_path = !new_name.file.empty() && !new_name.HasBaseNameOnly();
+  if (has_path || old_name.file.empty()) return std::string(has_path ? new_name.file : "");
+  return paths.Path(old_name.file).text;
+}
+
+// The new suffixes, less those that a link adds after the reader has looked.
+std::string SuffixesOf(Convention convention, const ProfileName& old_name,
+                       const ProfileName& new_name) {
+  if (old_name.suffixes.empty() && new_name.suffixes.empty()) return "";
   const Suffixes old_suffixes = Suffixes::Parse(old_name.suffixes);
-  std::string suffixes(new_name.suffixes);
-  if (old_suffixes.llvm.empty()) suffixes = WithNumber(suffixes, kLlvmMarker, "");
+  const Suffixes new_suffixes = Suffixes::Parse(new_name.suffixes);
+  std::string suffixes = WithoutModuleHash(new_name.suffixes);
   if (!old_suffixes.lto_priv) suffixes = WithNumber(suffixes, kLtoPrivMarker, "");
-  if (!old_suffixes.cfi && Suffixes::Parse(suffixes).cfi) {
+  if (!old_suffixes.cfi && new_suffixes.cfi) {
     constexpr std::string_view kCfi = ".cfi";
     suffixes.erase(suffixes.rfind(kCfi), kCfi.size());
+  }
+  // The old name has one if the reader looks after the link, or if the build renames its comdats.
+  if (!IsSamples(convention) && !old_suffixes.module_hash.empty()) {
+    suffixes +=
+        new_suffixes.module_hash.empty() ? old_suffixes.module_hash : new_suffixes.module_hash;
   }
   return suffixes;
 }
 
 }  // namespace
 
-std::string LookupName(const ProfileName& old_name, const ProfileName& new_name,
-                       const PathMover& paths) {
-  // The other way round: the compiler will now look for it under its file.
-  const bool became_local = old_name.separator == '\0' && new_name.suffixes.empty() &&
-                            BecameExternal(new_name.symbol, old_name.symbol);
-  if (became_local)
-    return ProfileName{new_name.file, new_name.separator, false, new_name.symbol, ""}.Join();
+std::optional<std::string> LookupName(Convention convention, const ProfileName& old_name,
+                                      const ProfileName& new_name, Evidence evidence,
+                                      const PathMover& paths) {
+  ProfileName name = {"", '\0', old_name.underscore && IsMangled(new_name.symbol), new_name.symbol,
+                      new_name.suffixes};
+  std::string suffixes;
+  if (evidence != Evidence::kLookup) {
+    name.suffixes = suffixes = SuffixesOf(convention, old_name, new_name);
+  }
 
-  const bool has_file =
-      old_name.separator != '\0' &&
-      (new_name.separator != '\0' || !BecameExternal(old_name.symbol, new_name.symbol));
-  const std::string file = has_file ? FileOf(old_name, new_name, paths) : "";
-  const std::string suffixes = SuffixesOf(old_name, new_name);
-  const bool underscore = old_name.underscore && IsMangled(new_name.symbol);
-  return ProfileName{file, has_file ? old_name.separator : '\0', underscore, new_name.symbol,
-                     suffixes}
-      .Join();
+  // Clang needs the file of every local function. The others keep one where the profile gave it.
+  const bool needs_file = IsInstrumentation(convention);
+  if ((!needs_file && old_name.separator == '\0') ||
+      !IsLocal(old_name, new_name, needs_file ? evidence : Evidence::kSymbol)) {
+    return name.Join();
+  }
+  const std::string file =
+      FileOf(old_name.separator == ';' ? Convention::kIr : convention, old_name, new_name, paths);
+  if (file.empty()) return std::nullopt;
+  name.file = file;
+  name.separator = old_name.separator != '\0'      ? old_name.separator
+                   : convention == Convention::kIr ? ';'
+                                                   : ':';
+  return name.Join();
+}
+
+Linkage MangledLinkage(std::string_view symbol) {
+  if (!IsMangled(symbol)) return Linkage::kUnknown;
+  if (!MayShowLocalLinkage(symbol)) {
+    // What is declared in a function is as local as that function, unless it is inline.
+    return llvm::StringRef(symbol).starts_with("_ZZ") ? Linkage::kUnknown : Linkage::kExternal;
+  }
+  thread_local Parser parser;
+  parser.Reset();
+  const Term* root = parser.Parse(symbol).term;
+  if (root == nullptr) return Linkage::kUnknown;
+  Linkage linkage = Linkage::kExternal;
+  ForEachTerm(*root, [&](const Term& term) {
+    const bool is_identifier = term.kind == Kind::kIdentifier;
+    if (term.kind == Kind::kInternal || (is_identifier && (IsAnonymousNamespace(term.text()) ||
+                                                           term.text().substr(0, 2) == "$_"))) {
+      linkage = Linkage::kLocal;
+    }
+  });
+  return linkage;
 }
 
 }  // namespace cxxremap

@@ -1,16 +1,34 @@
+// How a matched function must be spelled for a profile's reader to find it.
+
 #ifndef REMAP_NAMES_INDEX_LOOKUP_NAME_H_
 #define REMAP_NAMES_INDEX_LOOKUP_NAME_H_
 
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
+#include "remap/names/convention.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rewrite/path_mover.h"
 
 namespace cxxremap {
 
-// See Mapping::ProfileName().
-std::string LookupName(const ProfileName& old_name, const ProfileName& new_name,
-                       const PathMover& paths);
+// How much a new name says of the way in which the reader will look it up.
+enum class Evidence : uint8_t {
+  kSymbol,   // Only its symbol. For the rest, the old name is the better guide.
+  kLinkage,  // It has a file if and only if it is local.
+  kLookup,   // It is spelled as the reader will look for it.
+};
+
+// The name to write for `old_name`, whose function is now `new_name`. Empty if that takes a file
+// which neither name gives.
+std::optional<std::string> LookupName(Convention convention, const ProfileName& old_name,
+                                      const ProfileName& new_name, Evidence evidence,
+                                      const PathMover& paths);
+
+// What a symbol's mangling shows of its linkage. That of a C function shows nothing.
+Linkage MangledLinkage(std::string_view symbol);
 
 }  // namespace cxxremap
 

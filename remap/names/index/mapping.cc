@@ -16,7 +16,7 @@ struct Mapping::State {
   };
 
   void MatchAll(Threads threads);
-  void Decide(uint32_t family, const std::vector<uint32_t>& positions);
+  void Decide(uint32_t first_member, const std::vector<uint32_t>& positions);
 
   std::shared_ptr<const Index::Table> table;
   std::vector<std::string_view> names;
@@ -40,42 +40,46 @@ struct Mapping::State {
 };
 
 void Mapping::State::MatchAll(Threads threads) {
+  if (const ReusedNames* reused = table->reused_names()) {
+    verdicts = reused->Match(names, threads);
+    return;
+  }
   std::vector<Index::Table::Probe> probes(names.size());
-  ForEachRange(names.size(), threads, [&](size_t begin, size_t end) {
-    table->LookAll(names.data() + begin, end - begin, probes.data() + begin);
+  ForEachRange(names.size(), threads == Threads::kAll, [&](size_t begin, size_t end) {
+    table->FindAll(names.data() + begin, end - begin, probes.data() + begin);
   });
 
   constexpr uint32_t kNobody = ~uint32_t{0};
   constexpr uint32_t kDisputed = kNobody - 1;
-  std::vector<uint32_t> claimant(table->size(), kNobody);  // By family.
+  std::vector<uint32_t> claimant(table->size(), kNobody);  // By first member.
   absl::flat_hash_map<uint32_t, std::vector<uint32_t>> disputes;
 
   verdicts.reserve(names.size());
   for (uint32_t position = 0; position < names.size(); ++position) {
     const Index::Table::Probe& probe = probes[position];
     verdicts.push_back(probe.verdict);
-    if (probe.family == Index::Table::kNoFamily) continue;
-    uint32_t& earlier = claimant[probe.family];
-    if (earlier == kNobody && !probe.contested) {
+    if (probe.first_member == Index::Table::kNoClass) continue;
+    uint32_t& earlier = claimant[probe.first_member];
+    if (earlier == kNobody && !probe.tied) {
       earlier = position;
       continue;
     }
-    std::vector<uint32_t>& positions = disputes[probe.family];
+    std::vector<uint32_t>& positions = disputes[probe.first_member];
     if (earlier < kDisputed) positions.push_back(earlier);
     positions.push_back(position);
     earlier = kDisputed;
   }
-  for (const auto& [family, positions] : disputes) Decide(family, positions);
+  for (const auto& [first_member, positions] : disputes) Decide(first_member, positions);
 }
 
-void Mapping::State::Decide(uint32_t family, const std::vector<uint32_t>& positions) {
+void Mapping::State::Decide(uint32_t first_member, const std::vector<uint32_t>& positions) {
   std::vector<std::string_view> distinct;
   absl::flat_hash_map<std::string_view, size_t> indexes;
   for (const uint32_t position : positions) {
     if (indexes.try_emplace(names[position], distinct.size()).second)
       distinct.push_back(names[position]);
   }
-  const std::vector<Verdict> decided = table->Decide(distinct, family);
+  const std::vector<Verdict> decided = table->Decide(distinct, first_member);
   for (const uint32_t position : positions) verdicts[position] = decided[indexes[names[position]]];
 }
 
@@ -99,8 +103,19 @@ std::string Mapping::ProfileName(size_t position) const {
   const Match found = match(position);
   const std::string_view name = old_name(position);
   if (found.outcome != Outcome::kRemapped) return std::string(name);
-  return LookupName(cxxremap::ProfileName::Split(name), cxxremap::ProfileName::Split(found.name),
-                    state_->table->arbiter().paths());
+  // Only the names themselves say what kind of profile and build they are from.
+  const auto old_parts = cxxremap::ProfileName::Split(name);
+  auto new_parts = cxxremap::ProfileName::Split(found.name);
+  const PathMover& paths = state_->table->uniqs().forward();
+  const std::string moved = paths.Path(old_parts.file).text;
+  if (NormalPath(moved) == new_parts.file) new_parts.file = moved;  // DWARF drops a "./".
+  const bool gains_file =
+      new_parts.separator != '\0' && MangledLinkage(old_parts.symbol) != Linkage::kLocal;
+  const Convention convention = old_parts.HasBaseNameOnly()                 ? Convention::kFrontEnd
+                                : old_parts.separator != '\0' || gains_file ? Convention::kIr
+                                                                            : Convention::kLinker;
+  return LookupName(convention, old_parts, new_parts, Evidence::kSymbol, paths)
+      .value_or(std::string(found.name));
 }
 
 std::optional<size_t> Mapping::PositionOf(uint64_t old_hash) const {

@@ -60,20 +60,21 @@ struct Distance {
   }
 };
 
-bool SameSpelling(const Bearer& a, const Bearer& b) {
+bool SameSpelling(const ClassMember& a, const ClassMember& b) {
   if (a.base_name_only || b.base_name_only) return BaseName(a.parts.file) == BaseName(b.parts.file);
   return a.parts.file == b.parts.file || NormalPath(a.parts.file) == NormalPath(b.parts.file);
 }
 
-std::optional<Distance> Measure(const Bearer& name, const Candidate& candidate, Parser& parser) {
-  const Bearer& other = *candidate.bearer;
+std::optional<Distance> Measure(const ClassMember& name, const Candidate& candidate,
+                                Parser& parser) {
+  const ClassMember& other = *candidate.member;
   const bool restyled = name.cfi != other.cfi || name.parts.separator != other.parts.separator ||
                         name.parts.underscore != other.parts.underscore ||
                         (!name.base_name_only && name.parts.file != other.parts.file);
   Distance distance = {candidate.loose, {}, restyled};
   if (!SameSpelling(name, other)) distance.places.push_back(0);
   if (name.uniq != other.uniq) distance.places.push_back(1);
-  if (name.llvm != other.llvm) distance.places.push_back(2);
+  if (name.module_hash != other.module_hash) distance.places.push_back(2);
   if (name.parts.symbol == other.parts.symbol) return distance;
 
   distance.places.push_back(3);
@@ -85,11 +86,11 @@ std::optional<Distance> Measure(const Bearer& name, const Candidate& candidate, 
   return distance;
 }
 
-// The candidate that is the name itself, unless ".lto_priv.N" leaves it a namesake.
-std::optional<size_t> Double(const Bearer& name, const std::vector<Candidate>& candidates) {
+// The candidate that is the name itself, unless ".lto_priv.N" leaves another with the same symbol.
+std::optional<size_t> SameName(const ClassMember& name, const std::vector<Candidate>& candidates) {
   std::optional<size_t> found;
   for (size_t i = 0; i < candidates.size(); ++i) {
-    const Bearer& other = *candidates[i].bearer;
+    const ClassMember& other = *candidates[i].member;
     if (other.name == name.name) {
       found = i;
     } else if (other.parts.symbol == name.parts.symbol) {
@@ -101,9 +102,9 @@ std::optional<size_t> Double(const Bearer& name, const std::vector<Candidate>& c
 
 }  // namespace
 
-std::optional<size_t> Closest(const Bearer& name, const std::vector<Candidate>& candidates) {
+std::optional<size_t> Closest(const ClassMember& name, const std::vector<Candidate>& candidates) {
   if (candidates.size() == 1) return 0;
-  if (const std::optional<size_t> same = Double(name, candidates)) return same;
+  if (const std::optional<size_t> same = SameName(name, candidates)) return same;
   if (candidates.empty() || candidates.size() > kMaxCandidates) return std::nullopt;
 
   thread_local Parser parser;

@@ -5,13 +5,13 @@
 #include <optional>
 #include <vector>
 
-#include "remap/names/index/family.h"
+#include "remap/names/index/equivalence_class.h"
 
 namespace cxxremap {
 
 // The index of the one candidate that differs from `name` only in places where every other differs
 // too, if there is such a one.
-std::optional<size_t> Closest(const Bearer& name, const std::vector<Candidate>& candidates);
+std::optional<size_t> Closest(const ClassMember& name, const std::vector<Candidate>& candidates);
 
 }  // namespace cxxremap
 

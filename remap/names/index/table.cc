@@ -34,24 +34,37 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
       by_name_(names.size()),
       by_key_(names.size()) {
   std::vector<uint64_t> name_hashes(names.size());
-  ForEachRange(names.size(), threads, [&](size_t begin, size_t end) {
+  ForEachRange(names.size(), threads == Threads::kAll, [&](size_t begin, size_t end) {
     for (size_t position = begin; position < end; ++position) {
       const std::string_view name = names[position];
-      const FamilyKey family = FamilyKey::Of(name, equivalences_);
-      entries_[position] = {family.key,
+      const SymbolKey symbol = SymbolKey::Of(name, equivalences_);
+      entries_[position] = {symbol.key,
                             name.data(),
                             static_cast<uint32_t>(name.size()),
                             static_cast<uint32_t>(position),
-                            family.bare,
+                            symbol.bare,
                             false};
       name_hashes[position] = kHashOf(name);
     }
   });
   Insert(name_hashes);
+  FindReusedNames(names, threads);
+}
+
+void Index::Table::FindReusedNames(const std::vector<std::string_view>& names, Threads threads) {
+  if (shared_keys_.empty()) return;
+  const RenameOperands operands(rules());
+  if (operands.empty()) return;
+  ReusedNames::RuleGroup reused;
+  for (const auto& [first, members] : shared_keys_) {
+    ReusedNames::FindIn(members, rules(), operands, reused);
+  }
+  if (reused.empty()) return;
+  reused_names_ = std::make_unique<ReusedNames>(rules(), std::move(reused), names, threads);
 }
 
 void Index::Table::Insert(const std::vector<uint64_t>& name_hashes) {
-  absl::flat_hash_map<uint32_t, std::vector<Bearer>> crowded;
+  absl::flat_hash_map<uint32_t, std::vector<ClassMember>> classes;
   for (uint32_t position = 0; position < entries_.size(); ++position) {
     if (const size_t ahead = position + kTogether; ahead < entries_.size()) {
       by_name_.Prefetch(name_hashes[ahead]);
@@ -63,13 +76,13 @@ void Index::Table::Insert(const std::vector<uint64_t>& name_hashes) {
     if (by_name_.Insert(name_hashes[position], position, same_name) != position) continue;
     const uint32_t first = by_key_.Insert(entry.key.Folded(), position, same_key);
     if (first == position) continue;
-    std::vector<Bearer>& members = crowded[first];
+    std::vector<ClassMember>& members = classes[first];
     if (members.empty()) members.emplace_back(entries_[first].name(), first, equivalences_);
     members.emplace_back(entry.name(), position, equivalences_);
-    entry.family = first;
-    entry.crowded = entries_[first].crowded = true;
+    entry.first_member = first;
+    entry.shares_key = entries_[first].shares_key = true;
   }
-  for (auto& [first, members] : crowded) crowded_.try_emplace(first, std::move(members));
+  for (auto& [first, members] : classes) shared_keys_.try_emplace(first, std::move(members));
 }
 
 inline uint32_t Index::Table::FindName(std::string_view name, uint64_t hash) const {
@@ -82,36 +95,32 @@ std::optional<uint32_t> Index::Table::PositionOf(std::string_view name) const {
 }
 
 inline Index::Table::Probe Index::Table::Exact(uint32_t position) const {
-  return {{position, Outcome::kExact}, entries_[position].family, entries_[position].crowded};
+  return {
+      {position, Outcome::kExact}, entries_[position].first_member, entries_[position].shares_key};
 }
 
-// Right for any name, since one that is unchanged has the key of its double.
-inline Index::Table::Probe Index::Table::LookByKey(std::string_view old_name,
-                                                   const FamilyKey& family) const {
-  const uint32_t first = by_key_.Find(family.key.Folded(),
-                                      [&](uint32_t at) { return entries_[at].key == family.key; });
-  if (first == kAbsent) return {{0, WhyMissing(family.status)}, kNoFamily, false};
+// Right for any name, since one that is unchanged has the key of its own entry.
+inline Index::Table::Probe Index::Table::FindByKey(std::string_view old_name,
+                                                   const SymbolKey& symbol) const {
+  const uint32_t first = by_key_.Find(symbol.key.Folded(),
+                                      [&](uint32_t at) { return entries_[at].key == symbol.key; });
+  if (first == kAbsent) return {{0, WhyMissing(symbol.status)}, kNoClass, false};
   const Entry& entry = entries_[first];
-  if (entry.crowded) return {{}, first, true};
+  if (entry.shares_key) return {{}, first, true};
   if (entry.name() == old_name) return Exact(first);
-  if (!entry.bare && !family.bare) {
-    // Between sole bearers, only two different files stand in the way.
-    const Bearer own(old_name, 0, equivalences_);
-    const Bearer other(entry.name(), first, equivalences_);
+  if (!entry.bare && !symbol.bare) {
+    // With one name on each side, only two different files stand in the way.
+    const ClassMember own(old_name, 0, equivalences_);
+    const ClassMember other(entry.name(), first, equivalences_);
     if (own.has_file() && other.has_file() && !SameFile(own, other)) return {{}, first, false};
   }
   return {{first, Outcome::kRemapped}, first, false};
 }
 
-Index::Table::Probe Index::Table::Look(std::string_view old_name) const {
-  // Renamed names come in runs, and within one a search by spelling is wasted.
-  constexpr uint64_t kRun = 8;
-  thread_local uint64_t changed_in_a_row = 0;
-  const uint32_t same = changed_in_a_row < kRun ? FindName(old_name, kHashOf(old_name)) : kAbsent;
-  const Probe probe =
-      same != kAbsent ? Exact(same) : LookByKey(old_name, FamilyKey::Of(old_name, equivalences_));
-  changed_in_a_row = probe.verdict.outcome == Outcome::kExact ? 0 : changed_in_a_row + 1;
-  return probe;
+Index::Table::Probe Index::Table::Find(std::string_view old_name) const {
+  const uint32_t same = FindName(old_name, kHashOf(old_name));
+  return same != kAbsent ? Exact(same)
+                         : FindByKey(old_name, SymbolKey::Of(old_name, equivalences_));
 }
 
 inline void Index::Table::PrefetchEntry(uint32_t position) const {
@@ -129,7 +138,7 @@ void Index::Table::FindNames(const std::string_view* names, size_t count,
   for (size_t i = 0; i < count; ++i) positions[i] = FindName(names[i], hashes[i]);
 }
 
-void Index::Table::LookAll(const std::string_view* old_names, size_t count, Probe* probes) const {
+void Index::Table::FindAll(const std::string_view* old_names, size_t count, Probe* probes) const {
   bool any_unchanged = true;  // In the last batch.
   for (size_t start = 0; start < count; start += kTogether) {
     const size_t size = std::min(kTogether, count - start);
@@ -138,10 +147,10 @@ void Index::Table::LookAll(const std::string_view* old_names, size_t count, Prob
     same.fill(kAbsent);
     if (any_unchanged) FindNames(names, size, same.data());
 
-    std::array<FamilyKey, kTogether> keys;
+    std::array<SymbolKey, kTogether> keys;
     for (size_t i = 0; i < size; ++i) {
       if (same[i] != kAbsent) continue;
-      keys[i] = FamilyKey::Of(names[i], equivalences_);
+      keys[i] = SymbolKey::Of(names[i], equivalences_);
       by_key_.Prefetch(keys[i].key.Folded());
     }
     for (size_t i = 0; i < size; ++i) {
@@ -149,35 +158,48 @@ void Index::Table::LookAll(const std::string_view* old_names, size_t count, Prob
     }
     any_unchanged = false;
     for (size_t i = 0; i < size; ++i) {
-      probes[start + i] = same[i] != kAbsent ? Exact(same[i]) : LookByKey(names[i], keys[i]);
+      probes[start + i] = same[i] != kAbsent ? Exact(same[i]) : FindByKey(names[i], keys[i]);
       any_unchanged |= probes[start + i].verdict.outcome == Outcome::kExact;
     }
   }
 }
 
 std::vector<Verdict> Index::Table::Decide(const std::vector<std::string_view>& old_names,
-                                          uint32_t family) const {
-  if (entries_[family].crowded) return arbiter().Decide(old_names, crowded_.at(family));
-  return arbiter().Decide(old_names,
-                          Family({Bearer(entries_[family].name(), family, equivalences_)}));
+                                          uint32_t first_member) const {
+  if (entries_[first_member].shares_key) {
+    return BreakTies(old_names, shared_keys_.at(first_member), equivalences_, uniqs());
+  }
+  const EquivalenceClass alone({ClassMember(name(first_member), first_member, equivalences_)});
+  return BreakTies(old_names, alone, equivalences_, uniqs());
 }
 
-std::vector<std::string_view> Index::Table::MembersOf(uint32_t family) const {
-  if (!entries_[family].crowded) return {entries_[family].name()};
-  std::vector<std::string_view> names;
-  for (const Bearer& member : crowded_.at(family).members()) names.push_back(member.name);
-  return names;
+std::vector<uint32_t> Index::Table::ClassOf(std::string_view old_name, size_t limit) const {
+  const uint32_t first = Find(old_name).first_member;
+  if (first == kNoClass) return {};
+  if (!entries_[first].shares_key) return {first};
+  const std::vector<ClassMember>& members = shared_keys_.at(first).members();
+  if (members.size() > limit) return {};
+  std::vector<uint32_t> positions;
+  positions.reserve(members.size());
+  for (const ClassMember& member : members) positions.push_back(member.position);
+  return positions;
 }
 
-const Arbiter& Index::Table::arbiter() const {
-  std::call_once(arbiter_made_, [this] {
-    arbiter_ = std::make_unique<Arbiter>(RuleSet::Of(rules_));
+bool Index::Table::AreFromOneFile(std::string_view old_name, std::string_view new_name) const {
+  const ClassMember old_member(old_name, 0, equivalences_);
+  return cxxremap::AreFromOneFile(old_member, ClassMember(new_name, 0, equivalences_),
+                                  uniqs().For(old_member));
+}
+
+const UniqNumbers& Index::Table::uniqs() const {
+  std::call_once(uniqs_made_, [this] {
+    uniqs_.emplace(rules());
     for (const Entry& entry : entries_) {
       if (entry.bare || entry.name().find(kUniqMarker) == std::string_view::npos) continue;
-      arbiter_->AddKnownFile(ProfileName::Split(entry.name()).file);
+      uniqs_->AddKnownFile(ProfileName::Split(entry.name()).file);
     }
   });
-  return *arbiter_;
+  return *uniqs_;
 }
 
 }  // namespace cxxremap

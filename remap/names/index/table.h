@@ -10,10 +10,12 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
-#include "remap/names/index/arbiter.h"
-#include "remap/names/index/family.h"
-#include "remap/names/index/family_key.h"
+#include "remap/names/index/equivalence_class.h"
 #include "remap/names/index/position_set.h"
+#include "remap/names/index/reused_names.h"
+#include "remap/names/index/symbol_key.h"
+#include "remap/names/index/tie_breaker.h"
+#include "remap/names/index/uniq_numbers.h"
 
 namespace cxxremap {
 
@@ -22,11 +24,11 @@ class Index::Table {
  public:
   // What an old name finds before any rival is considered.
   struct Probe {
-    Verdict verdict;  // Final, unless `contested` or another old name has the same `family`.
-    uint32_t family;  // The position of its first member, or kNoFamily.
-    bool contested;
+    Verdict verdict;        // Final, unless `tied` or another old name has the same `first_member`.
+    uint32_t first_member;  // Of the name's equivalence class, or kNoClass.
+    bool tied;
   };
-  static constexpr uint32_t kNoFamily = ~uint32_t{0};
+  static constexpr uint32_t kNoClass = ~uint32_t{0};
 
   Table(Rules rules, const std::vector<std::string_view>& names, Threads threads);
   Table(const Table&) = delete;
@@ -34,31 +36,40 @@ class Index::Table {
 
   static const Table& Of(const Index& index) { return *index.table_; }
 
-  // The first position of this very spelling.
+  // The first position of this very spelling, whatever the rules say.
   std::optional<uint32_t> PositionOf(std::string_view name) const;
 
-  Probe Look(std::string_view old_name) const;
+  Probe Find(std::string_view old_name) const;
 
   // The same for many names. A few at a time go through each step together, so that one's cache
   // misses pass while another is parsed.
-  void LookAll(const std::string_view* old_names, size_t count, Probe* probes) const;
+  void FindAll(const std::string_view* old_names, size_t count, Probe* probes) const;
 
-  // See Arbiter::Decide().
+  // BreakTies() for the class that starts at this position.
   std::vector<Verdict> Decide(const std::vector<std::string_view>& old_names,
-                              uint32_t family) const;
+                              uint32_t first_member) const;
 
-  std::vector<std::string_view> MembersOf(uint32_t family) const;
+  // The positions of the names that are equivalent to this one. None if there are over `limit`.
+  std::vector<uint32_t> ClassOf(std::string_view old_name, size_t limit) const;
+
+  // Whether their files and suffixes show that two equivalent names are from one source file.
+  bool AreFromOneFile(std::string_view old_name, std::string_view new_name) const;
 
   Match MatchOf(Verdict verdict) const {
     Match match = {verdict.outcome, verdict.name_reused, verdict.position, {}};
-    if (match.found()) match.name = entries_[verdict.position].name();
+    if (match.found()) match.name = name(verdict.position);
     return match;
   }
 
   size_t size() const { return entries_.size(); }
+  std::string_view name(uint32_t position) const { return entries_[position].name(); }
+  const RuleSet& rules() const { return RuleSet::Of(rules_); }
 
-  // Made on first use: most lookups never need it, and with many rules it is not cheap.
-  const Arbiter& arbiter() const;
+  // Null unless the names have both sides of a `rename`. Then it does the matching.
+  const ReusedNames* reused_names() const { return reused_names_.get(); }
+
+  // Made on first use: most lookups never need them, and with many rules they are not cheap.
+  const UniqNumbers& uniqs() const;
 
  private:
   // Half a cache line, so that a lookup misses once for both key and name.
@@ -68,17 +79,18 @@ class Index::Table {
     Fingerprint key;
     const char* characters;
     uint32_t length;
-    uint32_t family : 30;
+    uint32_t first_member : 30;
     bool bare : 1;
-    bool crowded : 1;  // Its family has other members.
+    bool shares_key : 1;
   };
 
   void Insert(const std::vector<uint64_t>& name_hashes);
+  void FindReusedNames(const std::vector<std::string_view>& names, Threads threads);
   uint32_t FindName(std::string_view name, uint64_t hash) const;
   Probe Exact(uint32_t position) const;
-  Probe LookByKey(std::string_view old_name, const FamilyKey& family) const;
+  Probe FindByKey(std::string_view old_name, const SymbolKey& symbol) const;
 
-  // Steps of LookAll(). The first leaves kAbsent for each name that the new build does not have.
+  // Steps of FindAll(). The first leaves kAbsent for each name that the new build does not have.
   void FindNames(const std::string_view* names, size_t count, uint32_t* positions) const;
   void PrefetchEntry(uint32_t position) const;
 
@@ -86,10 +98,11 @@ class Index::Table {
   const Equivalences& equivalences_;
   std::vector<Entry> entries_;
   PositionSet by_name_;
-  PositionSet by_key_;  // The first member of each family.
-  absl::flat_hash_map<uint32_t, Family> crowded_;
-  mutable std::once_flag arbiter_made_;
-  mutable std::unique_ptr<Arbiter> arbiter_;
+  PositionSet by_key_;                                           // The first member of each class.
+  absl::flat_hash_map<uint32_t, EquivalenceClass> shared_keys_;  // By first member.
+  std::unique_ptr<const ReusedNames> reused_names_;
+  mutable std::once_flag uniqs_made_;
+  mutable std::optional<UniqNumbers> uniqs_;
 };
 
 }  // namespace cxxremap

@@ -23,7 +23,7 @@ void UniqNumbers::AddKnownFile(std::string_view file) {
   }
 }
 
-std::vector<std::string> UniqNumbers::For(const Bearer& old_name) const {
+std::vector<std::string> UniqNumbers::For(const ClassMember& old_name) const {
   std::vector<std::string> numbers = {std::string(old_name.uniq)};
   if (!has_path_rules_ || old_name.uniq.empty()) return numbers;
   std::string_view file = old_name.parts.file;

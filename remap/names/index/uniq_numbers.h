@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "remap/names/index/bearer.h"
+#include "remap/names/index/class_member.h"
 #include "remap/names/rewrite/path_mover.h"
 
 namespace cxxremap {
@@ -22,7 +22,7 @@ class UniqNumbers {
   void AddKnownFile(std::string_view file);
 
   // The numbers that a new name may have in place of this old name's, its own first.
-  std::vector<std::string> For(const Bearer& old_name) const;
+  std::vector<std::string> For(const ClassMember& old_name) const;
 
   const PathMover& forward() const { return forward_; }
 

@@ -1,0 +1,116 @@
+#include "remap/api/lazy_profile.h"
+
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace {
+
+// Each costs a probe of the profile's table. Past this many, a scan takes over.
+constexpr size_t kMostSpellings = 16;
+
+}  // namespace
+
+LazyProfile::LazyProfile(std::unique_ptr<const ProfileIndex> index, const Rules& rules)
+    : index_(std::move(index)),
+      resolver_(rules),
+      renames_(RuleSet::Of(rules).Subset(
+          [](const Rule& rule) { return rule.kind == Rule::Kind::kRename; })) {}
+
+absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module& module) const {
+  Symbols file;
+  file.names = module.defined;
+  llvm::append_range(file.names, module.others);
+  file.shows_linkage = true;
+  llvm::BumpPtrAllocator arena;
+  const ProfileStyle style = {index_->convention(), {}};
+  const NameSpeller speller(file, style, resolver_.paths(), arena);
+
+  std::vector<std::string_view> new_names = file.names;
+  std::vector<std::string_view> also_in_profile;
+  NameList wanted;
+  bool may_be_reused = false;
+  for (size_t i = 0; i < file.names.size(); ++i) {
+    const std::string_view name = speller.Spell(file.names[i]).name;
+    // Samples say what to inline and import, so those of a declared function matter too.
+    const bool needs_record = i < module.defined.size() || index_->kind() == ProfileKind::kSample;
+    std::vector<std::string> found;
+    const bool complete = Probe(name, found) && !module.renames_comdats;
+    if (found.empty() && !complete && needs_record) RETURN_IF_ERROR(Search(name, found));
+
+    // The module has a name that the rules move away, and so has the profile. That is another
+    // function, which lives on in some other module.
+    const auto is_moved = [&](std::string_view each) {
+      return renames_.Apply(each).outcome == Rewrite::Outcome::kRewritten;
+    };
+    if (!found.empty() && is_moved(name) && llvm::any_of(found, is_moved)) {
+      new_names.push_back(llvm::StringRef(renames_.Apply(name).name).copy(arena));
+      may_be_reused = true;
+    }
+    for (const llvm::StringRef each : found) {
+      if (needs_record) wanted.Add(each.copy(arena));
+      also_in_profile.push_back(each.copy(arena));
+    }
+  }
+  if (may_be_reused) {
+    ASSIGN_OR_RETURN(const auto* witnesses, NamesFromAfter());
+    llvm::append_range(also_in_profile, *witnesses);
+  }
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> excerpt, index_->Read(wanted.names()));
+  return ResolvedProfile::Of(std::move(excerpt), resolver_, new_names, NewBuild::Extent::kOneModule,
+                             also_in_profile);
+}
+
+// Asks the profile for each spelling that the rules allow. Returns whether those were all.
+bool LazyProfile::Probe(std::string_view name, std::vector<std::string>& found) const {
+  const Spellings spellings = resolver_.spellings().Of(name, kMostSpellings);
+  const Linkage linkage = MangledLinkage(ProfileName::Split(name).symbol);
+  for (const std::string& spelling : spellings.names) {
+    ProfileName parts = ProfileName::Split(spelling);
+    const auto ask = [&](char separator) {
+      parts.separator = separator;
+      if (std::string each = parts.Join(); index_->Has(each)) found.push_back(std::move(each));
+    };
+    const char separator = parts.separator;
+    if (separator == '\0' || IsSamples(index_->convention())) {
+      ask('\0');
+      continue;
+    }
+    ask(separator);
+    if (separator == ';') ask(':');                          // As before LLVM 18.
+    if (MangledLinkage(parts.symbol) != linkage) ask('\0');  // It was not local then.
+  }
+  return spellings.complete;
+}
+
+absl::Status LazyProfile::Search(std::string_view name, std::vector<std::string>& found) const {
+  std::call_once(all_.done, [this] {
+    all_.status =
+        index_->ForEachName([this](std::string_view each) { all_.names.push_back(each); });
+    by_key_.emplace(resolver_.rules(), std::move(all_.names));
+  });
+  for (const std::string_view each : by_key_->Candidates(name)) found.emplace_back(each);
+  return all_.status;
+}
+
+// One name for each right side of a `rename` that the profile mentions. These tell whether it is
+// from after the change.
+absl::StatusOr<const std::vector<std::string_view>*> LazyProfile::NamesFromAfter() const {
+  std::call_once(from_after_.done, [this] {
+    const RenameOperands operands(RuleSet::Of(resolver_.rules()));
+    NameSet seen;
+    from_after_.status = index_->ForEachName([&](std::string_view name) {
+      for (const std::string_view operand : operands.MentionedBy(name)) {
+        if (!operands.To(operand).empty() && seen.insert(operand).second)
+          from_after_.names.push_back(name);
+      }
+    });
+  });
+  RETURN_IF_ERROR(from_after_.status);
+  return &from_after_.names;
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,56 @@
+#ifndef REMAP_API_LAZY_PROFILE_H_
+#define REMAP_API_LAZY_PROFILE_H_
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "remap/api/resolved_profile.h"
+#include "remap/formats/profile_index.h"
+#include "remap/names/index/rename_operands.h"
+#include "remap/support/input.h"
+
+namespace cxxremap {
+
+// A profile from which each module reads only what may concern it. docs/plugin.md says what one
+// module cannot know. Safe to share between threads.
+class LazyProfile {
+ public:
+  // Spelled as an IR profile would: "file;symbol" if local to the module.
+  struct Module {
+    std::vector<std::string_view> defined;  // Functions with a body here.
+    std::vector<std::string_view> others;   // Declared functions, and vtables.
+    bool renames_comdats = false;           // Its records have suffixes that only clang knows.
+  };
+
+  LazyProfile(std::unique_ptr<const ProfileIndex> index, const Rules& rules);
+
+  absl::StatusOr<std::unique_ptr<ResolvedProfile>> Read(const Module& module) const;
+
+ private:
+  // What takes a pass over all the profile's names, and so is made only when it is needed.
+  struct Scan {
+    std::once_flag done;
+    absl::Status status;
+    std::vector<std::string_view> names;
+  };
+
+  bool Probe(std::string_view name, std::vector<std::string>& found) const;
+  absl::Status Search(std::string_view name, std::vector<std::string>& found) const;
+  absl::StatusOr<const std::vector<std::string_view>*> NamesFromAfter() const;
+
+  std::unique_ptr<const ProfileIndex> index_;
+  Resolver resolver_;
+  Rewriter renames_;
+  mutable Scan all_;
+  mutable std::optional<Index> by_key_;  // Of `all_`.
+  mutable Scan from_after_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_API_LAZY_PROFILE_H_

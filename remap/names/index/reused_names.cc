@@ -1,0 +1,113 @@
+#include "remap/names/index/reused_names.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "remap/names/index/symbol_key.h"
+
+namespace cxxremap {
+
+void ReusedNames::FindIn(const EquivalenceClass& new_names, const RuleSet& rules,
+                         const RenameOperands& operands, RuleGroup& reused) {
+  NameSet symbols;
+  for (const ClassMember& member : new_names.members()) symbols.insert(member.parts.symbol);
+  if (symbols.size() < 2) return;
+
+  absl::flat_hash_set<Fingerprint> keys;
+  NameSet mentioned;
+  for (const std::string_view symbol : symbols) {
+    keys.insert(SymbolKey::Of(symbol, rules.without_renames()).key);
+    for (const std::string_view operand : operands.MentionedBy(symbol)) mentioned.insert(operand);
+  }
+  if (keys.size() < 2) return;  // Other kinds of rule make them equivalent.
+
+  RuleGroup arrived;
+  for (const std::string_view operand : mentioned) {
+    arrived.insert(operands.To(operand).begin(), operands.To(operand).end());
+  }
+  for (const std::string_view operand : mentioned) {
+    for (const Rule* rule : operands.From(operand)) {
+      if (arrived.contains(rule)) reused.insert(rule);
+    }
+  }
+}
+
+ReusedNames::ReusedNames(const RuleSet& rules, RuleGroup reused,
+                         std::vector<std::string_view> new_names, Threads threads)
+    : rules_(rules),
+      operands_(rules),
+      reused_(std::move(reused)),
+      index_(rules.Subset([this](const Rule& rule) { return !reused_.contains(&rule); }),
+             std::move(new_names), threads),
+      before_the_change_(PendingAfter({})) {}
+
+ReusedNames::Pending ReusedNames::PendingAfter(const RuleGroup& applied) const {
+  const auto is_pending = [&](const Rule& rule) {
+    return rule.kind == Rule::Kind::kRename && !applied.contains(&rule);
+  };
+  const auto is_reused = [&](const Rule& rule) {
+    return is_pending(rule) && reused_.contains(&rule);
+  };
+  return {Rewriter(rules_.Subset(is_pending)), Rewriter(rules_.Subset(is_reused))};
+}
+
+// A rule has been applied if the profile has the name that it leads to, and no rule that is yet to
+// be applied would move that name on.
+ReusedNames::RuleGroup ReusedNames::AlreadyApplied(
+    const std::vector<std::string_view>& old_names) const {
+  NameMap<size_t> ways_on;
+  absl::flat_hash_map<const Rule*, std::string_view> left_sides;
+  std::vector<std::string_view> settled;
+  for (const std::string_view name : old_names) {
+    for (const std::string_view operand : operands_.MentionedBy(name)) {
+      if (!ways_on.try_emplace(operand, operands_.From(operand).size()).second) continue;
+      for (const Rule* rule : operands_.From(operand)) left_sides[rule] = operand;
+      if (operands_.From(operand).empty()) settled.push_back(operand);
+    }
+  }
+  RuleGroup applied;
+  for (size_t i = 0; i < settled.size(); ++i) {
+    for (const Rule* rule : operands_.To(settled[i])) {
+      if (reused_.contains(rule)) applied.insert(rule);
+      const auto left = left_sides.find(rule);
+      if (left != left_sides.end() && --ways_on[left->second] == 0) settled.push_back(left->second);
+    }
+  }
+  return applied;
+}
+
+std::vector<Verdict> ReusedNames::Match(const std::vector<std::string_view>& old_names,
+                                        Threads threads) const {
+  const RuleGroup applied = AlreadyApplied(old_names);
+  const bool all_applied = applied.size() == reused_.size();
+  const Pending pending =
+      applied.empty() || all_applied ? before_the_change_ : PendingAfter(applied);
+
+  std::vector<std::optional<Rewrite>> moves(old_names.size());
+  std::vector<std::string_view> moved = old_names;
+  for (size_t i = 0; i < old_names.size() && !all_applied; ++i) {
+    const Rewrite::Outcome outcome = pending.reused.Apply(old_names[i]).outcome;
+    if (outcome == Rewrite::Outcome::kUnchanged || outcome == Rewrite::Outcome::kUnparseable ||
+        outcome == Rewrite::Outcome::kTooComplex) {
+      continue;
+    }
+    const Rewrite& move = moves[i].emplace(pending.all.Apply(old_names[i]));
+    moved[i] = move.settled() ? std::string_view(move.name) : "";
+  }
+
+  const Mapping mapping(index_, moved, threads);
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(old_names.size());
+  for (size_t i = 0; i < old_names.size(); ++i) {
+    const cxxremap::Match match = mapping.match(i);
+    Verdict& verdict = verdicts.emplace_back(Verdict{match.position, match.outcome});
+    if (moves[i] && !moves[i]->settled()) verdict = {0, Outcome::kAmbiguous};
+    if (!match.found()) continue;
+    verdict.outcome = match.name == old_names[i] ? Outcome::kExact : Outcome::kRemapped;
+    verdict.name_reused = moves[i] && index_.Find(old_names[i]).found();
+  }
+  return verdicts;
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,54 @@
+#ifndef REMAP_NAMES_INDEX_REUSED_NAMES_H_
+#define REMAP_NAMES_INDEX_REUSED_NAMES_H_
+
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "cxxremap/index.h"
+#include "cxxremap/rewriter.h"
+#include "remap/names/index/equivalence_class.h"
+#include "remap/names/index/rename_operands.h"
+#include "remap/names/index/tie_breaker.h"
+
+namespace cxxremap {
+
+// After `rename Cup OldCup`, a new build may have another Cup. The two are then no longer
+// equivalent. Either a profile is from before the change, and all of its Cup is OldCup, or it is
+// from after, and the rule has nothing to say about it.
+class ReusedNames {
+ public:
+  using RuleGroup = absl::flat_hash_set<const Rule*>;
+
+  // Adds the rules of which a class of new names has both sides.
+  static void FindIn(const EquivalenceClass& new_names, const RuleSet& rules,
+                     const RenameOperands& operands, RuleGroup& reused);
+
+  // `rules` must outlive this.
+  ReusedNames(const RuleSet& rules, RuleGroup reused, std::vector<std::string_view> new_names,
+              Threads threads);
+
+  // Decides, once for all of a profile's names, which side of each such rule it is from, and
+  // matches them accordingly.
+  std::vector<Verdict> Match(const std::vector<std::string_view>& old_names, Threads threads) const;
+
+ private:
+  // The `rename` rules that a profile has yet to undergo: all of them, and the reused ones.
+  struct Pending {
+    Rewriter all;
+    Rewriter reused;
+  };
+
+  Pending PendingAfter(const RuleGroup& applied) const;
+  RuleGroup AlreadyApplied(const std::vector<std::string_view>& old_names) const;
+
+  const RuleSet& rules_;
+  RenameOperands operands_;
+  RuleGroup reused_;
+  Index index_;  // Under all the other rules.
+  Pending before_the_change_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_INDEX_REUSED_NAMES_H_

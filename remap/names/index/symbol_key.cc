@@ -1,0 +1,40 @@
+#include "remap/names/index/symbol_key.h"
+
+#include <string>
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+#include "remap/names/profile_name.h"
+
+namespace cxxremap {
+namespace {
+
+Fingerprint HashText(std::string_view text) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
+  return {hash.low64, hash.high64};
+}
+
+}  // namespace
+
+SymbolKey SymbolKey::Of(std::string_view name, const Equivalences& rules) {
+  thread_local Parser thread_parser;
+  Parser& parser = thread_parser;
+  parser.Reset(rules);
+
+  // A name that parses whole has no file or suffix, so the usual name is never scanned for them.
+  if (name.substr(0, 2) == "_Z") {
+    if (const Term* term = parser.Parse(name).term) return {term->key, Parsed::Status::kOk, true};
+  }
+  const ProfileName parts = ProfileName::Split(name);
+  const Parsed parsed = parser.Parse(parts.symbol);
+  SymbolKey symbol = {parsed.term != nullptr ? parsed.term->key : HashText(parts.symbol),
+                      parsed.status, parts.separator == '\0' && parts.suffixes.empty()};
+  if (parts.IsFileInitializer())
+    symbol.key = parser.factory().Leaf(Kind::kFileName, parts.symbol)->key;
+  if (const std::string identity = Suffixes::Parse(parts.suffixes).identity; !identity.empty()) {
+    symbol.key = Mix(Kind::kText, symbol.key, HashText(identity));
+  }
+  return symbol;
+}
+
+}  // namespace cxxremap
