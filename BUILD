@@ -1,7 +1,11 @@
+load("@cxxremap_config//:config.bzl", "STATIC_ABSEIL_LINKOPT")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
+# Abseil is linked in, as LLVM is, so that the command can be copied to another machine.
 cc_binary(
     name = "cxxremap",
+    additional_linker_inputs = ["@cxxremap_config//:abseil_archives"],
+    linkopts = [STATIC_ABSEIL_LINKOPT],
     visibility = ["//visibility:public"],
     deps = ["//remap/cli:main"],
 )
@@ -36,6 +40,11 @@ alias(
     name = "c_api",
     actual = "//remap/api:c",
     visibility = ["//visibility:public"],
+)
+
+exports_files(
+    ["include/cxxremap/rules.h"],
+    visibility = ["//package:__pkg__"],
 )
 
 filegroup(

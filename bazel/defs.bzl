@@ -1,5 +1,7 @@
 """Rules for building with a profile from before a rename. docs/builds.md describes them."""
 
+load("@cxxremap_config//:config.bzl", "CC_COMMON", "CC_INFO")
+
 _ATTRIBUTES = {
     "new": attr.label_list(doc = "What holds the new names, as for --to.", allow_files = True),
     "old": attr.label_list(doc = "What holds the old names, as for --from.", allow_files = True),
@@ -23,6 +25,26 @@ def _inputs(ctx):
             [("--to=", file) for file in _names(ctx.attr.new)] +
             [("--from=", file) for file in _names(ctx.attr.old)])
 
+def _linking_context(ctx, profile):
+    """Gives the profile to the link too, as link-time optimisation reads it again."""
+    flag = ctx.actions.declare_file(ctx.label.name + ".link_flag")
+    ctx.actions.run_shell(
+        # Only the file shows which kind it is. An indexed profile starts with byte 255 and "lprofi".
+        command = """use=sample-use; [ "$(head -c 7 "$1" | tail -c 6)" != lprofi ] || use=use
+            echo "'-fprofile-$use=$1'" >"$2" """,
+        arguments = [profile.path, flag.path],
+        inputs = [profile],
+        outputs = [flag],
+        mnemonic = "ProfileLinkFlag",
+        use_default_shell_env = True,
+    )
+    linker_input = CC_COMMON.create_linker_input(
+        owner = ctx.label,
+        user_link_flags = depset(["@" + flag.path]),
+        additional_inputs = depset([flag, profile]),
+    )
+    return CC_COMMON.create_linking_context(linker_inputs = depset([linker_input]))
+
 def _remapped_profile_impl(ctx):
     out = ctx.outputs.out or ctx.actions.declare_file(ctx.label.name + ".prof")
     inputs = [("", file) for file in ctx.files.profiles] + _inputs(ctx)
@@ -37,12 +59,13 @@ def _remapped_profile_impl(ctx):
         inputs = [file for _, file in inputs],
         outputs = [out],
         mnemonic = "RemapProfile",
+        use_default_shell_env = True,
         progress_message = "Remapping profile %s" % out.short_path,
     )
 
     # As a header, the profile is an input of every compile that has this target among its deps.
-    headers = cc_common.create_compilation_context(headers = depset([out]))  # buildifier: disable=native-cc-common
-    info = CcInfo(compilation_context = headers)  # buildifier: disable=native-cc-info
+    headers = CC_COMMON.create_compilation_context(headers = depset([out]))
+    info = CC_INFO(compilation_context = headers, linking_context = _linking_context(ctx, out))
     return [DefaultInfo(files = depset([out])), info]
 
 remapped_profile = rule(

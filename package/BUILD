@@ -23,15 +23,16 @@ cc_binary(
     additional_linker_inputs = [
         "exports.lds",
         "libcxxremap.a",
+        "link_flags.txt",
     ],
     linkopts = [
         "-Wl,-soname," + SHARED_LIBRARY,
         "-Wl,--version-script,$(location exports.lds)",
         "-Wl,--whole-archive,$(location libcxxremap.a),--no-whole-archive",
         "-Wl,--gc-sections,--as-needed,-z,defs",
+        "@$(location link_flags.txt)",
     ],
     linkshared = True,
-    deps = LIBRARIES,  # For the system libraries that they link.
 )
 
 # The command is a source, and not a tool, which Bazel would build a second time.
@@ -61,6 +62,25 @@ genrule(
     cmd = "bash $(location man_page.sh) $(location //:cxxremap) > $@",
 )
 
+cc_binary(
+    name = "print_abseil",
+    srcs = ["print_abseil.c"],
+    deps = ["@com_google_absl//absl/base:core_headers"],
+)
+
+# Every header that returns Abseil's types includes this one.
+genrule(
+    name = "checked_rules_header",
+    srcs = [
+        "abseil_check.h.in",
+        ":print_abseil",
+        "//:include/cxxremap/rules.h",
+    ],
+    outs = ["rules.h"],
+    cmd = """sed "s|@ABSEIL@|$$($(location :print_abseil))|" \
+      $(location //:include/cxxremap/rules.h) $(location abseil_check.h.in) > $@""",
+)
+
 install_tree(
     name = "package",
     out = "cxxremap.tar",
@@ -75,6 +95,7 @@ install_tree(
         "use_profile.cmake": "lib/cmake/cxxremap/",
         "//:cxxremap": "bin/",
         "//:header_files": "include/cxxremap/",
+        ":checked_rules_header": "include/cxxremap/",
         "//remap/plugin:plugins": "lib/cxxremap/",
     },
     symlinks = {"lib/libcxxremap.so": SHARED_LIBRARY},

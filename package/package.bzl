@@ -1,15 +1,12 @@
 """Rules that turn the project's many small libraries into what `tools/install` installs."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain")
-
-# Debian's rules_cc has neither of these to load.
-_CcInfo = CcInfo  # buildifier: disable=native-cc-info
-_cc_common = cc_common  # buildifier: disable=native-cc-common
+load("@cxxremap_config//:config.bzl", "CC_COMMON", "CC_INFO")
 
 def _merged_archive_impl(ctx):
     objects = []
     flags = []
-    info = _cc_common.merge_cc_infos(cc_infos = [dep[_CcInfo] for dep in ctx.attr.deps])
+    info = CC_COMMON.merge_cc_infos(cc_infos = [dep[CC_INFO] for dep in ctx.attr.deps])
     for linker_input in info.linking_context.linker_inputs.to_list():
         flags += linker_input.user_link_flags
         for library in linker_input.libraries:
@@ -35,7 +32,7 @@ merged_archive = rule(
     implementation = _merged_archive_impl,
     attrs = {
         "archive": attr.output(mandatory = True),
-        "deps": attr.label_list(providers = [_CcInfo]),
+        "deps": attr.label_list(providers = [CC_INFO]),
         "link_flags": attr.output(mandatory = True),
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },
@@ -70,7 +67,7 @@ install_tree = rule(
     implementation = _install_tree_impl,
     attrs = {
         "files": attr.label_keyed_string_dict(
-            doc = "The path of each file, or its folder if that ends in a slash.",
+            doc = "The path of each file, or its folder if that ends in a slash. Of two in one place, the later stays.",
             allow_files = True,
         ),
         "out": attr.output(mandatory = True),

@@ -1,9 +1,9 @@
 # cxxremap_use_profile(<target> PROFILES <file>... [RULES <file>...] [SAMPLE]
 #                      [TO <file or target>...] [FROM <file or target>...] [OPTIONS <word>...])
 #
-# Converts the profiles during the build, and has clang compile the target with the result. Changing
-# any of the inputs converts and compiles again. SAMPLE says that they are sample profiles, and
-# OPTIONS go to `cxxremap convert`.
+# Converts the profiles during the build, and has clang compile and link the target with the result.
+# Changing any of the inputs converts and compiles again. SAMPLE says that they are sample
+# profiles, and OPTIONS go to `cxxremap convert`.
 function(cxxremap_use_profile target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SAMPLE" "" "PROFILES;RULES;TO;FROM;OPTIONS")
   if(NOT arg_PROFILES OR arg_UNPARSED_ARGUMENTS)
@@ -55,4 +55,16 @@ function(cxxremap_use_profile target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:${use}>"
     "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-Xclang \"-fdepfile-entry=${profile}\">")
+
+  # Link-time optimisation reads the profile again, for context-sensitive counts and for samples. A
+  # library that is not linked itself hands it on to those that have no profile of their own.
+  set(link_option "$<$<LINK_LANGUAGE:C,CXX>:${use}>")
+  set_property(TARGET ${target} PROPERTY CXXREMAP_PROFILE "${profile}")
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    target_link_options(${target} INTERFACE
+      "$<BUILD_INTERFACE:$<$<NOT:$<BOOL:$<TARGET_PROPERTY:CXXREMAP_PROFILE>>>:${link_option}>>")
+  else()
+    target_link_options(${target} PRIVATE "${link_option}")
+  endif()
 endfunction()

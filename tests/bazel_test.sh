@@ -46,6 +46,8 @@ test_another_workspace_builds_with_a_remapped_profile() {
   local build=(bazel build --per_file_copt=shop.cc@-Rpass=pgo-icall-prom //:shop)
   run 0 "${build[@]}"
   expect_contains stderr 'Promote indirect call to _ZN4shop4Cart3AddEi' # shop::Cart::Add(int)
+  expect_contains bazel-bin/profile.link_flag -fprofile-use=
+  expect_contains bazel-bin/shop-2.params profile.link_flag
   run 0 "${build[@]}"
   expect_lacks stderr SUBCOMMAND
 
@@ -66,5 +68,5 @@ test_another_workspace_builds_with_a_remapped_profile() {
 
   cd ../second || return
   run 0 bazel build //:profile
-  expect_matches stderr '1 (remote|disk) cache hit'
+  expect_matches stderr '[12] (remote|disk) cache hit'
 }

@@ -17,6 +17,8 @@ test_the_command_needs_nothing_of_the_checkout() {
   cmp new.order out
   readelf -d prefix/bin/cxxremap prefix/lib/*.so prefix/lib/cxxremap/*.so >dynamic
   expect_lacks dynamic LLVM
+  readelf -d prefix/bin/cxxremap | grep NEEDED >needed
+  expect_lines <(matching -vE '\[(ld-linux.*|lib(c|m|gcc_s|stdc\+\+|z|zstd))\.so' needed)
 }
 
 test_the_installed_flags_load_the_installed_plugin() {
@@ -112,6 +114,36 @@ test_cmake_rebuilds_when_the_rules_or_the_profile_change_and_only_then() {
   expect_contains stdout 'Building CXX object CMakeFiles/shapes.dir'
   expect_lacks stdout 'Promote indirect call'
   expect_lacks stdout plain.dir
+}
+
+test_another_abseil_is_refused_but_the_c_api_needs_none() {
+  mkdir -p other/absl/base
+  sed -E 's/(define ABSL_OPTION_INLINE_NAMESPACE_NAME) .*/\1 lts_20990101/' \
+    "$(pkg-config --variable=includedir absl_base)/absl/base/options.h" >other/absl/base/options.h
+  local header
+  grep -l '#include "absl/' prefix/include/cxxremap/*.h >headers
+  while read -r header; do
+    run 1 "$CLANGXX" -std=c++17 -fsyntax-only -Iother -Iprefix/include -xc++ "$header"
+    expect_contains stderr 'this cxxremap was built with Abseil'
+  done <headers
+  "$CLANGXX" -std=c++17 -fsyntax-only -Iother -Iprefix/include -include absl/base/config.h -xc++ prefix/include/cxxremap/c.h
+}
+
+test_cmake_gives_the_link_its_own_profile_or_else_a_librarys() {
+  "$CLANGXX" -O2 -fprofile-generate -DNS=geo shapes.cpp -o old
+  LLVM_PROFILE_FILE=old.profraw ./old
+  touch empty.cc
+  configure CXX 'add_compile_options(-O2 -g -flto=thin -DNS=shapes::v2)' \
+    'add_link_options(-flto=thin -fuse-ld=lld-19 -Werror)' 'add_library(shapes STATIC shapes.cpp)' \
+    'cxxremap_use_profile(shapes PROFILES old.profraw RULES rules.txt)' \
+    'add_executable(plain empty.cc)' 'target_link_libraries(plain shapes)' \
+    'add_executable(own empty.cc)' 'target_link_libraries(own shapes)' \
+    'cxxremap_use_profile(own SAMPLE PROFILES old.plain.txt RULES rules.txt)'
+  run 0 ninja -v -C 'the build'
+  expect_matches stdout '-fprofile-use=[^=]*/shapes.remapped.prof.* -o plain '
+  grep -e '-o own ' stdout >own.txt
+  expect_matches own.txt '-fprofile-sample-use=[^=]*/own.remapped.prof'
+  expect_lacks own.txt shapes.remapped.prof
 }
 
 test_cmake_applies_a_sample_profile() {

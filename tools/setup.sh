@@ -35,6 +35,7 @@ TEST_PACKAGES=(
   llvm-22
   man-db
   ninja-build
+  python3
 )
 
 LINT_PACKAGES=(
@@ -47,16 +48,54 @@ LINT_PACKAGES=(
   shellcheck
 )
 
-# install_packages PACKAGE...: installs those that are missing, and says so on standard error.
-# Other systems than Debian's are left to bring their own.
+# has_elsewhere PACKAGE: whether a system other than Debian has what that package would bring.
+has_elsewhere() {
+  case $1 in
+    bazel-bootstrap*) command -v bazel ;;
+    g++) command -v c++ ;;
+    libabsl-dev) pkg-config absl_statusor ;;
+    libbenchmark-dev) pkg-config benchmark ;;
+    libgmock-dev) pkg-config gmock ;;
+    libzstd-dev) pkg-config libzstd ;;
+    lib*) ;; # clang's own libraries, which others ship with it.
+    lld-*) command -v "ld.$1" ;;
+    llvm-22-dev) command -v "${LLVM_CONFIG:-llvm-config}" || compgen -c llvm-config ;;
+    llvm-*) command -v "llvm-config-${1//[!0-9]/}" ;;
+    man-db) command -v man ;;
+    ninja-build) command -v ninja ;;
+    pkgconf) command -v pkg-config ;;
+    zlib1g-dev) pkg-config zlib ;;
+    *) command -v "$1" ;;
+  esac >/dev/null 2>&1
+}
+
+# may_install PACKAGE...: asks, if there is a terminal to ask on.
+may_install() {
+  [[ -t 2 ]] && { : </dev/tty; } 2>/dev/null || return 0
+  local answer
+  read -r -p "These packages are missing: $*"$'\n''Install them with apt-get? [y/N] ' answer </dev/tty &&
+    [[ $answer == [yY]* ]]
+}
+
+# install_packages PACKAGE...: on Debian, installs those that are missing. Elsewhere, names them.
 install_packages() {
-  command -v dpkg-query >/dev/null || return 0
+  local package
+  if ! grep -qsx ID=debian /etc/os-release; then
+    for package; do
+      has_elsewhere "$package" || echo "warning: found nothing like Debian's $package; install it" >&2
+    done
+    return 0
+  fi
   local missing as_root=()
   mapfile -t missing < <(comm -23 <(printf '%s\n' "$@" | sort -u) \
     <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null |
       sed -n 's/^installed //p' | sort -u))
   ((${#missing[@]} > 0)) || return 0
 
+  may_install "${missing[@]}" || {
+    echo "error: nothing was installed; as root, run: apt-get install ${missing[*]}" >&2
+    exit 2
+  }
   echo "Installing missing packages: ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
@@ -70,10 +109,12 @@ install_packages() {
 # build TARGET...: builds optimised, into "$ROOT/bazel-bin". Says nothing unless that fails or takes
 # a while, and leaves standard input and output alone.
 build() {
-  local log status=0
+  local log llvms status=0
+  # Naming them makes Bazel look again for plugins to build, once another LLVM is installed.
+  llvms="${CXXREMAP_PLUGIN_LLVM_CONFIGS:-} $(compgen -c llvm-config | sort -u | xargs || true)"
   log=$(mktemp)
-  (cd "$ROOT" && exec bazel build -c opt --color=no --curses=no --show_progress_rate_limit=10 "$@") \
-    </dev/null >"$log" 2>&1 &
+  (cd "$ROOT" && exec bazel build -c opt --color=no --curses=no --show_progress_rate_limit=10 \
+    --repo_env=CXXREMAP_PLUGIN_LLVM_CONFIGS="$llvms" "$@") </dev/null >"$log" 2>&1 &
   local bazel=$!
   if ! timeout 8 tail --pid="$bazel" -s 0.02 -f /dev/null; then
     echo "Building $*; the first time takes a few minutes." >&2

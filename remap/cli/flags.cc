@@ -44,10 +44,11 @@ absl::StatusOr<unsigned> ClangVersion(const std::string& compiler) {
 
 // Beside an installed command, or beside one that Bazel has just built.
 absl::StatusOr<std::string> FindPlugin(const std::string& compiler, unsigned version) {
-  if (version != 19 && version != 22) {
-    return FileError(compiler, "there are plugins for clang 19 and 22, not " +
-                                   std::to_string(version) +
-                                   "; name another with --compiler, or use `cxxremap convert`");
+  constexpr unsigned kOldestClang = 17;
+  if (version < kOldestClang) {
+    return FileError(compiler, absl::StrFormat("the plugin needs clang %d or later, not %d; name "
+                                               "another with --compiler, or use `cxxremap convert`",
+                                               kOldestClang, version));
   }
   const std::string name = "plugin-clang-" + std::to_string(version) + ".so";
   const fs::path folder = fs::path(llvm::sys::fs::getMainExecutable("", nullptr)).parent_path();
@@ -55,8 +56,13 @@ absl::StatusOr<std::string> FindPlugin(const std::string& compiler, unsigned ver
   for (const fs::path& plugin : {installed, folder / "remap/plugin" / name}) {
     if (llvm::sys::fs::exists(plugin.string())) return plugin.string();
   }
-  return FileError(installed.string(),
-                   "missing; run `tools/install`, or `bazel build //remap/plugin:plugins`");
+  return FileError(
+      installed.string(),
+      absl::StrFormat(
+          "missing; install the headers of LLVM %d (llvm-%d-dev on Debian), and then run "
+          "`tools/install` again or `bazel build //remap/plugin:plugins`; or use "
+          "`cxxremap convert`, which needs no plugin",
+          version, version));
 }
 
 // The flag that makes this clang use the profile.

@@ -1,13 +1,9 @@
 # The clang pass plugin: one engine, and a thin library for each major version of clang.
 
+load("@cxxremap_config//:config.bzl", "PLUGIN_CLANGS")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 package(default_visibility = ["//remap:sees_plugin"])
-
-CLANGS = [
-    19,
-    22,
-]
 
 cc_library(
     name = "usable_profile",
@@ -67,13 +63,13 @@ cc_binary(
     linkshared = True,
     deps = [
         ":engine_header",
-        "@llvm_%d_headers//:headers" % version,
+        "@cxxremap_config//:llvm_%d_headers" % version,
     ],
-) for version in CLANGS]
+) for version in PLUGIN_CLANGS]
 
 # What `cxxremap flags` looks for in lib/cxxremap/.
 filegroup(
     name = "plugins",
-    srcs = [":libcxxremap-plugin-engine.so"] + [":plugin-clang-%d.so" % version for version in CLANGS],
+    srcs = [":libcxxremap-plugin-engine.so"] + [":plugin-clang-%d.so" % version for version in PLUGIN_CLANGS],
     visibility = ["//visibility:public"],
 )
