@@ -86,6 +86,14 @@ shell_test(
 )
 
 shell_test(
+    name = "toolchains_test",
+    data = [
+        "//testdata/instr",
+        "//testdata/toolchains",
+    ],
+)
+
+shell_test(
     name = "examples_test",
     data = [
         "//examples:own_reader",

@@ -47,7 +47,7 @@ test_another_workspace_builds_with_a_remapped_profile() {
   run 0 "${build[@]}"
   expect_contains stderr 'Promote indirect call to _ZN4shop4Cart3AddEi' # shop::Cart::Add(int)
   expect_contains bazel-bin/profile.link_flag -fprofile-use=
-  expect_contains bazel-bin/shop-2.params profile.link_flag
+  expect_matches stderr 'clang.* @bazel-out/.*/profile.link_flag'
   run 0 "${build[@]}"
   expect_lacks stderr SUBCOMMAND
 

@@ -1,6 +1,6 @@
 # Names out of lists, binaries, debug info, bitcode and profiles.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_symbols"])
 
@@ -53,5 +53,16 @@ cc_library(
         "@llvm-project//llvm:DebugInfoDWARF",
         "@llvm-project//llvm:Object",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "symbols_test",
+    size = "small",
+    srcs = ["symbols_test.cc"],
+    data = ["//testdata/toolchains"],
+    deps = [
+        ":symbols",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -1,8 +1,11 @@
 #include "remap/symbols/bitcode.h"
 
+#include <string>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -124,23 +127,58 @@ bool CollectInlined(const llvm::Module& module, Collector& out) {
   return found;
 }
 
+// The major version of the LLVM that wrote the bitcode, or 0.
+unsigned WriterVersion(std::string_view bytes) {
+  const std::string writer =
+      llvm::expectedToOptional(llvm::getBitcodeProducerString({bytes, ""})).value_or("");
+  llvm::StringRef version = writer;
+  unsigned major = 0;
+  return version.consume_front("LLVM") && !version.consumeInteger(10, major) ? major : 0;
+}
+
+std::string TooNew(unsigned writer) {
+  return absl::StrFormat("bitcode of LLVM %d, which is newer than this cxxremap's %d", writer,
+                         LLVM_VERSION_MAJOR);
+}
+
+// Metadata is read last, since that is what a newer LLVM is likeliest to have changed.
+absl::Status CollectModule(llvm::BitcodeModule& part, unsigned writer, std::string_view file,
+                           Collector& out) {
+  llvm::LLVMContext context;
+  ASSIGN_OR_RETURN(
+      const auto module,
+      FromLlvm(part.getLazyModule(context, /*ShouldLazyLoadMetadata=*/true, /*IsImporting=*/false),
+               file));
+  ASSIGN_OR_RETURN(const bool instrumented, CollectInstrumentation(*module, file, out));
+  if (!instrumented) CollectGlobals(*module, out);
+
+  absl::Status details = FromLlvm(module->materializeMetadata(), file);
+  if (details.ok()) CollectProducers(*module, out);
+  // Only the bodies of functions say what was inlined into them.
+  const bool wants_bodies = details.ok() && !instrumented && !module->debug_compile_units().empty();
+  if (wants_bodies) details = FromLlvm(module->materializeAll(), file);
+  if (!details.ok() && writer <= LLVM_VERSION_MAJOR) return details;
+  if (instrumented || module->empty()) return absl::OkStatus();
+
+  if (!details.ok()) {
+    out.Warn(file, TooNew(writer) + ", so its debug info cannot name the inlined functions");
+  } else if (!wants_bodies || !CollectInlined(*module, out)) {
+    out.NoteLackOfInlined();
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CollectBitcodeNames(std::string_view bytes, std::string_view file, Collector& out) {
   ASSIGN_OR_RETURN(auto parts, FromLlvm(llvm::getBitcodeModuleList({bytes, file}), file));
+  const unsigned writer = WriterVersion(bytes);
   for (llvm::BitcodeModule& part : parts) {
-    llvm::LLVMContext context;
-    ASSIGN_OR_RETURN(const auto module, FromLlvm(part.getLazyModule(context, false, false), file));
-    CollectProducers(*module, out);
-    ASSIGN_OR_RETURN(const bool instrumented, CollectInstrumentation(*module, file, out));
-    if (instrumented) continue;
-    CollectGlobals(*module, out);
-    // Only the bodies of functions say what was inlined into them.
-    const bool has_debug_info = !module->debug_compile_units().empty();
-    if (has_debug_info) RETURN_IF_ERROR(FromLlvm(module->materializeAll(), file));
-    if (!(has_debug_info && CollectInlined(*module, out)) && !module->empty()) {
-      out.NoteLackOfInlined();
-    }
+    const absl::Status status = CollectModule(part, writer, file, out);
+    if (status.ok()) continue;
+    if (writer <= LLVM_VERSION_MAJOR) return status;
+    return FileError(file,
+                     TooNew(writer) + "; pass the linked binary, or objects built without LTO");
   }
   return absl::OkStatus();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -65,31 +66,41 @@ bool HasFrontEndHash(const RawFunction& function) {
 }
 
 // IR instrumentation defines the constant __llvm_profile_raw_version, and the front end's does not.
-// It is found by its value, since a stripped binary has no symbol for it.
-bool DeclaresIrLevel(const llvm::object::ObjectFile& object, const Reading& reading) {
-  if (llvm::any_of(reading.functions, HasFrontEndHash)) return false;
+// It is sought by its value, since a stripped binary has no symbol for it. Returns the version in
+// each word of data that may be it.
+std::set<uint64_t> DeclaredIrVersions(const llvm::object::ObjectFile& object) {
   constexpr uint64_t kOtherFlags = -instr::kLoopEntries & ~instr::kIrLevel;
+  constexpr uint64_t kFarFuture = 32;
+  std::set<uint64_t> versions;
   for (const llvm::object::SectionRef& section : object.sections()) {
     if (!section.isData() || section.isVirtual()) continue;
     const llvm::StringRef bytes = llvm::expectedToOptional(section.getContents()).value_or("");
-    for (Cursor in = Cursor(bytes, OrderOf(object)).At(PaddingAfter(section.getAddress()));
-         !in.AtEnd();) {
-      if ((in.Word() & ~kOtherFlags) == (instr::kIrLevel | reading.layout->version)) return true;
+    Cursor in = Cursor(bytes, OrderOf(object)).At(PaddingAfter(section.getAddress()));
+    while (!in.AtEnd()) {
+      const uint64_t version = (in.Word() & ~kOtherFlags) ^ instr::kIrLevel;
+      if (version >= instr::kRawLayouts.front().version && version < kFarFuture)
+        versions.insert(version);
     }
   }
-  return false;
+  return versions;
 }
 
 // Records do not say which layout they have, and those of versions 9 and 10 are of one size.
 // Returns null if none of the readings can be right.
 const Reading* ChooseReading(const llvm::object::ObjectFile& object,
                              const std::vector<Reading>& readings, Collector& out) {
-  for (const Reading& reading : readings) {
-    if (!DeclaresIrLevel(object, reading)) continue;
+  if (readings.empty()) return nullptr;
+  std::set<uint64_t> ir_versions;
+  if (llvm::none_of(readings.back().functions, HasFrontEndHash))
+    ir_versions = DeclaredIrVersions(object);
+  for (const Reading& reading : llvm::reverse(readings)) {
+    if (ir_versions.count(reading.layout->version) == 0) continue;
     out.NoteLevel(InstrumentationLevel::kIr);
     out.NoteLayout(*reading.layout);
     return &reading;
   }
+  if (!ir_versions.empty()) return nullptr;
+
   // The front end never profiles vtables. Version 9 has the size of its bitmap in that place.
   const auto has_vtables = [](const RawFunction& function) {
     return function.value_sites[InstrRecord::kVTables] != 0;

@@ -45,7 +45,10 @@ std::optional<StringRef> NmSymbol(StringRef line) {
   const StringRef address =
       words[0].substr(words[0].rfind(':') + 1);  // nm -A may put a file first.
   const bool has_address = address.size() >= kShortestAddress && IsNumber(address);
-  if (!has_address && IsType(words[1]) && llvm::all_of(words.drop_front(2), IsNumber)) {
+  const bool is_posix = words.size() == 2
+                            ? IsUndefined(words[1])
+                            : IsType(words[1]) && llvm::all_of(words.drop_front(2), IsNumber);
+  if (!has_address && is_posix) {
     return defined(words[1], words[0]);
   }
   if (!has_address) return IsUndefined(words[0]) ? std::optional<StringRef>("") : std::nullopt;

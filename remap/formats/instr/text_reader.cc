@@ -5,9 +5,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LineIterator.h"
 #include "remap/formats/instr/text.h"
 #include "remap/formats/instr/version.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::instr {
@@ -18,10 +18,12 @@ using llvm::StringRef;
 // Steps over blank lines and comments. The line is empty at the end.
 class ContentLines {
  public:
-  explicit ContentLines(std::string_view text) : lines_(text) { Take(); }
+  explicit ContentLines(std::string_view text) : lines_({text, ""}, /*SkipBlanks=*/false) {
+    Take();
+  }
 
   StringRef peek() const { return line_; }
-  size_t number() const { return lines_.number(); }
+  size_t number() const { return number_; }
 
   // What was stepped over to reach this line.
   StringRef comment_before() const { return comment_; }
@@ -31,8 +33,9 @@ class ContentLines {
     const StringRef taken = std::exchange(line_, "");
     comment_ = "";
     blank_ = false;
-    while (line_.empty() && lines_.Next()) {
-      line_ = StringRef(lines_.text()).trim();
+    for (; line_.empty() && !lines_.is_at_end(); ++lines_) {
+      line_ = lines_->trim();
+      number_ = lines_.line_number();
       blank_ |= line_.empty();
       if (line_.starts_with("#")) comment_ = std::exchange(line_, "");
     }
@@ -40,7 +43,8 @@ class ContentLines {
   }
 
  private:
-  Lines lines_;
+  llvm::line_iterator lines_;  // Past `line_`.
+  size_t number_ = 0;
   StringRef line_;
   StringRef comment_;
   bool blank_ = false;

@@ -8,8 +8,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LineIterator.h"
 #include "remap/formats/sample/text_format.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -73,11 +73,11 @@ bool IsComment(StringRef line) { return line.trim().empty() || line.ltrim().star
 
 class TextReader {
  public:
-  explicit TextReader(const Input& text) : text_(text), lines_(text.bytes()) {}
+  explicit TextReader(const Input& text) : text_(text), lines_({text.bytes(), ""}) {}
 
   absl::StatusOr<Samples> Read() && {
-    while (lines_.Next()) {
-      const StringRef line = StringRef(lines_.text()).rtrim();
+    for (; !lines_.is_at_end(); ++lines_) {
+      const StringRef line = lines_->rtrim();
       if (IsComment(line)) continue;
       if (line.front() == '\t') return Error("indented with a tab; each level is one blank");
       RETURN_IF_ERROR(line.front() == ' ' ? ReadIndented(line) : ReadHead(line));
@@ -89,12 +89,12 @@ class TextReader {
 
  private:
   absl::Status Error(std::string_view cause) const {
-    return LineError(text_.name(), lines_.number(), cause);
+    return LineError(text_.name(), lines_.line_number(), cause);
   }
 
   absl::Status Expected(std::string_view form) const {
     return Error("expected '" + std::string(form) + "', found '" +
-                 StringRef(lines_.text()).trim().take_front(200).str() + "'");
+                 lines_->trim().take_front(200).str() + "'");
   }
 
   absl::Status EndFunction() {
@@ -124,7 +124,7 @@ class TextReader {
     AddSaturating(function.head, head);
     open_ = {&function};
     has_checksum_ = false;
-    head_line_ = lines_.number();
+    head_line_ = lines_.line_number();
     return absl::OkStatus();
   }
 
@@ -182,7 +182,7 @@ class TextReader {
   }
 
   const Input& text_;
-  Lines lines_;
+  llvm::line_iterator lines_;
   Samples samples_;
   std::vector<FunctionSamples*> open_;  // A function, and those being inlined into it.
   size_t head_line_ = 0;
@@ -194,8 +194,9 @@ class TextReader {
 
 bool IsTextSamples(std::string_view text) {
   int seen = 0;
-  for (Lines lines(text); seen < 2 && lines.Next();) {
-    StringRef line = StringRef(lines.text()).rtrim();
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (seen == 2) break;
+    line = line.rtrim();
     if (IsComment(line)) continue;
     // A line of the body gives away a profile whose first line is damaged.
     if (Location place; line.contains(": ") && ParsePlace(line.ltrim().split(':').first, place)) {
