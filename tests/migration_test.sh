@@ -103,6 +103,7 @@ test_strict_refuses_any_other_binary_and_says_why() {
 }
 
 test_strict_needs_an_instrumented_binary() {
-  expect_error 'rules: --strict needs an instrumented binary' \
-    cxxremap check old.profraw --to rules --strict
+  lines list main
+  expect_error 'list: --strict needs an instrumented binary' \
+    cxxremap check old.profraw --to list --strict
 }
