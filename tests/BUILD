@@ -128,3 +128,8 @@ shell_test(
     name = "rules_test",
     data = ["//testdata/mangling"],
 )
+
+shell_test(
+    name = "edits_test",
+    data = ["//testdata/mangling"],
+)

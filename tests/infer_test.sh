@@ -13,7 +13,7 @@ set_up_once() {
   profile new -Dbank=finance::core -DAccount=Wallet -DAccrue=AddInterest
 }
 
-rules_in() { grep -v '^#\|^$' "$1" | sort || true; }
+rules_in() { matching -v '^#\|^$' "$1" | sort; }
 
 test_finds_a_namespace_a_class_and_a_method_renamed_at_once() {
   run 0 cxxremap infer old.profdata new -o rules
@@ -48,4 +48,23 @@ test_finds_no_rule_for_a_program_and_itself_or_another() {
   expect_lines <(rules_in stdout)
   run 0 cxxremap infer old.profdata "$ROOT/testdata/demo/old.profdata"
   expect_lines <(rules_in stdout)
+}
+
+test_adds_to_the_rule_file_that_it_was_given() {
+  echo 'rename bank finance::core  # reviewed' >rules
+  run 0 cxxremap infer old.profdata new -r rules -o rules
+  expect_eq "$(head -n 1 rules)" 'rename bank finance::core  # reviewed'
+  expect_eq "$(rules_in rules | wc -l)" 3
+}
+
+test_claims_the_weight_that_check_credits() {
+  # mill::parse(), lower() and emit() move to forge, and the hottest gets another body.
+  { echo :ir && record _ZN4mill5parseEv 1 '10 10' && record _ZN4mill5lowerEv 2 '5 5' &&
+    record _ZN4mill4emitEv 3 '30 40'; } >old.txt
+  { echo :ir && record _ZN5forge5parseEv 1 '0 0' && record _ZN5forge5lowerEv 2 '0 0' &&
+    record _ZN5forge4emitEv 4 '0 0'; } >new.txt
+  run 0 cxxremap infer old.txt new.txt -o rules
+  expect_contains rules 'Recovers 3 names and 30.00% of the weight (1 with a changed body)'
+  run 0 cxxremap check old.txt -r rules --to new.txt
+  expect_matches stdout '^30.00%'
 }

@@ -47,7 +47,7 @@ cc_library(
         ":frame",
         "//remap/advise/explain:explanation",
         "//remap/advise/explain:rule_usage",
-        "//remap/advise/infer:sides",
+        "//remap/advise/infer:from_files",
         "//remap/api:convert",
         "//remap/formats:open",
         "//remap/formats:profile",

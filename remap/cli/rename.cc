@@ -3,11 +3,11 @@
 
 #include "cxxremap/rewriter.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LineIterator.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
 #include "remap/names/rules/words.h"
-#include "remap/support/lines.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
 
@@ -64,7 +64,8 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const Input input, ReadInput(operand));
     ASSIGN_OR_RETURN(const Input text, input.AsText());
     ShowProgress("rewriting");
-    for (Lines lines(text.bytes()); lines.Next();) rewrite(lines.text());
+    llvm::line_iterator line({text.bytes(), ""}, /*SkipBlanks=*/false);
+    for (; !line.is_at_end(); ++line) rewrite(*line);
   }
 
   HideProgress();

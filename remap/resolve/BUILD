@@ -44,6 +44,7 @@ cc_library(
         "//remap/formats/instr",
         "//remap/names:name_map",
         "//remap/names:profile_name",
+        "//remap/names/edits",
         "//remap/names/index",
         "//remap/names/itanium:spelling",
         "//remap/names/rewrite",

@@ -9,7 +9,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "remap/names/edits/siblings.h"
 #include "remap/names/index/table.h"
+#include "remap/names/itanium/numbered.h"
 #include "remap/resolve/shared_warning.h"
 #include "remap/support/for_each_range.h"
 
@@ -28,18 +30,37 @@ std::vector<std::string_view> OldNamesOf(const Decisions& decisions) {
   return names;
 }
 
+BodyHashes HashesOf(const NewBuild& build, const OldHash& old_hash) {
+  if (!build.has_body_hashes()) return {};
+  return {[&](uint32_t position) {
+            const std::optional<uint64_t> hash = old_hash(position);
+            return hash ? BodyHashes::List{ComparableHash(build.convention(), *hash)}
+                        : BodyHashes::List();
+          },
+          [&](uint32_t position) {
+            BodyHashes::List hashes;
+            for (const uint64_t hash : build.BodyHashes(position)) {
+              hashes.push_back(ComparableHash(build.convention(), hash));
+            }
+            return hashes;
+          }};
+}
+
 class Matcher {
  public:
-  Matcher(const NewBuild& build, Decisions& decisions, llvm::BumpPtrAllocator& arena)
+  Matcher(const NewBuild& build, BodyHashes hashes, Decisions& decisions,
+          llvm::BumpPtrAllocator& arena)
       : build_(build),
         table_(Index::Table::Of(build.index())),
-        mapping_(build.index(), OldNamesOf(decisions), Threads::kAll),
+        hashes_(std::move(hashes)),
+        old_names_(OldNamesOf(decisions)),
+        verdicts_(table_.MatchAll(old_names_, Threads::kAll, hashes_)),
         decisions_(decisions),
         arena_(arena) {}
 
   void TakeMatches() {
-    ForEachPosition(mapping_.size(), [this](size_t i) {
-      const Match match = mapping_.match(i);
+    ForEachPosition(old_names_.size(), [this](size_t i) {
+      const Match match = table_.MatchOf(verdicts_[i]);
       decisions_.list[i].outcome = WhyUnmatched(match.outcome);
       if (!match.found()) return;
       decisions_.list[i].outcome = RecordOutcome::kNotFound;
@@ -52,8 +73,8 @@ class Matcher {
   void TakeLeftovers(const CanAddUp& can_add_up) {
     if (build_.extent() != NewBuild::Extent::kWhole || table_.reused_names() != nullptr) return;
     std::vector<uint32_t> owners;  // Of each new name.
-    for (uint32_t i = 0; i < mapping_.size(); ++i) {
-      const Outcome outcome = mapping_.match(i).outcome;
+    for (uint32_t i = 0; i < old_names_.size(); ++i) {
+      const Outcome outcome = verdicts_[i].outcome;
       if (outcome != Outcome::kMissing && outcome != Outcome::kAmbiguous) continue;
       if (owners.empty()) owners = Owners();
       if (outcome == Outcome::kMissing) {
@@ -64,22 +85,54 @@ class Matcher {
     }
   }
 
+  // Where a lambda came or went, the name of a later one may now be another's. Such a record stays
+  // with that name, since the compiler would take it anyway, but is not said to fit.
+  void DoubtChangedSiblings() {
+    const bool lists_all =
+        build_.extent() == NewBuild::Extent::kWhole && IsInstrumentation(build_.convention());
+    if (!lists_all || !hashes_.known() || !HasNumberedLeftover()) return;
+    const Renumberer renumberer(table_.rules(), Direction::kOldToNew);
+    for (const ChangedSiblings& siblings :
+         FindChangedSiblings(table_.rules(), renumberer, old_names_, build_.Spellings(), hashes_,
+                             Reordered::kIgnored)) {
+      for (const auto& [number, sibling] : siblings.by_old_number) {
+        if (sibling.new_number == number) continue;
+        for (const uint32_t i : sibling.mentions) {
+          if (Fits(decisions_.list[i].outcome))
+            decisions_.list[i].outcome = RecordOutcome::kAmbiguous;
+        }
+      }
+    }
+  }
+
   void Warn(std::vector<std::string>& warnings) const {
     if (table_.reused_names() == nullptr) return;
     SharedWarning reused;
-    for (size_t i = 0; i < mapping_.size(); ++i) {
-      if (mapping_.match(i).name_reused) reused.Add(mapping_.old_name(i));
+    for (size_t i = 0; i < old_names_.size(); ++i) {
+      if (verdicts_[i].name_reused) reused.Add(old_names_[i]);
     }
     reused.Warn(kReusedRemark, warnings);
   }
 
  private:
+  bool HasNumberedLeftover() const {
+    const std::vector<uint32_t> owners = Owners();
+    for (uint32_t position = 0; position < table_.size(); ++position) {
+      if (owners[position] == Decision::kNone && MayHaveNumbers(table_.name(position))) return true;
+    }
+    return llvm::any_of(decisions_.list, [](const Decision& each) {
+      return !each.in_new_build() && MayHaveNumbers(each.old_name);
+    });
+  }
+
   // The index lets a missing file pass if no other name has the symbol, which one module cannot
   // show. There it takes a rule that changes the linkage.
   bool IsProven(size_t i, const Match& match) const {
     if (build_.extent() == NewBuild::Extent::kWhole || match.outcome == Outcome::kExact)
       return true;
-    const std::string_view old_name = mapping_.old_name(i);
+    // Nor can it show that an overload is gone, so the compiler must have a hash to check.
+    if (verdicts_[i].as_leftover && !IsInstrumentation(build_.convention())) return false;
+    const std::string_view old_name = old_names_[i];
     return table_.AreFromOneFile(old_name, match.name) ||
            MangledLinkage(ProfileName::Split(old_name).symbol) !=
                MangledLinkage(ProfileName::Split(match.name).symbol);
@@ -87,7 +140,7 @@ class Matcher {
 
   std::optional<std::string> Spell(uint32_t i, uint32_t position) const {
     const NewName& found = build_.names()[position];
-    return LookupName(build_.convention(), ProfileName::Split(mapping_.old_name(i)),
+    return LookupName(build_.convention(), ProfileName::Split(old_names_[i]),
                       ProfileName::Split(found.name), found.evidence, table_.uniqs().forward());
   }
 
@@ -137,7 +190,7 @@ class Matcher {
 
   std::vector<uint32_t> Owners() const {
     std::vector<uint32_t> owners(table_.size() + 1, Decision::kNone);
-    for (uint32_t i = 0; i < mapping_.size(); ++i) {
+    for (uint32_t i = 0; i < old_names_.size(); ++i) {
       if (decisions_.list[i].in_new_build()) owners[decisions_.list[i].position] = i;
     }
     return owners;
@@ -145,7 +198,7 @@ class Matcher {
 
   // A profile that was merged across a rename has the function under its new name as well.
   void JoinNewerName(uint32_t i, const std::vector<uint32_t>& owners, const CanAddUp& can_add_up) {
-    const Match match = build_.index().Find(mapping_.old_name(i));
+    const Match match = table_.MatchOf(table_.MatchByKey(old_names_[i]));
     if (!match.found() || owners[match.position] == Decision::kNone) return;
     const uint32_t owner = owners[match.position];
     if (!decisions_.list[owner].moves() && can_add_up(i, owner) &&
@@ -157,7 +210,7 @@ class Matcher {
   // Which candidate it is does not matter if they differ only in what the reader never sees, or in
   // what the profile never told apart.
   void TakeAnyCandidate(uint32_t i, const std::vector<uint32_t>& owners) {
-    const ClassMember old_name(mapping_.old_name(i), i, table_.rules().equivalences());
+    const ClassMember old_name(old_names_[i], i, table_.rules().equivalences());
     std::vector<std::pair<std::string, uint32_t>> choices;
     std::string_view symbol;
     for (const uint32_t position : table_.ClassOf(old_name.name, kMaxCandidates)) {
@@ -186,7 +239,9 @@ class Matcher {
 
   const NewBuild& build_;
   const Index::Table& table_;
-  const Mapping mapping_;
+  const BodyHashes hashes_;
+  const std::vector<std::string_view> old_names_;
+  const std::vector<Verdict> verdicts_;
   Decisions& decisions_;
   llvm::BumpPtrAllocator& arena_;
   std::mutex mutex_;  // For the arena and the aliases.
@@ -194,11 +249,19 @@ class Matcher {
 
 }  // namespace
 
-void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, Decisions& decisions,
-                llvm::BumpPtrAllocator& arena, std::vector<std::string>& warnings) {
-  Matcher matcher(new_build, decisions, arena);
+uint64_t ComparableHash(Convention convention, uint64_t hash) {
+  const std::optional<HashKind> kind = HashKindOf(convention, /*context_sensitive=*/false);
+  for (uint64_t bit = uint64_t{1} << 63; kind && SameBody(*kind, 0, bit); bit >>= 1) hash &= ~bit;
+  return hash;
+}
+
+void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const OldHash& old_hash,
+                Decisions& decisions, llvm::BumpPtrAllocator& arena,
+                std::vector<std::string>& warnings) {
+  Matcher matcher(new_build, HashesOf(new_build, old_hash), decisions, arena);
   matcher.TakeMatches();
   matcher.TakeLeftovers(can_add_up);
+  matcher.DoubtChangedSiblings();
   matcher.Warn(warnings);
 }
 

@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "remap/names/rewrite/renumberer.h"
 #include "remap/resolve/collisions.h"
 #include "remap/resolve/matching.h"
 #include "remap/resolve/rewriting.h"
@@ -36,6 +37,11 @@ class OldBodies {
       : names_(names), context_sensitive_(context_sensitive) {}
 
   bool any() { return !Hashes().empty(); }
+
+  std::optional<uint64_t> Of(uint32_t position) {
+    const auto hash = Hashes().find(position);
+    return hash != Hashes().end() ? std::optional(hash->second) : std::nullopt;
+  }
 
   bool MayBeOne(uint32_t a, uint32_t b) {
     if (!Hashes().contains(a) || !Hashes().contains(b))
@@ -142,17 +148,21 @@ std::vector<Decision> Resolver::Decide(const OldNames& old_names, bool context_s
   const CanAddUp have_one_body = [&](uint32_t a, uint32_t b) {
     return can_merge && bodies.MayBeOne(a, b);
   };
+  const std::optional<Rules> pending =
+      Renumberer(RuleSet::Of(rules_), Direction::kOldToNew).StillToApply(names);
+  const Rewriter forward = pending ? Rewriter(*pending) : forward_;
   if (new_build != nullptr) {
     // Only an instrumentation profile can hold two bodies of one function side by side.
     const CanAddUp always = [](uint32_t, uint32_t) { return true; };
-    MatchNames(*new_build, IsInstrumentation(old_names.convention()) ? always : have_one_body,
-               decisions, arena, warnings);
+    MatchNames(
+        *new_build, IsInstrumentation(old_names.convention()) ? always : have_one_body,
+        [&](uint32_t position) { return bodies.Of(position); }, decisions, arena, warnings);
     const bool is_older =
         new_build->extent() == NewBuild::Extent::kOneModule && IsFromBeforeTheChange(decisions);
-    RewriteNames(is_older ? backward_ : forward_, new_build->convention(), false, decisions, arena,
+    RewriteNames(is_older ? backward_ : forward, new_build->convention(), false, decisions, arena,
                  warnings);
   } else {
-    RewriteNames(forward_, old_names.convention(), true, decisions, arena, warnings);
+    RewriteNames(forward, old_names.convention(), true, decisions, arena, warnings);
     SettleBothSides(RuleSet::Of(rules_), have_one_body, bodies.any(), decisions, warnings);
   }
   AvoidCollisions(

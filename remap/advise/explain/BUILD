@@ -1,6 +1,6 @@
 # Why two names match or differ, and why a rule matched nothing.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_advise"])
 
@@ -36,15 +36,17 @@ cc_library(
 cc_library(
     name = "difference",
     srcs = [
-        "bridge.cc",
         "difference.cc",
+        "edit_suggestion.cc",
+        "suggestion.cc",
     ],
     hdrs = [
-        "bridge.h",
         "difference.h",
+        "suggestion.h",
     ],
     deps = [
         "//remap/names:profile_name",
+        "//remap/names/edits",
         "//remap/names/itanium:mangler",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",
@@ -65,5 +67,17 @@ cc_library(
         "//remap/names/index",
         "//remap/names/itanium:spelling",
         "//remap/names/rules",
+    ],
+)
+
+cc_test(
+    name = "explain_test",
+    size = "small",
+    srcs = ["explain_test.cc"],
+    deps = [
+        ":explanation",
+        ":rule_usage",
+        "@com_google_googletest//:gtest_main",
+        "@llvm-project//llvm:Support",
     ],
 )

@@ -1,10 +1,13 @@
 #include "remap/advise/explain/difference.h"
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/names/itanium/levels.h"
+#include "remap/names/itanium/numbered.h"
 
 namespace cxxremap {
 namespace {
@@ -75,6 +78,15 @@ class Differ {
     if (olds.empty() || news.empty()) return false;
     const bool global = old_root->kind == Kind::kRoot && new_root->kind == Kind::kRoot;
     const bool aligned = old_root->kind == new_root->kind && olds.size() == news.size();
+    if (olds.size() == news.size() && CompareNumbers(olds, news)) return true;
+    if (global && olds.size() == news.size() &&
+        BarePath(olds, make_)->key == BarePath(news, make_)->key) {
+      for (const auto [old_level, new_level] : llvm::zip(olds, news)) {
+        CompareDecorations(*old_level.scoped, *new_level.scoped);
+        CompareArguments(old_level, new_level, depth);
+      }
+      return true;
+    }
     const auto templates = [](const Levels& levels) {
       return llvm::count_if(levels, [](const Level& level) { return level.templated != nullptr; });
     };
@@ -100,6 +112,41 @@ class Differ {
     return true;
   }
 
+  // Returns whether two of the levels are siblings.
+  bool CompareNumbers(const Levels& olds, const Levels& news) {
+    for (const auto [old_level, new_level] : llvm::zip(olds, news)) {
+      const Term& a = *old_level.scoped;
+      const Term& b = *new_level.scoped;
+      const std::optional<uint32_t> number = NumberOf(b);
+      if (!number || !NumberOf(a) || a.key == b.key || Sibling(a, *number, make_)->key != b.key) {
+        continue;
+      }
+      Add(Sort::kNumber, &a, &b);
+      return true;
+    }
+    return false;
+  }
+
+  // For two levels that name one class or function.
+  void CompareArguments(const Level& a, const Level& b, int depth) {
+    const Term* olds = a.templated != nullptr ? a.templated->right : nullptr;
+    const Term* news = b.templated != nullptr ? b.templated->right : nullptr;
+    if (KeyOf(olds) == KeyOf(news)) return;
+    const size_t known = found_.size();
+    if (olds != nullptr && news != nullptr && ItemsOf(olds).size() == ItemsOf(news).size()) {
+      Compare(olds, news, depth);
+      // A template that changed inside may be all there is to it.
+      const auto of_arguments = [](const Difference& d) { return d.sort == Sort::kArguments; };
+      if (llvm::any_of(found_, of_arguments)) return;
+    }
+    // No rule is about a bare number.
+    found_.erase(std::remove_if(found_.begin() + static_cast<ptrdiff_t>(known), found_.end(),
+                                [](const Difference& inner) { return inner.sort == Sort::kOther; }),
+                 found_.end());
+    Add(Sort::kArguments, olds != nullptr ? a.templated : a.scoped,
+        news != nullptr ? b.templated : b.scoped);
+  }
+
   // A conversion operator or a lambda has types in it, which are no part of a path.
   void ComparePaths(llvm::ArrayRef<Level> olds, llvm::ArrayRef<Level> news, int depth) {
     if (!olds.back().bare()->IsLeaf() && !news.back().bare()->IsLeaf()) {
@@ -116,6 +163,12 @@ class Differ {
   void CompareDecorations(const Term& a, const Term& b) {
     if (HasWrapper(a.right, Kind::kInternal) != HasWrapper(b.right, Kind::kInternal))
       Add(Sort::kLinkage, &a, &b);
+    const auto module_of = [](const Term* name) {
+      return name->kind == Kind::kAttached ? name->right : nullptr;
+    };
+    if (KeyOf(module_of(a.right)) != KeyOf(module_of(b.right))) {
+      Add(Sort::kModule, module_of(a.right), module_of(b.right));
+    }
     const auto only_in = [](const Term& own, const Term& other) {
       auto tags = TagsOf(own.right);
       const auto others = TagsOf(other.right);

@@ -17,6 +17,9 @@ struct Difference {
     kType,
     kLinkage,      // Two scoped names, of which one is static.
     kConstraints,  // What clang 18 began to mangle.
+    kArguments,    // Two specialisations of one template. Either may be the plain name.
+    kModule,       // Either may be null.
+    kNumber,       // Two sibling lambdas, unnamed types or local classes.
     kOther,        // Only a rule for the whole symbol could bridge it.
   };
 

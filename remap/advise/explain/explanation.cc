@@ -1,11 +1,13 @@
 #include "remap/advise/explain/explanation.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "cxxremap/index.h"
-#include "remap/advise/explain/bridge.h"
 #include "remap/advise/explain/rule_tracer.h"
+#include "remap/advise/explain/suggestion.h"
+#include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/rule_set.h"
@@ -36,7 +38,7 @@ std::string Differ(const std::string& where, const std::optional<std::string>& r
          (rule ? "This rule would bridge that:\n  " + *rule + "\n" : "No rule can bridge that.\n");
 }
 
-std::string Sides(std::string_view a, std::string_view b) {
+std::string Against(std::string_view a, std::string_view b) {
   const auto side = [](std::string_view text) { return text.empty() ? "nothing" : Quoted(text); };
   return side(a) + " against " + side(b);
 }
@@ -54,28 +56,63 @@ std::string WhatDiffers(Difference::Sort sort) {
       return "linkage";
     case Difference::Sort::kConstraints:
       return "how template parameters or constraints are mangled";
+    case Difference::Sort::kArguments:
+      return "template arguments";
+    case Difference::Sort::kModule:
+      return "their modules";
+    case Difference::Sort::kNumber:
+      return "a number that the compiler gave";
     case Difference::Sort::kOther:
       break;
   }
   return "their mangling";
 }
 
-std::string WhySymbolsDiffer(const Difference& first, const ProfileName& a, const ProfileName& b) {
-  const std::string what = WhatDiffers(first.sort);
-  const std::vector<Bridge> bridges = Bridges(first);
-  if (first.sort == Difference::Sort::kConstraints) return Differ(what, bridges[0].rule);
-  if (!bridges.empty()) {
-    return Differ(what + ": " + Sides(bridges[0].old_spelling, bridges[0].new_spelling),
-                  bridges[0].rule);
+bool Mentions(const Term& symbol, Fingerprint key) {
+  bool found = false;
+  ForEachTerm(symbol, [&](const Term& term) { found |= term.key == key; });
+  return found;
+}
+
+// The most general rename whose subject the new name does not have too, or else the narrowest.
+const Suggestion& Likeliest(const std::vector<Suggestion>& suggestions, const Term& new_symbol) {
+  if (suggestions[0].kind != Rule::Kind::kRename) return suggestions[0];
+  return *std::find_if(suggestions.begin(), suggestions.end() - 1, [&](const Suggestion& each) {
+    return each.new_spelling.rfind(each.old_spelling + "::", 0) == 0 ||
+           !Mentions(new_symbol, each.subject);
+  });
+}
+
+struct Symbol {
+  std::string_view text;
+  const Term* term;
+};
+
+std::string WhySymbolsDiffer(const Difference& first, Symbol a, Symbol b, TermFactory& make) {
+  std::string where = WhatDiffers(first.sort);
+  const std::vector<Suggestion> suggestions = SuggestionsFor(first, make);
+  if (first.sort == Difference::Sort::kConstraints) return Differ(where, suggestions[0].rule);
+  std::optional<std::string> rule = EncodingRule(a.text, b.text);
+  if (!suggestions.empty()) {
+    const Suggestion& likeliest = Likeliest(suggestions, *b.term);
+    where += ": " + Against(likeliest.old_spelling, likeliest.new_spelling);
+    if (likeliest.kind != Rule::Kind::kType) return Differ(where, likeliest.rule);
+    rule = likeliest.rule;
+  } else if (first.sort == Difference::Sort::kLinkage) {
+    where += ": only one " + Quoted(SpellPart(first.old_part)) + " is static";
+  } else {
+    // Qualifiers, and the variants of a constructor, do not show in a part's spelling.
+    const bool shows = SpellPart(first.old_part) != SpellPart(first.new_part);
+    where += ": " + (shows ? Against(SpellPart(first.old_part), SpellPart(first.new_part))
+                           : Against(a.text, b.text));
   }
-  std::string detail = first.sort == Difference::Sort::kLinkage
-                           ? "only one " + Quoted(SpellPart(first.old_part)) + " is static"
-                           : Sides(SpellPart(first.old_part), SpellPart(first.new_part));
-  // Qualifiers, and the variants of a constructor, do not show in a part's spelling.
-  if (SpellPart(first.old_part) == SpellPart(first.new_part) &&
-      first.sort != Difference::Sort::kLinkage)
-    detail = Sides(a.symbol, b.symbol);
-  return Differ(what + ": " + detail, WholeSymbolBridge(a.symbol, b.symbol));
+  const std::optional<Suggestion> signature = SignatureSuggestion(*a.term, *b.term, make);
+  if (!signature || !rule) return Differ(where, rule);
+  return Differ(where, signature->rule) +
+         (suggestions.empty()
+              ? "So would this one, which is about these two symbols alone:\n  "
+              : "So would this one, if that type changed throughout the program:\n  ") +
+         *rule + "\n";
 }
 
 std::string WhyDifferent(const Rules& rules, const ProfileName& a, const ProfileName& b) {
@@ -90,19 +127,23 @@ std::string WhyDifferent(const Rules& rules, const ProfileName& a, const Profile
              ", so it matches only itself.\n";
     }
     const auto differences = Differences(*old_symbol.term, *new_symbol.term, parser.factory());
-    if (!differences.empty()) return WhySymbolsDiffer(differences[0], a, b);
+    if (!differences.empty()) {
+      return WhySymbolsDiffer(differences[0], {a.symbol, old_symbol.term},
+                              {b.symbol, new_symbol.term}, parser.factory());
+    }
   }
   if (Suffixes::Parse(a.suffixes).identity != Suffixes::Parse(b.suffixes).identity) {
-    return Differ("their suffixes: " + Sides(a.suffixes, b.suffixes), std::nullopt);
+    return Differ("their suffixes: " + Against(a.suffixes, b.suffixes), std::nullopt);
   }
   const auto file_of = [](const ProfileName& name) {
     return name.file.empty() && name.IsFileInitializer()
                ? name.symbol.substr(kFileInitializer.size())
                : name.file;
   };
-  const std::vector<Bridge> bridges = PathBridges(file_of(a), file_of(b), parser.factory());
-  return Differ("their files: " + Sides(file_of(a), file_of(b)),
-                bridges.empty() ? std::nullopt : std::optional(bridges[0].rule));
+  const std::vector<Suggestion> suggestions =
+      PathSuggestions(file_of(a), file_of(b), parser.factory());
+  return Differ("their files: " + Against(file_of(a), file_of(b)),
+                suggestions.empty() ? std::nullopt : std::optional(suggestions[0].rule));
 }
 
 }  // namespace

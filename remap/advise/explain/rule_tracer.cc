@@ -5,12 +5,16 @@
 #include <string>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/advise/explain/rule_graph.h"
+#include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/levels.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rewrite/path_mover.h"
+#include "remap/names/rewrite/renumberer.h"
 
 namespace cxxremap {
 
@@ -22,18 +26,27 @@ class RuleTracer::Proof {
       : rules_(std::move(rules)),
         set_(RuleSet::Of(rules_)),
         graph_(set_),
-        backward_(set_, Direction::kNewToOld) {
+        backward_(set_, Direction::kNewToOld),
+        renumberer_(set_, Direction::kOldToNew) {
+    for (const auto [place, rule] : llvm::enumerate(set_.rules())) places_[&rule] = place;
     const auto ignores = [](const Rule& rule) { return rule.kind == Rule::Kind::kIgnore; };
     ignore_rule_ = llvm::find_if(set_.rules(), ignores) - set_.rules().begin();
   }
 
-  std::vector<const Rule*> Between(const ProfileName& a, const ProfileName& b) {
+  std::vector<const Rule*> Between(std::string_view old_name, std::string_view new_name) {
+    std::vector<const Rule*> renumbered;
+    const Rewrite moved =
+        renumberer_.empty() ? Rewrite() : renumberer_.Apply(old_name, &renumbered);
+    const ProfileName a =
+        ProfileName::Split(renumbered.empty() ? old_name : std::string_view(moved.name));
+    const ProfileName b = ProfileName::Split(new_name);
     parser_.Reset(set_.equivalences());
     used_.clear();
     visited_.clear();
     taken_apart_.clear();
     if (a.symbol != b.symbol) Symbols(a, b);
     if (set_.Has(Rule::Kind::kPath)) Files(a, b);
+    for (const Rule* rule : renumbered) used_.push_back(places_[rule]);
 
     llvm::sort(used_);
     used_.erase(std::unique(used_.begin(), used_.end()), used_.end());
@@ -48,11 +61,47 @@ class RuleTracer::Proof {
     if (a.IsFileInitializer()) return FileNames(a.symbol, b.symbol);
     const Term* old_term = parser_.Parse(a.symbol).term;
     const Term* new_term = parser_.Parse(b.symbol).term;
+    if (old_term == nullptr || new_term == nullptr) return;
     Walk(old_term, new_term, 0);
+    if (set_.equivalences().omissions() != nullptr) Omitted(a.symbol, b.symbol);
+    if (set_.edits() != nullptr && old_term->key != new_term->key) Signatures(*old_term, *new_term);
     // Friends and concept-ids were made alike as they were parsed, which leaves no trace.
-    if (used_.empty() && set_.Has(Rule::Kind::kIgnore) && KeyOf(old_term) == KeyOf(new_term)) {
+    if (used_.empty() && set_.Has(Rule::Kind::kIgnore) && old_term->key == new_term->key) {
       used_.push_back(ignore_rule_);
     }
+  }
+
+  // The `template` and `module` rules that leave something out of only one of the two.
+  void Omitted(std::string_view a, std::string_view b) {
+    const auto uses_in = [&](std::string_view symbol) {
+      std::vector<Omissions::Use> uses;
+      set_.equivalences().omissions()->Apply(*parser_.ParseWhole(symbol).term, make(), &uses);
+      return absl::flat_hash_set<Omissions::Use>(uses.begin(), uses.end());
+    };
+    absl::flat_hash_set<Omissions::Use> olds = uses_in(a);
+    for (const Omissions::Use& use : uses_in(b)) {
+      if (olds.erase(use) == 0) used_.push_back(use.first);
+    }
+    for (const Omissions::Use& use : olds) used_.push_back(use.first);
+  }
+
+  // The `signature` rules of the functions that only the old symbol has, and the renames of those.
+  void Signatures(const Term& a, const Term& b) {
+    absl::flat_hash_set<Fingerprint> unchanged;
+    absl::flat_hash_map<Fingerprint, const Term*> new_paths;
+    ForEachTerm(b, [&](const Term& term) {
+      if (term.kind != Kind::kFunction) return;
+      unchanged.insert(term.key);
+      const Term* path = DeclaredPath(*term.left, make());
+      new_paths[path->key] = path;
+    });
+    ForEachTerm(a, [&](const Term& term) {
+      if (term.kind != Kind::kFunction || unchanged.contains(term.key)) return;
+      const Rule* rule = set_.edits()->SignatureRuleFor(*term.left, make());
+      if (rule != nullptr) used_.push_back(places_[rule]);
+      const Term* path = DeclaredPath(*term.left, make());
+      Walk(path, new_paths[path->key], 0);
+    });
   }
 
   void FileNames(std::string_view a, std::string_view b) {
@@ -167,6 +216,8 @@ class RuleTracer::Proof {
   const RuleSet& set_;
   RuleGraph graph_;
   PathMover backward_;
+  Renumberer renumberer_;
+  absl::flat_hash_map<const Rule*, uint32_t> places_;
   uint32_t ignore_rule_ = 0;
   Parser parser_;
   std::vector<uint32_t> used_;
@@ -180,7 +231,7 @@ RuleTracer::~RuleTracer() = default;
 
 std::vector<const Rule*> RuleTracer::RulesBetween(std::string_view old_name,
                                                   std::string_view new_name) {
-  return proof_->Between(ProfileName::Split(old_name), ProfileName::Split(new_name));
+  return proof_->Between(old_name, new_name);
 }
 
 }  // namespace cxxremap

@@ -87,6 +87,19 @@ std::vector<const Rule*> UnusedRules(const Rules& rules,
   return in_order;
 }
 
+// Whether its two sides are things that a name can be searched for.
+bool HasOperands(const Rule& rule) {
+  return !rule.new_side.empty() && rule.subjects.empty() && !rule.IsPair();
+}
+
+// Why a rule of this kind may do nothing.
+std::string_view Hint(const Rule& rule, bool has_new_build) {
+  if (rule.IsPair()) return ", nor did any other pair of names in that file";
+  const bool needs_new_build = rule.kind == Rule::Kind::kSignature ||
+                               (rule.kind == Rule::Kind::kModule && rule.subjects[0].empty());
+  return needs_new_build && !has_new_build ? ": it needs the new build's names" : "";
+}
+
 std::string Lack(const Operand& operand, const char* side, const Vocabulary& own,
                  const Vocabulary& other, bool suggest) {
   std::string text = std::string(": no ") + side + " name has " + Quoted(operand.text);
@@ -103,7 +116,7 @@ std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
   const std::vector<const Rule*> unused = UnusedRules(rules, old_names, matches, new_names);
   std::vector<Operand> operands;
   for (const Rule* rule : unused) {
-    if (rule->new_side.empty() || rule->IsPair()) continue;
+    if (!HasOperands(*rule)) continue;
     operands.push_back(Operand::Of(*rule, /*old_side=*/true));
     operands.push_back(Operand::Of(*rule, /*old_side=*/false));
   }
@@ -115,8 +128,8 @@ std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
   for (const Rule* rule : unused) {
     std::string& warning =
         warnings.emplace_back(rule->Location() + ": " + Quoted(rule->text) + " matched nothing");
-    if (rule->IsPair()) warning += ", nor did any other pair of names in that file";
-    if (rule->new_side.empty() || rule->IsPair()) continue;
+    warning += Hint(*rule, !new_names.empty());
+    if (!HasOperands(*rule)) continue;
     const Operand& from = *operand++;
     const Operand& to = *operand++;
     const bool suggest = warnings.size() <= kMaxSuggestions;

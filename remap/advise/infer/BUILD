@@ -7,11 +7,17 @@ package(default_visibility = ["//remap:sees_advise"])
 cc_library(
     name = "infer",
     srcs = [
+        "build.cc",
+        "call_sites.cc",
+        "call_sites.h",
+        "edit_proposals.cc",
+        "edit_proposals.h",
         "evidence.cc",
         "evidence.h",
         "infer.cc",
         "likely_presets.cc",
         "likely_presets.h",
+        "named_levels.h",
         "pairing.cc",
         "pairing.h",
         "proposer.cc",
@@ -19,22 +25,31 @@ cc_library(
         "rule_file.cc",
         "shape.cc",
         "shape.h",
+        "surroundings.cc",
+        "surroundings.h",
+        "trial.cc",
+        "trial.h",
     ],
     hdrs = [
+        "build.h",
         "infer.h",
-        "side.h",
     ],
+    linkstatic = True,  # It uses the index's hidden symbols.
     deps = [
         "//remap/advise/explain:difference",
         "//remap/advise/explain:rule_usage",
+        "//remap/formats:profile",
         "//remap/names:name_map",
         "//remap/names:profile_name",
+        "//remap/names/edits",
         "//remap/names/index",
         "//remap/names/itanium:parser",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",
+        "//remap/names/rewrite",
         "//remap/names/rules",
         "//remap/names/rules:presets",
+        "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:inlined_vector",
@@ -46,11 +61,12 @@ cc_library(
 )
 
 cc_library(
-    name = "sides",
+    name = "from_files",
     srcs = [
-        "sides.cc",
+        "from_files.cc",
     ],
     hdrs = [
+        "from_files.h",
         "sides.h",
     ],
     deps = [
@@ -61,6 +77,11 @@ cc_library(
         "@com_google_absl//absl/types:span",
         "@llvm-project//llvm:Support",
     ],
+)
+
+alias(
+    name = "sides",
+    actual = ":from_files",
 )
 
 cc_test(

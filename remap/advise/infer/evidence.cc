@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include "remap/names/itanium/levels.h"
+#include "remap/advise/infer/named_levels.h"
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/profile_name.h"
 
@@ -14,32 +14,12 @@ namespace {
 constexpr int kEnoughPoints = 3;
 constexpr int kOverwhelmingPoints = 12;
 constexpr int kChangedBodyPoints = -2;
+constexpr int kSurroundingsPoints = 2;
 constexpr uint32_t kLargeBodyCounters = 5;
-constexpr size_t kEnoughWitnesses = 4096;
+constexpr size_t kEnoughFunctions = 4096;
 
-// The levels of a function's name, down to the last that somebody chose: its own, or its class's if
-// it is a constructor or an operator. Empty for what is local, or no function or variable.
-Levels NamedLevels(std::string_view symbol, Parser& parser, bool& templated) {
-  Levels levels;
-  const Term* term = parser.Parse(symbol).term;
-  if (term == nullptr) return levels;
-  term = Unwrapped(term);
-  if (term->kind != Kind::kFunction && term->kind != Kind::kEntity) return levels;
-  if (Dissect(term->left, levels)->kind != Kind::kRoot) return {};
-  templated = llvm::any_of(levels, [](const Level& level) { return level.templated != nullptr; });
-  if (!levels.empty() && levels.back().bare()->kind != Kind::kIdentifier) levels.pop_back();
-  if (levels.empty() || levels.back().bare()->kind != Kind::kIdentifier) return {};
-  return levels;
-}
-
-// Every program has what the compiler and the standard library put there.
-bool IsReserved(const Levels& levels) {
-  const Term& outermost = *levels.front().bare();
-  if (!outermost.IsLeaf()) return true;
-  const llvm::StringRef text = outermost.text();
-  return text == "std" || text.starts_with("__") || text.starts_with(kFileInitializer) ||
-         llvm::StringRef(levels.back().bare()->text()).starts_with("$_");
-}
+// A `type` rule reaches the whole program, so it takes this many functions. Fewer get `signature`.
+constexpr size_t kFunctionsForType = 8;
 
 // Unrelated classes and programs have these in common.
 bool IsCommonplace(std::string_view name) {
@@ -51,11 +31,28 @@ bool IsCommonplace(std::string_view name) {
   return llvm::is_contained(kNames, llvm::StringRef(name).lower());
 }
 
-bool IsWithin(const Levels& levels, Fingerprint scope, TermFactory& make) {
-  for (const Term* path = BarePath(levels, make); !path->IsLeaf(); path = path->left) {
+bool IsWithin(const Term* path, Fingerprint scope) {
+  for (; !path->IsLeaf(); path = path->left) {
     if (path->key == scope) return true;
   }
   return false;
+}
+
+// Whether two functions look like two specialisations of one template, rather than two versions.
+bool AreSpecialisations(const Term& a, const Term& b) {
+  const Levels olds = AllLevels(&a);
+  const Levels news = AllLevels(&b);
+  const auto size = [](const Term* list) {
+    return list != nullptr ? ItemsOf(list->right).size() : 0;
+  };
+  bool differ = false;
+  for (const auto [old_level, new_level] : llvm::zip(llvm::reverse(olds), llvm::reverse(news))) {
+    if (size(old_level.templated) != size(new_level.templated)) return false;
+    differ |= old_level.templated != nullptr && new_level.templated != nullptr &&
+              old_level.templated->right->key != new_level.templated->right->key;
+  }
+  return differ && Unwrapped(&a)->kind == Kind::kFunction &&
+         Unwrapped(&b)->kind == Kind::kFunction && size(Unwrapped(&a)) == size(Unwrapped(&b));
 }
 
 std::string OutOf(size_t part, size_t whole) {
@@ -64,12 +61,12 @@ std::string OutOf(size_t part, size_t whole) {
 
 }  // namespace
 
-Bodies::Bodies(const Side& old_side, const Side& new_side) {
-  for (const Function& function : old_side.functions()) {
-    for (const uint64_t hash : function.body_hashes) ++bearers_[hash].first;
+Bodies::Bodies(const Build& old_build, const Build& new_build) {
+  for (const Function& function : old_build.functions()) {
+    for (const uint64_t hash : function.body_hashes) ++functions_with_[hash].first;
   }
-  for (const Function& function : new_side.functions()) {
-    for (const uint64_t hash : function.body_hashes) ++bearers_[hash].second;
+  for (const Function& function : new_build.functions()) {
+    for (const uint64_t hash : function.body_hashes) ++functions_with_[hash].second;
   }
 }
 
@@ -80,80 +77,136 @@ Bodies::Comparison Bodies::Compare(const FunctionPair& pair) const {
   if (common == olds.end()) return {!olds.empty() && !news.empty()};
 
   const uint32_t counters = std::max(pair.old_function->counters, pair.new_function->counters);
-  const auto [old_bearers, new_bearers] = bearers_.at(*common);
+  const auto [in_old, in_new] = functions_with_.at(*common);
   // A constructor comes in two variants with one body.
-  const bool rare = old_bearers <= 2 && new_bearers <= 2;
+  const bool rare = in_old <= 2 && in_new <= 2;
   const bool branches = counters == 0 ? rare : counters > 1;
   const bool large = counters >= kLargeBodyCounters;
   return {false, !branches ? 0 : !rare ? 1 : !large ? 2 : 3, *common};
 }
 
-Evidence::Evidence(Proposal proposal, const Equivalences& rules, const Bodies& bodies,
-                   bool bodies_may_differ)
+Evidence::Evidence(Proposal proposal, Background background)
     : proposal_(std::move(proposal)),
-      rules_(rules),
-      bodies_(bodies),
-      bodies_may_differ_(bodies_may_differ) {
-  const llvm::StringRef rule = proposal_.rule;
-  if (rule.starts_with("use ")) sort_ = Sort::kPreset;
-  if (rule.starts_with("path ")) sort_ = Sort::kPath;
-  if (rule.starts_with("tag ")) {
-    sort_ = Sort::kTag;
-    bonus_ = 1;
-  }
-}
+      background_(background),
+      bonus_(proposal_.kind == Rule::Kind::kTag ? 1 : 0) {}
 
 void Evidence::Add(const FunctionPair& pair, Parser& parser) {
   ++pairs_;
-  if (sort_ == Sort::kPreset || witnesses_.size() >= kEnoughWitnesses) return;
-  const ProfileName a = ProfileName::Split(pair.old_function->name);
-  const ProfileName b = ProfileName::Split(pair.new_function->name);
-  parser.Reset(rules_);
-  bool templated = false;
-  const Levels olds = NamedLevels(a.symbol, parser, templated);
-  const Levels news = NamedLevels(b.symbol, parser, templated);
+  if (proposal_.kind == Rule::Kind::kUse || points_by_function_.size() >= kEnoughFunctions) return;
+  parser.Reset(background_.rules->equivalences());
+  TermFactory& make = parser.factory();
+  const Term* old_symbol = parser.Parse(ProfileName::Split(pair.old_function->name).symbol).term;
+  const Term* new_symbol = parser.Parse(ProfileName::Split(pair.new_function->name).symbol).term;
+  if (old_symbol == nullptr || new_symbol == nullptr) return;
+  if (!IsEdit(proposal_.kind)) return AddForName(pair, {old_symbol, new_symbol}, make);
+  const Term* subject = SubjectOf(*old_symbol);
+  if (subject == nullptr) return;
+  Count(DeclaredPath(*subject, make)->key, PointsForEdit(pair, {old_symbol, new_symbol}, make));
+}
+
+Bodies::Comparison Evidence::CompareBodies(const FunctionPair& pair) const {
+  Bodies::Comparison body = background_.bodies->Compare(pair);
+  if (!body.differ) body.points = std::max(body.points, background_.call_sites->Points(pair));
+  return body;
+}
+
+void Evidence::AddForName(const FunctionPair& pair, Symbols symbols, TermFactory& make) {
+  const Levels olds = NamedLevels(symbols.old_symbol);
+  const Levels news = NamedLevels(symbols.new_symbol);
   if (olds.empty() || news.empty()) return;
+  const bool templated =
+      IsTemplate(AllLevels(symbols.old_symbol)) || IsTemplate(AllLevels(symbols.new_symbol));
 
   // vector<A>::size and vector<B>::size are alike whether or not A became B.
-  const bool own = IsWithin(olds, proposal_.subject, parser.factory());
-  if (!own && sort_ != Sort::kTag && (templated || IsReserved(olds))) return;
-  if (sort_ == Sort::kPath && BaseName(a.file) == BaseName(b.file) &&
-      BaseName(a.file).substr(0, 5) != "main.")
+  const bool own = IsWithin(BarePath(olds, make), proposal_.subject);
+  if (!own && proposal_.kind != Rule::Kind::kTag && (templated || IsReserved(olds))) return;
+  const bool of_path = proposal_.kind == Rule::Kind::kPath;
+  const std::string_view file = ProfileName::Split(pair.old_function->name).file;
+  if (of_path && BaseName(file) == BaseName(ProfileName::Split(pair.new_function->name).file) &&
+      BaseName(file).substr(0, 5) != "main.") {
     bonus_ = 1;
+  }
 
-  const Bodies::Comparison body = bodies_.Compare(pair);
+  // After a change of standard library, bodies differ for reasons that say nothing about a rename.
+  const Bodies::Comparison body = CompareBodies(pair);
+  const bool contradicts = body.differ && !background_.rules->Has(Rule::Kind::kUse);
   const bool same_name = olds.back().bare()->key == news.back().bare()->key &&
                          !IsCommonplace(olds.back().bare()->text());
-  const int points =
-      body.differ && !bodies_may_differ_ ? kChangedBodyPoints : body.points + (same_name ? 1 : 0);
+  Fingerprint function = BarePath(olds, make)->key;
+  if (!templated && body.points > 0) function.low += body.hash;
+  if (of_path) function = function + make.Path(file)->key;
+  Count(function, contradicts ? kChangedBodyPoints : body.points + (same_name ? 1 : 0));
+}
+
+// Both have one qualified name. The question is whether that is chance.
+int Evidence::PointsForEdit(const FunctionPair& pair, Symbols symbols, TermFactory& make) const {
+  const Surroundings& surroundings = *background_.surroundings;
+  const Bodies::Comparison body = CompareBodies(pair);
+  const bool same_body = body.hash != 0 || body.points > 1;
+  if (proposal_.kind == Rule::Kind::kRenumber) {
+    return body.points > 0 || (same_body && surroundings.is_same_program()) ? kEnoughPoints : 0;
+  }
+  const Term* path = DeclaredPath(*SubjectOf(*symbols.old_symbol), make);
+  const Levels levels = NamedLevels(symbols.old_symbol);
+  const bool reserved = !levels.empty() && IsReserved(levels);
+  const bool own = IsWithin(path, proposal_.subject);
+  bool versions = surroundings.is_same_program() || surroundings.MentionsNewVersion(*path);
+
+  // Another program would have other specialisations too, but not on a library's own types.
+  if (own && (reserved || AreSpecialisations(*symbols.old_symbol, *symbols.new_symbol))) {
+    const auto in_new_version = [&](const Difference& difference) {
+      return difference.sort != Difference::Sort::kArguments && difference.old_part != nullptr &&
+             difference.new_part != nullptr &&
+             surroundings.MentionsNewVersion(*difference.old_part) &&
+             surroundings.MentionsNewVersion(*difference.new_part);
+    };
+    versions =
+        llvm::any_of(Differences(*symbols.old_symbol, *symbols.new_symbol, make), in_new_version) ||
+        (same_body && !reserved && surroundings.is_same_program());
+    if (!versions || (reserved && (!same_body || pair.old_function->weight == 0))) return 0;
+  } else if (!own && proposal_.kind == Rule::Kind::kTemplate && IsTemplate(levels)) {
+    return 0;
+  }
+  // The old function may be there still, and the new one only another overload.
+  if (!same_body && !body.differ && !background_.new_build_lists_all) versions = false;
+  if (body.differ && !versions) return kChangedBodyPoints;
+  const bool telling = levels.size() != 1 || !IsCommonplace(levels[0].bare()->text());
+  return body.points + (telling || versions ? 1 : 0) + (versions ? kSurroundingsPoints : 0);
+}
+
+void Evidence::Count(Fingerprint function, int points) {
   if (points == 0) return;
-  Fingerprint witness = BarePath(olds, parser.factory())->key;
-  if (!templated && body.points > 0) witness.low += body.hash;
-  if (sort_ == Sort::kPath) witness = witness + parser.factory().Path(a.file)->key;
-  int& best = witnesses_.try_emplace(witness, points).first->second;
+  int& best = points_by_function_.try_emplace(function, points).first->second;
   best = std::max(best, points);
 }
 
 int Evidence::Points() const {
   int points = bonus_;
-  for (const auto& witness : witnesses_) points += witness.second;
+  for (const auto& function : points_by_function_) points += function.second;
   return points;
 }
 
 std::optional<std::string> Evidence::Doubt() const {
-  if (sort_ == Sort::kPreset) {
+  if (proposal_.kind == Rule::Kind::kUse) {
     if (pairs_ > 0) return std::nullopt;
     return "it matches nothing";
   }
   const int points = Points();
   if (points < kEnoughPoints) {
-    const size_t changed =
-        llvm::count_if(witnesses_, [](const auto& witness) { return witness.second < 0; });
+    const size_t changed = llvm::count_if(points_by_function_,
+                                          [](const auto& function) { return function.second < 0; });
     if (changed > 0)
-      return "the control flow differs in " + OutOf(changed, witnesses_.size()) + " functions";
+      return "the control flow differs in " + OutOf(changed, points_by_function_.size()) +
+             " functions";
     return "too few names and bodies agree to rule out chance";
   }
-  if (points < kOverwhelmingPoints && 2 * pairs_ < proposal_.vanished) {
+  if (proposal_.kind == Rule::Kind::kType && points_by_function_.size() < kFunctionsForType) {
+    return "too few functions for a rule about the whole program";
+  }
+  if (proposal_.kind == Rule::Kind::kEncoding && !background_.surroundings->is_same_program()) {
+    return "both the name and the signature differ, as does too much else";
+  }
+  if (points < kOverwhelmingPoints && !IsEdit(proposal_.kind) && 2 * pairs_ < proposal_.vanished) {
     return "it recovers only " + OutOf(pairs_, proposal_.vanished) + " names that it should";
   }
   return std::nullopt;

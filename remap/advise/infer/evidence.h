@@ -8,16 +8,19 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "remap/advise/infer/build.h"
+#include "remap/advise/infer/call_sites.h"
 #include "remap/advise/infer/proposer.h"
-#include "remap/advise/infer/side.h"
+#include "remap/advise/infer/surroundings.h"
 #include "remap/names/itanium/parser.h"
+#include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
 
 // How much it means that two functions have the same control-flow hash.
 class Bodies {
  public:
-  Bodies(const Side& old_side, const Side& new_side);
+  Bodies(const Build& old_build, const Build& new_build);
 
   struct Comparison {
     bool differ = false;  // Both have hashes, and none in common.
@@ -27,16 +30,22 @@ class Bodies {
   Comparison Compare(const FunctionPair& pair) const;
 
  private:
-  absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> bearers_;  // Old and new.
+  absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> functions_with_;  // Old and new.
 };
 
 // The case for one proposal, from the pairs that it brought together. docs/infer.md has the scale.
 class Evidence {
  public:
-  // `rules` are those that the proposal was made under. After a change of standard library, bodies
-  // differ for reasons that say nothing about a rename.
-  Evidence(Proposal proposal, const Equivalences& rules, const Bodies& bodies,
-           bool bodies_may_differ);
+  // What a proposal is judged against.
+  struct Background {
+    const RuleSet* rules;  // Those that it was made under.
+    const Bodies* bodies;
+    const CallSites* call_sites;
+    const Surroundings* surroundings;
+    bool new_build_lists_all;
+  };
+
+  Evidence(Proposal proposal, Background background);
 
   void Add(const FunctionPair& pair, Parser& parser);
 
@@ -44,23 +53,27 @@ class Evidence {
   std::optional<std::string> Doubt() const;
 
   // Whether anything at all speaks for it.
-  bool HasWitness() const { return !witnesses_.empty(); }
+  bool HasSupport() const { return !points_by_function_.empty(); }
 
  private:
-  enum class Sort : uint8_t { kPreset, kTag, kPath, kOther };
+  struct Symbols {
+    const Term* old_symbol;
+    const Term* new_symbol;
+  };
 
+  Bodies::Comparison CompareBodies(const FunctionPair& pair) const;
+  void AddForName(const FunctionPair& pair, Symbols symbols, TermFactory& make);
+  int PointsForEdit(const FunctionPair& pair, Symbols symbols, TermFactory& make) const;
+  void Count(Fingerprint function, int points);
   int Points() const;
 
   Proposal proposal_;
-  const Equivalences& rules_;
-  const Bodies& bodies_;
-  bool bodies_may_differ_;
-  Sort sort_ = Sort::kOther;
+  Background background_;
   size_t pairs_ = 0;
   int bonus_ = 0;
 
   // The points of each function that says something, with its overloads and specialisations as one.
-  absl::flat_hash_map<Fingerprint, int> witnesses_;
+  absl::flat_hash_map<Fingerprint, int> points_by_function_;
 };
 
 }  // namespace cxxremap

@@ -1,20 +1,19 @@
 #include "remap/advise/infer/infer.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
-#include "remap/advise/explain/rule_tracer.h"
+#include "remap/advise/infer/edit_proposals.h"
 #include "remap/advise/infer/evidence.h"
 #include "remap/advise/infer/likely_presets.h"
 #include "remap/advise/infer/pairing.h"
 #include "remap/advise/infer/proposer.h"
+#include "remap/advise/infer/trial.h"
 #include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
@@ -31,54 +30,50 @@ constexpr size_t kSampleSize = 8192;
 
 constexpr size_t kMaxProposals = 50'000;
 
-std::vector<std::string_view> NamesOf(const Functions& functions) {
-  std::vector<std::string_view> names;
-  names.reserve(functions.size());
-  for (const Function* function : functions) names.push_back(function->name);
-  return names;
-}
-
-Functions AllOf(const Side& side) {
-  Functions functions;
-  functions.reserve(side.functions().size());
-  for (const Function& function : side.functions()) functions.push_back(&function);
-  return functions;
-}
-
-void Credit(InferredRule& rule, const FunctionPair& pair) {
+void Credit(InferredRule& rule, const FunctionPair& pair, bool body_differs) {
   ++rule.functions;
-  rule.weight += static_cast<double>(pair.old_function->weight);
+  if (body_differs) {
+    ++rule.changed_bodies;
+  } else {
+    rule.weight += pair.old_function->weight;
+  }
   // The best example shows this rule alone, and is short and hot.
   const auto rank = [](const FunctionPair& example) {
     constexpr size_t kReadableBytes = 80;
     const Function& f = *example.old_function;
-    return std::tuple(example.rules_needed, std::max(f.name.size(), kReadableBytes), ~f.weight,
+    return std::tuple(example.rules_needed, std::max(f.name.size(), kReadableBytes), -f.weight,
                       f.name.size(), f.name);
   };
   if (rule.functions == 1 || rank(pair) < rank(rule.example)) rule.example = pair;
 }
 
+std::string AsLines(const PairsByRule& rules) {
+  std::string text;
+  for (const auto& entry : rules) text += entry.first + "\n";
+  return text;
+}
+
 class Inferrer {
  public:
-  Inferrer(const Side& old_side, const Side& new_side, const Rules& known)
-      : known_(known),
+  Inferrer(const Build& old_build, const Build& new_build, const Rules& known)
+      : old_build_(old_build),
+        new_build_(new_build),
+        known_(known),
         rules_(known),
-        bodies_(old_side, new_side),
-        vanished_(AllOf(old_side)),
-        appeared_(AllOf(new_side)) {
-    result_.old_functions = vanished_.size();
-    for (const Function* function : vanished_)
-      result_.total_weight += static_cast<double>(function->weight);
-    Settle(Match(known));
+        bodies_(old_build, new_build) {
+    MatchAll();
     result_.unmatched_before = vanished_.size();
   }
 
-  Inference Run() {
+  Inference Run(const Measure& measure) {
     Try(LikelyPresets(vanished_, appeared_));
     for (int round = 0; round < kMaxRounds && !vanished_.empty() && !appeared_.empty(); ++round) {
-      if (!Round()) break;
+      if (!FindRenames() && !FindTemplatesAndModules()) break;
     }
-    return Finish();
+    FindNumbers();
+    FindSignatures();
+    if (!vanished_.empty() && !appeared_.empty()) Try(ProposerOf(Likely(), {}).Specific());
+    return Finish(measure);
   }
 
  private:
@@ -86,23 +81,19 @@ class Inferrer {
   struct Trial {
     Rules rules;
     std::vector<FunctionPair> pairs;
-    std::map<std::string, std::vector<FunctionPair>, std::less<>> pairs_by_rule;
+    PairsByRule pairs_by_rule;
   };
 
   const Equivalences& equivalences() const { return RuleSet::Of(rules_).equivalences(); }
 
-  std::vector<FunctionPair> Match(const Rules& rules) const {
-    const Mapping mapping(Index(rules, NamesOf(appeared_), Threads::kAll), NamesOf(vanished_),
-                          Threads::kAll);
-    std::vector<FunctionPair> pairs;
-    for (size_t i = 0; i < mapping.size(); ++i) {
-      if (mapping.match(i).found())
-        pairs.push_back({vanished_[i], appeared_[mapping.match(i).position]});
-    }
-    return pairs;
+  void MatchAll() {
+    matched_.clear();
+    vanished_ = AllOf(old_build_);
+    appeared_ = AllOf(new_build_);
+    Settle(MatchFunctions(rules_, vanished_, appeared_));
   }
 
-  // Both sides' functions are in one array each, so their addresses are in order.
+  // Both builds' functions are in one array each, so their addresses are in order.
   void Settle(const std::vector<FunctionPair>& pairs) {
     const auto remove = [&](Functions& functions, const Function* FunctionPair::* side) {
       if (pairs.empty()) return;
@@ -113,30 +104,85 @@ class Inferrer {
     };
     remove(vanished_, &FunctionPair::old_function);
     remove(appeared_, &FunctionPair::new_function);
-    for (const FunctionPair& pair : pairs) matched_.push_back(pair.old_function);
+    llvm::erase_if(vanished_, [](const Function* function) { return function->is_resolved; });
+    matched_.insert(matched_.end(), pairs.begin(), pairs.end());
+    call_sites_ = CallSites(old_build_, new_build_, matched_);
   }
 
-  // Returns whether it found any rule.
-  bool Round() {
+  std::vector<FunctionPair> Likely() const {
+    return LikelyPairs(vanished_, appeared_, equivalences(), call_sites_.pairs());
+  }
+
+  // The unmatched names that `signature` could pair. Takes stock of their surroundings.
+  std::vector<FunctionPair> Namesakes() {
+    const absl::StatusOr<Rules> any = RuleSet::Extend(rules_, "signature ::", kInferredFile);
+    if (!any.ok()) return {};
+    std::vector<FunctionPair> pairs = MatchFunctions(*any, vanished_, appeared_);
+    surroundings_ = Surroundings(matched_, vanished_, pairs, equivalences());
+    return pairs;
+  }
+
+  Proposer ProposerOf(const std::vector<FunctionPair>& pairs, std::set<Rule::Kind> kinds) const {
+    return {pairs, matched_, vanished_, equivalences(), std::move(kinds)};
+  }
+
+  // These two return whether they found any rule.
+  bool FindRenames() {
+    const std::set<Rule::Kind> kinds = {Rule::Kind::kRename, Rule::Kind::kTag, Rule::Kind::kPath,
+                                        Rule::Kind::kType};
     if (const size_t divisor = std::min(vanished_.size(), appeared_.size()) / kSampleSize;
         divisor > 1) {
       const auto pairs =
           LikelyPairs(Sample(vanished_, divisor), Sample(appeared_, divisor), equivalences());
-      if (Try(Proposer(pairs, matched_, vanished_, equivalences()).General({}))) return true;
+      if (Try(ProposerOf(pairs, kinds).General({}))) return true;
     }
-    const Proposer proposer(LikelyPairs(vanished_, appeared_, equivalences()), matched_, vanished_,
-                            equivalences());
     rejected_.clear();
     doubtful_.clear();
+    return TryEach(ProposerOf(Likely(), kinds));
+  }
+
+  bool FindTemplatesAndModules() {
+    return TryEach(ProposerOf(Namesakes(), {Rule::Kind::kTemplate, Rule::Kind::kModule}));
+  }
+
+  // These rules undo matches, so their trial is of all the names.
+  void FindNumbers() {
+    const std::vector<Proposal> proposals =
+        RenumberProposals(old_build_, new_build_, RuleSet::Of(rules_));
+    if (proposals.empty()) return;
+    Namesakes();
+    matched_.clear();
+    vanished_ = AllOf(old_build_);
+    appeared_ = AllOf(new_build_);
+    if (!Try(proposals)) MatchAll();
+  }
+
+  void FindSignatures() {
+    if (vanished_.empty() || appeared_.empty()) return;
+    std::vector<Proposal> proposals = SignatureProposals(Namesakes(), equivalences());
+    if (!Sift(proposals)) return;
+    PairsByRule grouped;
+    for (const std::string& rule : GroupedByScope(proposals)) grouped[rule];
+    if (const std::optional<Trial> trial = RunTrial(std::move(grouped))) Accept(*trial);
+  }
+
+  // From the most general of each pair's rules to the narrower ones.
+  bool TryEach(const Proposer& proposer) {
     for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
       if (Try(proposer.General(rejected_))) return true;
     }
-    return Try(proposer.Specific());
+    return false;
   }
 
-  // Accepts the proposals that the evidence bears out, and returns whether there were any. One may
-  // owe its matches to another that fails, so those that pass are tried again without it.
   bool Try(std::vector<Proposal> proposals) {
+    const std::optional<Trial> trial = Sift(proposals);
+    if (trial) Accept(*trial);
+    return trial.has_value();
+  }
+
+  // Keeps the proposals that the evidence bears out, and returns their trial if there are any. One
+  // may owe its matches to another that fails, so those that pass are tried again without it.
+  std::optional<Trial> Sift(std::vector<Proposal>& proposals) {
     if (proposals.size() > kMaxProposals) proposals.resize(kMaxProposals);
     llvm::erase_if(proposals, [&](const Proposal& proposal) {
       if (accepted_.count(proposal.rule) == 0 && RuleSet::IsValid(proposal.rule)) return false;
@@ -144,75 +190,68 @@ class Inferrer {
       return true;
     });
     for (int attempt = 0; attempt < kMaxAttempts && !proposals.empty(); ++attempt) {
-      std::optional<Trial> trial = RunTrial(proposals);
-      if (!trial) return false;
+      PairsByRule rules;
+      for (const Proposal& proposal : proposals) rules[proposal.rule];
+      std::optional<Trial> trial = RunTrial(std::move(rules));
+      if (!trial) break;
       const size_t tried = proposals.size();
       llvm::erase_if(proposals, [&](const Proposal& proposal) {
         return !Judge(proposal, trial->pairs_by_rule[proposal.rule]);
       });
-      if (proposals.size() == tried) {
-        Accept(*trial);
-        return true;
-      }
+      if (proposals.size() == tried) return trial;
     }
-    return false;
+    return std::nullopt;
   }
 
-  std::optional<Trial> RunTrial(const std::vector<Proposal>& proposals) const {
-    Trial trial;
-    for (const auto& entry : accepted_) trial.pairs_by_rule[entry.first];
-    for (const Proposal& proposal : proposals) trial.pairs_by_rule[proposal.rule];
-    std::string text;
-    for (const auto& entry : trial.pairs_by_rule) text += entry.first + "\n";
-    const absl::StatusOr<Rules> rules = RuleSet::Extend(known_, text, kInferredFile);
+  std::optional<Trial> RunTrial(PairsByRule by_rule) const {
+    for (const auto& entry : accepted_) by_rule[entry.first];
+    const absl::StatusOr<Rules> rules = RuleSet::Extend(known_, AsLines(by_rule), kInferredFile);
     if (!rules.ok()) return std::nullopt;  // Together they are past a limit.
-    trial.rules = *rules;
-    trial.pairs = Match(trial.rules);
-    if (trial.pairs_by_rule.size() == 1) {
-      trial.pairs_by_rule.begin()->second = trial.pairs;
-      return trial;
+    std::vector<FunctionPair> pairs = MatchFunctions(*rules, vanished_, appeared_);
+    if (by_rule.size() == 1 && !matched_.empty()) {
+      by_rule.begin()->second = pairs;
+    } else {
+      Attribute(*rules, pairs, by_rule);
     }
-    RuleTracer tracer(trial.rules);
-    for (FunctionPair& pair : trial.pairs) {
-      const std::vector<const Rule*> needed =
-          tracer.RulesBetween(pair.old_function->name, pair.new_function->name);
-      pair.rules_needed = needed.size();
-      for (const Rule* rule : needed) {
-        const auto entry =
-            trial.pairs_by_rule.find((rule->used_by != nullptr ? rule->used_by : rule)->text);
-        if (entry == trial.pairs_by_rule.end()) continue;
-        std::vector<FunctionPair>& pairs = entry->second;
-        if (pairs.empty() || pairs.back().old_function != pair.old_function) pairs.push_back(pair);
-      }
-    }
-    return trial;
+    return Trial{*rules, std::move(pairs), std::move(by_rule)};
   }
 
   bool Judge(const Proposal& proposal, const std::vector<FunctionPair>& pairs) {
-    Evidence evidence(proposal, equivalences(), bodies_, RuleSet::Of(rules_).Has(Rule::Kind::kUse));
+    Evidence evidence(proposal, {&RuleSet::Of(rules_), &bodies_, &call_sites_, &surroundings_,
+                                 new_build_.lists_all()});
     for (const FunctionPair& pair : pairs) evidence.Add(pair, parser_);
     const std::optional<std::string> doubt = evidence.Doubt();
     if (!doubt) return true;
     rejected_.insert(proposal.rule);
-    if (evidence.HasWitness()) {
-      InferredRule& doubtful = doubtful_.emplace_back(InferredRule{proposal.rule, *doubt});
-      for (const FunctionPair& pair : pairs) Credit(doubtful, pair);
-    }
+    if (evidence.HasSupport()) doubtful_.push_back(Summary(proposal.rule, *doubt, pairs));
     return false;
   }
 
   void Accept(const Trial& trial) {
-    for (const auto& [rule, pairs] : trial.pairs_by_rule) {
-      InferredRule& accepted = accepted_[rule];
-      accepted.rule = rule;
-      for (const FunctionPair& pair : pairs) Credit(accepted, pair);
-    }
+    if (matched_.empty()) accepted_.clear();  // The trial was of all the names.
+    for (const auto& [rule, pairs] : trial.pairs_by_rule)
+      llvm::append_range(accepted_[rule], pairs);
     rules_ = trial.rules;
     Settle(trial.pairs);
   }
 
-  Inference Finish() {
-    for (auto& entry : accepted_) result_.accepted.push_back(std::move(entry.second));
+  InferredRule Summary(const std::string& text, const std::string& doubt,
+                       const std::vector<FunctionPair>& pairs) const {
+    InferredRule rule = {text, doubt};
+    for (const FunctionPair& pair : pairs) Credit(rule, pair, bodies_.Compare(pair).differ);
+    return rule;
+  }
+
+  Inference Finish(const Measure& measure) {
+    const bool measured = measure != nullptr && !accepted_.empty();
+    UsableWeights usable = measured ? measure(rules_) : UsableWeights();
+    for (const auto& [text, pairs] : accepted_) {
+      if (pairs.empty()) continue;
+      InferredRule& rule = result_.accepted.emplace_back(Summary(text, "", pairs));
+      if (!measured) continue;
+      rule.weight = 0;
+      for (const FunctionPair& pair : pairs) rule.weight += usable[pair.old_function];
+    }
     // The first doubt about a function is the most general one.
     absl::flat_hash_set<const Function*> open(vanished_.begin(), vanished_.end());
     for (InferredRule& doubtful : doubtful_) {
@@ -225,17 +264,25 @@ class Inferrer {
       });
     }
     result_.rules = rules_;
+    result_.old_functions = old_build_.functions().size();
     result_.unmatched_after = vanished_.size();
+    for (const Function& function : old_build_.functions()) {
+      result_.total_weight += function.weight;
+    }
     return std::move(result_);
   }
 
+  const Build& old_build_;
+  const Build& new_build_;
   const Rules known_;
   Rules rules_;
   const Bodies bodies_;
-  Functions matched_;
+  CallSites call_sites_;
+  Surroundings surroundings_;
+  std::vector<FunctionPair> matched_;
   Functions vanished_;
   Functions appeared_;
-  std::map<std::string, InferredRule> accepted_;
+  PairsByRule accepted_;
   std::set<std::string> rejected_;
   std::vector<InferredRule> doubtful_;
   Parser parser_;
@@ -244,8 +291,9 @@ class Inferrer {
 
 }  // namespace
 
-Inference Infer(const Side& old_side, const Side& new_side, const Rules& known) {
-  return Inferrer(old_side, new_side, known).Run();
+Inference Infer(const Build& old_build, const Build& new_build, const Rules& known,
+                const Measure& measure) {
+  return Inferrer(old_build, new_build, known).Run(measure);
 }
 
 }  // namespace cxxremap

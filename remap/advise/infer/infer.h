@@ -5,11 +5,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "cxxremap/rules.h"
-#include "remap/advise/infer/side.h"
+#include "remap/advise/infer/build.h"
 
 namespace cxxremap {
 
@@ -19,7 +21,8 @@ struct InferredRule {
 
   // The names that have a match only with this rule, perhaps together with others.
   size_t functions = 0;
-  double weight = 0;
+  double weight = 0;  // Of those that `check` finds usable.
+  size_t changed_bodies = 0;
   FunctionPair example = {nullptr, nullptr};  // The heaviest of those with a short name.
 };
 
@@ -39,8 +42,14 @@ struct Inference {
 // What messages call the file that accepted rules are in.
 inline constexpr std::string_view kInferredFile = "<inferred>";
 
-// Both sides must outlive the result.
-Inference Infer(const Side& old_side, const Side& new_side, const Rules& known);
+// The weight of each old function that the compiler will use, under some rules.
+using UsableWeights = absl::flat_hash_map<const Function*, double>;
+using Measure = std::function<UsableWeights(const Rules&)>;
+
+// Both builds must outlive the result. Without `measure`, all the weight of a pair counts unless
+// its hashes differ.
+Inference Infer(const Build& old_build, const Build& new_build, const Rules& known,
+                const Measure& measure = nullptr);
 
 // The result as a rule file, with the evidence in comments.
 std::string AsRuleFile(const Inference& inference);

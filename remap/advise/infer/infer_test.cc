@@ -17,8 +17,8 @@ struct Symbol {
   uint32_t counters = 0;
 };
 
-Side SideOf(const std::vector<Symbol>& symbols) {
-  Side side;
+Build BuildOf(const std::vector<Symbol>& symbols) {
+  Build side;
   for (const Symbol& symbol : symbols) {
     Function& function = side[symbol.name];
     function.counters = symbol.counters;
@@ -32,9 +32,9 @@ using Lines = std::set<std::string>;
 // The accepted rules, and the doubtful ones after a "?".
 Lines RulesFor(const std::vector<Symbol>& olds, const std::vector<Symbol>& news,
                std::string_view known = "") {
-  const Side old_side = SideOf(olds);
-  const Side new_side = SideOf(news);
-  const Inference inference = Infer(old_side, new_side, Rules::Parse(known, "known").value());
+  const Build old_build = BuildOf(olds);
+  const Build new_build = BuildOf(news);
+  const Inference inference = Infer(old_build, new_build, Rules::Parse(known, "known").value());
   EXPECT_TRUE(Rules::Parse(AsRuleFile(inference), "inferred").ok());
   Lines lines;
   for (const InferredRule& rule : inference.accepted) lines.insert(rule.rule);
@@ -79,20 +79,20 @@ TEST(Infer, FindsARenameThatShowsOnlyOnceAnotherIsKnown) {
 
 TEST(Infer, PrefersAnExampleThatNeedsNoOtherRule) {
   // The namespace a becomes b, and its Cup becomes Mug.
-  Side old_side = SideOf({{"_ZN1a3Cup4fillEv", 1, 9},
-                          {"_ZN1a3Cup5drainEv", 2, 9},
-                          {"_ZN1a3Cup4washEv", 3, 9},
-                          {"_ZN1a8traverseEv", 4, 9},
-                          {"_ZN1a9summariseEv", 5, 9},
-                          {"_ZN1a9reconcileEv", 6, 9}});
-  const Side new_side = SideOf({{"_ZN1b3Mug4fillEv", 1, 9},
-                                {"_ZN1b3Mug5drainEv", 2, 9},
-                                {"_ZN1b3Mug4washEv", 3, 9},
-                                {"_ZN1b8traverseEv", 4, 9},
-                                {"_ZN1b9summariseEv", 5, 9},
-                                {"_ZN1b9reconcileEv", 6, 9}});
-  old_side["_ZN1a3Cup4fillEv"].weight = 1000;
-  const Inference inference = Infer(old_side, new_side, Rules::Parse("", "known").value());
+  Build old_build = BuildOf({{"_ZN1a3Cup4fillEv", 1, 9},
+                             {"_ZN1a3Cup5drainEv", 2, 9},
+                             {"_ZN1a3Cup4washEv", 3, 9},
+                             {"_ZN1a8traverseEv", 4, 9},
+                             {"_ZN1a9summariseEv", 5, 9},
+                             {"_ZN1a9reconcileEv", 6, 9}});
+  const Build new_build = BuildOf({{"_ZN1b3Mug4fillEv", 1, 9},
+                                   {"_ZN1b3Mug5drainEv", 2, 9},
+                                   {"_ZN1b3Mug4washEv", 3, 9},
+                                   {"_ZN1b8traverseEv", 4, 9},
+                                   {"_ZN1b9summariseEv", 5, 9},
+                                   {"_ZN1b9reconcileEv", 6, 9}});
+  old_build["_ZN1a3Cup4fillEv"].weight = 1000;
+  const Inference inference = Infer(old_build, new_build, Rules::Parse("", "known").value());
   std::map<std::string, std::string_view> examples;
   for (const InferredRule& rule : inference.accepted)
     examples[rule.rule] = rule.example.old_function->name;
@@ -162,6 +162,37 @@ TEST(Infer, FindsTheFolderThatMoved) {
   EXPECT_EQ(RulesFor({stays, {"src/old/a.c;step"}, {"src/old/x/b.c;step"}},
                      {stays, {"lib/a.c;step"}, {"lib/x/b.c;step"}}),
             Lines{"path src/old/ lib/"});
+}
+
+TEST(Infer, GivesOneFunctionItsOwnRuleAndNoneForTheWholeProgram) {
+  // parse(int) becomes parse(long).
+  EXPECT_EQ(RulesFor({{"_Z5parsei", 7, 9}}, {{"_Z5parsel", 7, 9}}), Lines{"signature parse"});
+}
+
+TEST(Infer, GivesAScopeOneRuleForManySignatures) {
+  // Cup::fill() and the rest become const.
+  EXPECT_EQ(RulesFor(With(kCup, {"_ZN3Cup4stirEv", 4, 3}), {{"_ZNK3Cup4fillEv", 1, 3},
+                                                            {"_ZNK3Cup5drainEv", 2, 3},
+                                                            {"_ZNK3Cup4washEv", 3, 3},
+                                                            {"_ZNK3Cup4stirEv", 4, 3}}),
+            Lines{"signature Cup"});
+}
+
+TEST(Infer, TakesNoEvidenceFromAnotherProgramsUseOfALibrary) {
+  // Both have lib::init() and lib::flush(). One uses lib::Box<A> and lib::put(int), and the other
+  // lib::Box<B> and lib::put(char*).
+  const auto program = [](std::vector<Symbol> own) {
+    return With(With(std::move(own), {"_ZN3lib4initEv", 1, 9}), {"_ZN3lib5flushEv", 2, 9});
+  };
+  const Lines rules = RulesFor(program({{"main", 3, 9},
+                                        {"_ZN3lib3BoxI1AE6rehashEv", 5, 9},
+                                        {"_ZN3lib3BoxI1AE5probeEv", 6, 9},
+                                        {"_ZN3lib3putEi", 7, 9}}),
+                               program({{"main", 4, 9},
+                                        {"_ZN3lib3BoxI1BE6rehashEv", 5, 9},
+                                        {"_ZN3lib3BoxI1BE5probeEv", 6, 9},
+                                        {"_ZN3lib3putEPc", 8, 9}}));
+  for (const std::string& rule : rules) EXPECT_EQ(rule[0], '?') << rule;
 }
 
 }  // namespace

@@ -54,15 +54,15 @@ std::vector<Proposal> LikelyPresets(const Functions& vanished, const Functions& 
   const Marks after = MarksOn(appeared);
   std::vector<Proposal> presets;
   if (before.libcxx != after.libcxx) {
-    presets.push_back({"use libstdc++-to-libc++"});
+    presets.push_back({Rule::Kind::kUse, "use libstdc++-to-libc++"});
   } else if (before.libcxx) {
-    presets.push_back({"use libc++-versions"});
+    presets.push_back({Rule::Kind::kUse, "use libc++-versions"});
   } else if (before.cxx11_abi != after.cxx11_abi) {
-    presets.push_back({"use libstdc++-cxx11-abi"});
+    presets.push_back({Rule::Kind::kUse, "use libstdc++-cxx11-abi"});
   }
   if (before.constraints != after.constraints ||
       before.friends_in_namespaces != after.friends_in_namespaces) {
-    presets.push_back({"use clang-18-mangling"});
+    presets.push_back({Rule::Kind::kUse, "use clang-18-mangling"});
   }
   return presets;
 }

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "remap/advise/infer/build.h"
 #include "remap/advise/infer/proposer.h"
-#include "remap/advise/infer/side.h"
 
 namespace cxxremap {
 

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
+#include "llvm/ADT/STLExtras.h"
 #include "remap/advise/infer/shape.h"
 #include "remap/names/itanium/levels.h"
 #include "remap/names/itanium/parser.h"
@@ -25,7 +27,8 @@ struct Shaped {
   std::string_view file_name;
 };
 
-std::vector<Shaped> Shapes(const Functions& functions, Blur blur, const Equivalences& rules) {
+std::vector<Shaped> Shapes(const Functions& functions, LeftOut left_out,
+                           const Equivalences& rules) {
   std::vector<Shaped> shaped;
   Parser parser;
   for (const Function* function : functions) {
@@ -33,7 +36,7 @@ std::vector<Shaped> Shapes(const Functions& functions, Blur blur, const Equivale
     parser.Reset(rules);
     const Term* symbol = name.IsFileInitializer() ? nullptr : parser.Parse(name.symbol).term;
     if (symbol == nullptr) continue;
-    const size_t shape = absl::HashOf(ShapeOf(*symbol, blur, parser.factory()),
+    const size_t shape = absl::HashOf(ShapeOf(*symbol, left_out, parser.factory()),
                                       Suffixes::Parse(name.suffixes).identity);
     shaped.push_back({function, shape, BaseName(name.file)});
   }
@@ -90,16 +93,31 @@ Functions Unpaired(const std::vector<Shaped>& shaped) {
 }  // namespace
 
 std::vector<FunctionPair> LikelyPairs(const Functions& vanished, const Functions& appeared,
-                                      const Equivalences& rules) {
+                                      const Equivalences& rules,
+                                      const std::vector<FunctionPair>& by_calls) {
+  Parser parser;
+  const auto parses = [&](const Function* function) {
+    parser.Reset();
+    return parser.Parse(ProfileName::Split(function->name).symbol).term != nullptr;
+  };
   std::vector<FunctionPair> pairs;
+  absl::flat_hash_set<const Function*> paired;
+  for (const FunctionPair& pair : by_calls) {
+    if (!parses(pair.old_function) || !parses(pair.new_function)) continue;
+    pairs.push_back(pair);
+    paired.insert({pair.old_function, pair.new_function});
+  }
   Functions old_rest = vanished;
   Functions new_rest = appeared;
-  for (const Blur blur : kBlurs) {
+  for (Functions* rest : {&old_rest, &new_rest}) {
+    llvm::erase_if(*rest, [&](const Function* function) { return paired.contains(function); });
+  }
+  for (const LeftOut left_out : kLeftOutInTurn) {
     if (old_rest.empty() || new_rest.empty()) break;
-    std::vector<Shaped> olds = Shapes(old_rest, blur, rules);
-    std::vector<Shaped> news = Shapes(new_rest, blur, rules);
+    std::vector<Shaped> olds = Shapes(old_rest, left_out, rules);
+    std::vector<Shaped> news = Shapes(new_rest, left_out, rules);
     PairUnique(olds, news, Detail::kBody, pairs);
-    if (blur == Blur::kEverything) break;
+    if (left_out == LeftOut::kEverything) break;
     PairUnique(olds, news, Detail::kNone, pairs);
     PairUnique(olds, news, Detail::kFileName, pairs);
     old_rest = Unpaired(olds);

@@ -9,10 +9,11 @@ namespace cxxremap {
 namespace {
 
 constexpr size_t kMaxDoubtful = 25;
+constexpr size_t kExampleBytes = 160;
 
 // A line end in a name must not start a rule.
 std::string InComment(std::string_view name) {
-  return absl::StrReplaceAll(CxxSpelling(name), {{"\n", " "}, {"\r", " "}});
+  return absl::StrReplaceAll(CxxSpelling(name, kExampleBytes), {{"\n", " "}, {"\r", " "}});
 }
 
 std::string Names(size_t count) {
@@ -23,6 +24,9 @@ std::string Comment(const InferredRule& rule, double total_weight) {
   std::string text = "# Recovers " + Names(rule.functions);
   if (total_weight > 0) {
     absl::StrAppendFormat(&text, " and %.2f%% of the weight", 100 * rule.weight / total_weight);
+  }
+  if (rule.changed_bodies > 0) {
+    absl::StrAppendFormat(&text, " (%d with a changed body)", rule.changed_bodies);
   }
   return absl::StrFormat("%s, such as\n#   %s\n#   %s\n", text,
                          InComment(rule.example.old_function->name),

@@ -9,8 +9,8 @@ namespace {
 
 class Shaper {
  public:
-  Shaper(const Term& symbol, Blur blur, TermFactory& make)
-      : subject_(SubjectOf(symbol)), blur_(blur), make_(make) {
+  Shaper(const Term& symbol, LeftOut left_out, TermFactory& make)
+      : subject_(SubjectOf(symbol)), left_out_(left_out), make_(make) {
     if (subject_ != nullptr && subject_->kind == Kind::kMethod) subject_ = subject_->left;
   }
 
@@ -18,7 +18,7 @@ class Shaper {
     if (term == nullptr) return kNoFingerprint;
     term = Unwrapped(term);
     if (term->IsLeaf() || depth > kMaxWalkDepth) return term->key;
-    if (term->kind == Kind::kFunction && blur_ == Blur::kSignature)
+    if (term->kind == Kind::kFunction && left_out_ == LeftOut::kSignature)
       return Of(term->left, depth + 1);
     if (term->MayBeShared()) {
       if (const auto known = shapes_.find(term); known != shapes_.end()) return known->second;
@@ -46,15 +46,16 @@ class Shaper {
   }
 
   Fingerprint OfPath(llvm::ArrayRef<Level> levels, bool is_subject, int depth) {
-    if (blur_ == Blur::kOwnName && is_subject && levels.back().bare()->kind == Kind::kIdentifier) {
+    if (left_out_ == LeftOut::kOwnName && is_subject &&
+        levels.back().bare()->kind == Kind::kIdentifier) {
       return BarePath(levels.drop_back(), make_)->key;
     }
     size_t kept = 1;
-    if (blur_ == Blur::kNamespaces && is_subject) {
+    if (left_out_ == LeftOut::kNamespaces && is_subject) {
       kept = 2;
-    } else if (blur_ == Blur::kClasses && !is_subject) {
+    } else if (left_out_ == LeftOut::kClasses && !is_subject) {
       kept = 0;
-    } else if (blur_ == Blur::kNothingMore || blur_ >= Blur::kSignature) {
+    } else if (left_out_ == LeftOut::kNothingMore || left_out_ >= LeftOut::kSignature) {
       return BarePath(levels, make_)->key;
     }
     Fingerprint shape = kNoFingerprint;
@@ -64,15 +65,16 @@ class Shaper {
   }
 
   const Term* subject_;
-  const Blur blur_;
+  const LeftOut left_out_;
   TermFactory& make_;
   llvm::SmallDenseMap<const Term*, Fingerprint, 32> shapes_;
 };
 
 }  // namespace
 
-Fingerprint ShapeOf(const Term& symbol, Blur blur, TermFactory& make) {
-  return blur == Blur::kEverything ? kNoFingerprint : Shaper(symbol, blur, make).Of(&symbol, 0);
+Fingerprint ShapeOf(const Term& symbol, LeftOut left_out, TermFactory& make) {
+  return left_out == LeftOut::kEverything ? kNoFingerprint
+                                          : Shaper(symbol, left_out, make).Of(&symbol, 0);
 }
 
 }  // namespace cxxremap

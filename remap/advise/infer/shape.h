@@ -9,7 +9,7 @@ namespace cxxremap {
 
 // What a shape leaves out of a symbol, so that some kind of rename cannot change it. All leave out
 // tags and constraints.
-enum class Blur : uint8_t {
+enum class LeftOut : uint8_t {
   kNothingMore,
   kNamespaces,  // All of a name but its last part; the function keeps its class too.
   kScopes,      // And the function's class.
@@ -20,12 +20,12 @@ enum class Blur : uint8_t {
 };
 
 // The sharpest first.
-inline constexpr Blur kBlurs[] = {Blur::kNothingMore, Blur::kNamespaces, Blur::kScopes,
-                                  Blur::kClasses,     Blur::kSignature,  Blur::kOwnName,
-                                  Blur::kEverything};
+inline constexpr LeftOut kLeftOutInTurn[] = {
+    LeftOut::kNothingMore, LeftOut::kNamespaces, LeftOut::kScopes,    LeftOut::kClasses,
+    LeftOut::kSignature,   LeftOut::kOwnName,    LeftOut::kEverything};
 
 // `make` must be under the rules that the symbol was parsed under.
-Fingerprint ShapeOf(const Term& symbol, Blur blur, TermFactory& make);
+Fingerprint ShapeOf(const Term& symbol, LeftOut left_out, TermFactory& make);
 
 }  // namespace cxxremap
 

@@ -30,6 +30,7 @@ cc_library(
     name = "index",
     srcs = [
         "class_member.cc",
+        "edited_names.cc",
         "equivalence_class.cc",
         "index.cc",
         "key.cc",
@@ -45,6 +46,7 @@ cc_library(
     ],
     hdrs = [
         "class_member.h",
+        "edited_names.h",
         "equivalence_class.h",
         "lookup_name.h",
         "rename_operands.h",
@@ -59,6 +61,7 @@ cc_library(
         "//:public_headers",
         "//remap/names:name_map",
         "//remap/names:profile_name",
+        "//remap/names/edits",
         "//remap/names/itanium:parser",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",

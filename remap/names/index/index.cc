@@ -31,20 +31,26 @@ uint64_t NameHash(std::string_view name) { return llvm::MD5Hash(name); }
 Index::Index(Rules rules, std::vector<std::string_view> new_names, Threads threads)
     : table_(std::make_shared<Table>(std::move(rules), new_names, threads)) {}
 
+Verdict Index::Table::MatchByKey(std::string_view old_name) const {
+  if (reused_names_ != nullptr) return reused_names_->Match({old_name}, Threads::kOne)[0];
+  const Probe probe = Find(old_name);
+  return probe.tied ? Decide({old_name}, probe.first_member)[0] : probe.verdict;
+}
+
 Match Index::Find(std::string_view old_name) const {
-  if (const ReusedNames* reused = table_->reused_names()) {
-    return table_->MatchOf(reused->Match({old_name}, Threads::kOne)[0]);
-  }
-  const Table::Probe probe = table_->Find(old_name);
-  return table_->MatchOf(probe.tied ? table_->Decide({old_name}, probe.first_member)[0]
-                                    : probe.verdict);
+  return table_->MatchOf(table_->edited_names() == nullptr
+                             ? table_->MatchByKey(old_name)
+                             : table_->MatchAll({old_name}, Threads::kOne)[0]);
 }
 
 std::vector<std::string_view> Index::Candidates(std::string_view old_name) const {
+  const EditedNames* edited = table_->edited_names();
+  std::vector<uint32_t> positions;
+  if (edited != nullptr) positions = edited->Overloads(old_name);
+  if (positions.empty()) positions = table_->ClassOf(old_name, SIZE_MAX);
   std::vector<std::string_view> names;
-  for (const uint32_t position : table_->ClassOf(old_name, SIZE_MAX)) {
-    names.push_back(table_->name(position));
-  }
+  names.reserve(positions.size());
+  for (const uint32_t position : positions) names.push_back(table_->name(position));
   return names;
 }
 

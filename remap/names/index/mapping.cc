@@ -15,9 +15,6 @@ struct Mapping::State {
     uint32_t position;
   };
 
-  void MatchAll(Threads threads);
-  void Decide(uint32_t first_member, const std::vector<uint32_t>& positions);
-
   std::shared_ptr<const Index::Table> table;
   std::vector<std::string_view> names;
   std::vector<Verdict> verdicts;
@@ -39,26 +36,32 @@ struct Mapping::State {
   }
 };
 
-void Mapping::State::MatchAll(Threads threads) {
-  if (const ReusedNames* reused = table->reused_names()) {
-    verdicts = reused->Match(names, threads);
-    return;
-  }
-  std::vector<Index::Table::Probe> probes(names.size());
+std::vector<Verdict> Index::Table::MatchAll(const std::vector<std::string_view>& old_names,
+                                            Threads threads, const BodyHashes& hashes) const {
+  const auto by_key = [&](const auto& names) { return MatchAllByKey(names, threads); };
+  return edited_names_ != nullptr ? edited_names_->Match(old_names, hashes, by_key)
+                                  : by_key(old_names);
+}
+
+std::vector<Verdict> Index::Table::MatchAllByKey(const std::vector<std::string_view>& names,
+                                                 Threads threads) const {
+  if (reused_names_ != nullptr) return reused_names_->Match(names, threads);
+  std::vector<Probe> probes(names.size());
   ForEachRange(names.size(), threads == Threads::kAll, [&](size_t begin, size_t end) {
-    table->FindAll(names.data() + begin, end - begin, probes.data() + begin);
+    FindAll(names.data() + begin, end - begin, probes.data() + begin);
   });
 
   constexpr uint32_t kNobody = ~uint32_t{0};
   constexpr uint32_t kDisputed = kNobody - 1;
-  std::vector<uint32_t> claimant(table->size(), kNobody);  // By first member.
+  std::vector<uint32_t> claimant(size(), kNobody);  // By first member.
   absl::flat_hash_map<uint32_t, std::vector<uint32_t>> disputes;
 
+  std::vector<Verdict> verdicts;
   verdicts.reserve(names.size());
   for (uint32_t position = 0; position < names.size(); ++position) {
-    const Index::Table::Probe& probe = probes[position];
+    const Probe& probe = probes[position];
     verdicts.push_back(probe.verdict);
-    if (probe.first_member == Index::Table::kNoClass) continue;
+    if (probe.first_member == kNoClass) continue;
     uint32_t& earlier = claimant[probe.first_member];
     if (earlier == kNobody && !probe.tied) {
       earlier = position;
@@ -69,25 +72,24 @@ void Mapping::State::MatchAll(Threads threads) {
     positions.push_back(position);
     earlier = kDisputed;
   }
-  for (const auto& [first_member, positions] : disputes) Decide(first_member, positions);
-}
-
-void Mapping::State::Decide(uint32_t first_member, const std::vector<uint32_t>& positions) {
-  std::vector<std::string_view> distinct;
-  absl::flat_hash_map<std::string_view, size_t> indexes;
-  for (const uint32_t position : positions) {
-    if (indexes.try_emplace(names[position], distinct.size()).second)
-      distinct.push_back(names[position]);
+  for (const auto& [first_member, positions] : disputes) {
+    std::vector<std::string_view> distinct;
+    absl::flat_hash_map<std::string_view, size_t> indexes;
+    for (const uint32_t position : positions) {
+      if (indexes.try_emplace(names[position], distinct.size()).second)
+        distinct.push_back(names[position]);
+    }
+    const std::vector<Verdict> decided = Decide(distinct, first_member);
+    for (const uint32_t at : positions) verdicts[at] = decided[indexes[names[at]]];
   }
-  const std::vector<Verdict> decided = table->Decide(distinct, first_member);
-  for (const uint32_t position : positions) verdicts[position] = decided[indexes[names[position]]];
+  return verdicts;
 }
 
 Mapping::Mapping(const Index& index, std::vector<std::string_view> old_names, Threads threads) {
   auto state = std::make_shared<State>();
   state->table = index.table_;
   state->names = std::move(old_names);
-  state->MatchAll(threads);
+  state->verdicts = state->table->MatchAll(state->names, threads);
   state_ = std::move(state);
 }
 

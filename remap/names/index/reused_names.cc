@@ -38,7 +38,11 @@ ReusedNames::ReusedNames(const RuleSet& rules, RuleGroup reused,
     : rules_(rules),
       operands_(rules),
       reused_(std::move(reused)),
-      index_(rules.Subset([this](const Rule& rule) { return !reused_.contains(&rule); }),
+      index_(rules.Subset([this](const Rule& rule) {
+        const bool is_outer_step =
+            rule.kind == Rule::Kind::kSignature || rule.kind == Rule::Kind::kRenumber;
+        return !reused_.contains(&rule) && !is_outer_step;
+      }),
              std::move(new_names), threads),
       before_the_change_(PendingAfter({})) {}
 

@@ -49,6 +49,8 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
   });
   Insert(name_hashes);
   FindReusedNames(names, threads);
+  if (EditedNames::IsNeeded(this->rules()))
+    edited_names_ = std::make_unique<EditedNames>(this->rules(), names);
 }
 
 void Index::Table::FindReusedNames(const std::vector<std::string_view>& names, Threads threads) {

@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
+#include "remap/names/index/edited_names.h"
 #include "remap/names/index/equivalence_class.h"
 #include "remap/names/index/position_set.h"
 #include "remap/names/index/reused_names.h"
@@ -38,6 +39,13 @@ class Index::Table {
 
   // The first position of this very spelling, whatever the rules say.
   std::optional<uint32_t> PositionOf(std::string_view name) const;
+
+  // What becomes of all the names of an old build.
+  std::vector<Verdict> MatchAll(const std::vector<std::string_view>& old_names, Threads threads,
+                                const BodyHashes& hashes = {}) const;
+
+  // The same for one name, by its key alone.
+  Verdict MatchByKey(std::string_view old_name) const;
 
   Probe Find(std::string_view old_name) const;
 
@@ -68,6 +76,9 @@ class Index::Table {
   // Null unless the names have both sides of a `rename`. Then it does the matching.
   const ReusedNames* reused_names() const { return reused_names_.get(); }
 
+  // Null unless there are rules that keys do not settle.
+  const EditedNames* edited_names() const { return edited_names_.get(); }
+
   // Made on first use: most lookups never need them, and with many rules they are not cheap.
   const UniqNumbers& uniqs() const;
 
@@ -84,6 +95,8 @@ class Index::Table {
     bool shares_key : 1;
   };
 
+  std::vector<Verdict> MatchAllByKey(const std::vector<std::string_view>& names,
+                                     Threads threads) const;
   void Insert(const std::vector<uint64_t>& name_hashes);
   void FindReusedNames(const std::vector<std::string_view>& names, Threads threads);
   uint32_t FindName(std::string_view name, uint64_t hash) const;
@@ -101,6 +114,7 @@ class Index::Table {
   PositionSet by_key_;                                           // The first member of each class.
   absl::flat_hash_map<uint32_t, EquivalenceClass> shared_keys_;  // By first member.
   std::unique_ptr<const ReusedNames> reused_names_;
+  std::unique_ptr<const EditedNames> edited_names_;
   mutable std::once_flag uniqs_made_;
   mutable std::optional<UniqNumbers> uniqs_;
 };

@@ -16,6 +16,7 @@ struct Verdict {
   uint32_t position = 0;
   Outcome outcome = Outcome::kMissing;
   bool name_reused = false;
+  bool as_leftover = false;  // It holds only because no other old name took the new one.
 };
 
 // Decides what the hash table cannot: files, suffixes, several candidates, and several old names

@@ -8,6 +8,7 @@ cc_library(
     name = "terms",
     srcs = [
         "equivalences.cc",
+        "omissions.cc",
         "tag_classes.cc",
         "tag_pattern.cc",
         "term_factory.cc",
@@ -20,6 +21,8 @@ cc_library(
         "inlining.h",
         "levels.h",
         "limits.h",
+        "map_term.h",
+        "omissions.h",
         "tag_classes.h",
         "tag_pattern.h",
         "term.h",
@@ -27,6 +30,7 @@ cc_library(
     ],
     deps = [
         "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
         "@llvm-project//llvm:Support",
     ],
 )
@@ -64,13 +68,17 @@ cc_library(
 cc_library(
     name = "spelling",
     srcs = [
+        "numbered.cc",
         "printer.cc",
         "printer.h",
         "shorten.cc",
         "shorten.h",
         "spelling.cc",
     ],
-    hdrs = ["spelling.h"],
+    hdrs = [
+        "numbered.h",
+        "spelling.h",
+    ],
     deps = [
         ":mangler",
         ":parser",

@@ -12,6 +12,8 @@
 
 namespace cxxremap {
 
+class Omissions;
+
 // The terms that most names have, made once for each set of rules.
 struct StockTerms {
   using ByLetter = std::array<const Term*, 26>;
@@ -75,6 +77,10 @@ class Equivalences {
     return Mix(kind, KeyOf(left), KeyOf(right));
   }
 
+  // Null unless there are `template` or `module` rules. They must outlive this.
+  const Omissions* omissions() const { return omissions_; }
+  void set_omissions(const Omissions* omissions) { omissions_ = omissions; }
+
   bool ignores_constraints() const { return ignore_constraints_; }
   const TagClasses& tags() const { return *tags_; }
   const StockTerms& stock() const { return stock_; }
@@ -96,6 +102,7 @@ class Equivalences {
   uint64_t filter_mask_;
   Table table_;
   const TagClasses* tags_;
+  const Omissions* omissions_ = nullptr;
   bool ignore_constraints_;
   StockTerms stock_ = {};
   Arena stock_arena_;

@@ -44,6 +44,34 @@ inline const Term* BarePath(llvm::ArrayRef<Level> levels, TermFactory& make) {
   return path;
 }
 
+// The BarePath() of a name, or null if it is local or dependent.
+inline const Term* GlobalPath(const Term& name, TermFactory& make) {
+  Levels levels;
+  return Dissect(&name, levels)->kind == Kind::kRoot ? BarePath(levels, make) : nullptr;
+}
+
+inline bool IsConstructorOrDestructor(const Term& bare) {
+  return bare.kind == Kind::kOperator && (bare.text()[0] == 'C' || bare.text()[0] == 'D');
+}
+
+// The path that `signature` knows a function by: that of the outermost function around it, if it is
+// local, and `Cup::Cup` for a constructor.
+inline const Term* DeclaredPath(const Term& name, TermFactory& make) {
+  Levels levels;
+  const Term* root = Dissect(&name, levels);
+  while (root->kind == Kind::kLocal) {
+    const Term* function = Unwrapped(root->left->left);
+    if (function->kind != Kind::kFunction && function->kind != Kind::kEntity) break;
+    levels.clear();
+    root = Dissect(function->left, levels);
+  }
+  if (root->kind != Kind::kRoot) return make.stock().root;
+  if (levels.size() > 1 && IsConstructorOrDestructor(*levels.back().bare())) {
+    levels.back() = levels[levels.size() - 2];
+  }
+  return BarePath(levels, make);
+}
+
 // The scope around the outermost template in a name, or the name if it has none.
 inline const Term* OutsideTemplates(const Term* name) {
   Levels levels;
@@ -52,6 +80,39 @@ inline const Term* OutsideTemplates(const Term* name) {
     if (level.templated != nullptr) return level.scoped->left;
   }
   return name;
+}
+
+using Items = llvm::SmallVector<const Term*, 8>;
+
+// The template arguments or parameters in a list. A pack, a literal or an expression is one, and
+// unlike a list it ends in text.
+inline Items ItemsOf(const Term* list) {
+  Items items;
+  if (list->kind == Kind::kConstrained) list = list->left;
+  for (; list->kind == Kind::kJoin && list->right->kind != Kind::kText; list = list->left) {
+    items.push_back(list->right);
+  }
+  if (list->kind != Kind::kText) items.push_back(list);
+  std::reverse(items.begin(), items.end());
+  return items;
+}
+
+// A template or a plain name with other arguments, or with none.
+inline const Term* WithArguments(const Term& name, const Items& arguments, TermFactory& make) {
+  const bool templated = name.kind == Kind::kTemplated;
+  const Term* list = nullptr;
+  for (const Term* argument : arguments) list = make.Join(list, argument);
+  if (list == nullptr) return templated ? name.left : &name;
+  if (templated && name.right->kind == Kind::kConstrained) {
+    list = make.Pair(Kind::kConstrained, list, name.right->right);
+  }
+  return make.Pair(Kind::kTemplated, templated ? name.left : &name, list);
+}
+
+// `core` with the tags, linkage and module of an unqualified name.
+inline const Term* WithWrappersOf(const Term* name, const Term* core, TermFactory& make) {
+  if (!name->IsWrapper()) return core;
+  return make.Pair(name->kind, WithWrappersOf(name->left, core, make), name->right);
 }
 
 // The ABI tags of an unqualified name.

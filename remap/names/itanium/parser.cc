@@ -7,6 +7,7 @@
 #include "remap/names/itanium/demangler_expressions.h"
 #include "remap/names/itanium/demangler_names.h"
 #include "remap/names/itanium/demangler_types.h"
+#include "remap/names/itanium/omissions.h"
 
 namespace cxxremap {
 namespace {
@@ -61,7 +62,13 @@ Parser::Parser(const Equivalences& rules)
 
 Parser::~Parser() = default;
 
-Parsed Parser::Parse(std::string_view text, Grammar grammar) {
+Parsed Parser::WithOmissions(Parsed parsed) {
+  if (parsed.term == nullptr) return parsed;
+  parsed.term = factory_->rules().omissions()->Apply(*parsed.term, *factory_);
+  return parsed;
+}
+
+Parsed Parser::ParseWhole(std::string_view text, Grammar grammar) {
   if (text.size() > kMaxSymbolBytes) return kTooComplex;
   text = factory_->Keep(text);
   int forks = 0;

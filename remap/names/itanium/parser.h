@@ -45,9 +45,15 @@ class Parser {
   void Reset(const Equivalences& rules = Equivalences::None()) { factory_->Reset(rules); }
 
   // Reads the text as clang would have meant it or, if that is not possible, as GCC would.
-  Parsed Parse(std::string_view text, Grammar grammar = Grammar::kSymbol);
+  Parsed Parse(std::string_view text, Grammar grammar = Grammar::kSymbol) {
+    const Parsed parsed = ParseWhole(text, grammar);
+    return factory_->rules().omissions() == nullptr ? parsed : WithOmissions(parsed);
+  }
 
-  // Only the latter.
+  // The same, with what the `template` and `module` rules would leave out.
+  Parsed ParseWhole(std::string_view text, Grammar grammar = Grammar::kSymbol);
+
+  // Only as GCC would.
   Parsed ParseAsGcc(std::string_view symbol);
 
   // Sets Term::occurrence throughout the term that was just parsed. Only mangling it again needs
@@ -61,6 +67,9 @@ class Parser {
 
  private:
   class Demangler;
+
+  Parsed WithOmissions(Parsed parsed);
+
   std::unique_ptr<Demangler> demangler_;
   TermFactory* factory_;
 };

@@ -85,18 +85,21 @@ bool IsInside(const Term* name, const Term& scope) {
   return false;
 }
 
-DirectedRules::DirectedRules(const RuleSet& rules, Direction direction, Subset subset) {
+DirectedRules::DirectedRules(const RuleSet& rules, Direction direction) {
   const bool forward = direction == Direction::kOldToNew;
   std::vector<std::pair<const Term*, const Rule*>> inner_scopes;
   for (const Rule& rule : rules.rules()) {
     if (rule.kind == Rule::Kind::kPath) continue;
-    if (subset == Subset::kRenames && rule.kind != Rule::Kind::kRename) continue;
     for (const Equation& equation : rule.equations) {
       auto [from, to] = TermsOf(equation, terms_);
       if (!forward) std::swap(from, to);
       AddTarget(from, to, rule);
       if (rule.used_by != nullptr) AddTarget(to, from, rule);
       if (IsInside(to, *from)) inner_scopes.emplace_back(to, &rule);
+    }
+    // Like a new tag, a module may be on any part of any name.
+    if (rule.kind == Rule::Kind::kModule && rule.subjects[forward ? 0 : 1].empty()) {
+      tag_adders_.try_emplace("", &rule);
     }
     if (rule.kind == Rule::Kind::kIgnore) constraints_ = &rule;
     if (rule.kind == Rule::Kind::kTag) {
@@ -114,7 +117,7 @@ DirectedRules::DirectedRules(const RuleSet& rules, Direction direction, Subset s
 void DirectedRules::AddTarget(const Term* from, const Term* to, const Rule& rule) {
   kinds_ |= uint32_t{1} << static_cast<int>(from->kind);
   Target& target = targets_.try_emplace(from->key, Target{{}, from, &rule, false}).first->second;
-  target.is_rename |= rule.kind == Rule::Kind::kRename;
+  target.is_rename |= rule.kind == Rule::Kind::kRename || rule.kind == Rule::Kind::kTemplate;
   AddOnce(target.terms, to);
   if (!target.of_preset() && (target.terms.back() == to || rule.used_by != nullptr)) {
     target.rule = &rule;

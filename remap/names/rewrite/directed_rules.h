@@ -17,8 +17,6 @@ namespace cxxremap {
 // are made under no rules.
 class DirectedRules {
  public:
-  enum class Subset : uint8_t { kAll, kRenames };
-
   struct Target {
     llvm::SmallVector<const Term*, 1> terms;  // One for each rule with this left side.
     const Term* source;                       // That left side.
@@ -35,7 +33,7 @@ class DirectedRules {
   };
 
   // `rules` must outlive this.
-  DirectedRules(const RuleSet& rules, Direction direction, Subset subset);
+  DirectedRules(const RuleSet& rules, Direction direction);
 
   const Target* Find(const Term& term) const {
     if ((kinds_ >> static_cast<int>(term.kind) & 1) == 0) return nullptr;

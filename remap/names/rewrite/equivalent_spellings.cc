@@ -26,6 +26,15 @@ bool AnyRuleTouches(const Term& symbol, const BothWays& both_ways) {
   return touched;
 }
 
+// Whether a `signature`, `template` or `module` rule is about the symbol. They allow any number of
+// spellings.
+bool IsEdited(std::string_view symbol, const RuleSet& rules) {
+  if (rules.edits() == nullptr) return false;
+  Parser parser(rules.equivalences());
+  const Term* term = parser.ParseWhole(symbol).term;
+  return term != nullptr && rules.edits()->IsAbout(*term, parser.factory());
+}
+
 // Finds the terms that are equivalent to one: those of its parts in every combination, what a rule
 // makes of any of these, and so on.
 class EquivalentTerms {
@@ -130,10 +139,11 @@ void Add(Spellings& spellings, std::string name, size_t limit) {
 
 EquivalentSpellings::EquivalentSpellings(Rules rules)
     : rules_(std::move(rules)),
-      forward_(RuleSet::Of(rules_), Direction::kOldToNew, DirectedRules::Subset::kAll),
-      backward_(RuleSet::Of(rules_), Direction::kNewToOld, DirectedRules::Subset::kAll),
+      forward_(RuleSet::Of(rules_), Direction::kOldToNew),
+      backward_(RuleSet::Of(rules_), Direction::kNewToOld),
       paths_forward_(RuleSet::Of(rules_), Direction::kOldToNew),
-      paths_backward_(RuleSet::Of(rules_), Direction::kNewToOld) {}
+      paths_backward_(RuleSet::Of(rules_), Direction::kNewToOld),
+      numbers_backward_(RuleSet::Of(rules_), Direction::kNewToOld) {}
 
 Spellings EquivalentSpellings::OfSymbol(std::string_view symbol, size_t limit) const {
   Spellings found = {{std::string(symbol)}};
@@ -144,7 +154,9 @@ Spellings EquivalentSpellings::OfSymbol(std::string_view symbol, size_t limit) c
   if (parsed.term == nullptr) return found;
   found.complete = !IsMangled(symbol) ||
                    (forward_.TagAdder("") == nullptr && backward_.rules().TagAdder("") == nullptr);
-  if (!AnyRuleTouches(*parsed.term, both_ways)) return found;
+  const bool edited = IsEdited(symbol, RuleSet::Of(rules_));
+  found.complete &= !edited;
+  if (!edited && !AnyRuleTouches(*parsed.term, both_ways)) return found;
 
   Rewrite before = backward_.Apply(symbol);
   if (before.settled()) Add(found, std::move(before.name), limit);
@@ -209,6 +221,7 @@ Spellings EquivalentSpellings::Of(std::string_view name, size_t limit) const {
     other.file = file;
     other.symbol = symbol;
     other.suffixes = suffixes;
+    if (!numbers_backward_.empty()) Add(found, numbers_backward_.Apply(other.Join()).name, limit);
     Add(found, other.Join(), limit);
   };
   add(symbols.names[symbols.names.size() > 1 ? 1 : 0], files.names[files.names.size() > 1 ? 1 : 0]);

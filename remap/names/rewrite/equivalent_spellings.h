@@ -9,6 +9,7 @@
 #include "cxxremap/rules.h"
 #include "remap/names/rewrite/path_mover.h"
 #include "remap/names/rewrite/remangler.h"
+#include "remap/names/rewrite/renumberer.h"
 
 namespace cxxremap {
 
@@ -42,6 +43,7 @@ class EquivalentSpellings {
   Remangler backward_;
   PathMover paths_forward_;
   PathMover paths_backward_;
+  Renumberer numbers_backward_;
 };
 
 }  // namespace cxxremap

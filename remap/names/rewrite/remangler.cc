@@ -105,10 +105,19 @@ Rewrite Remangler::ApplyTo(const Term& term, std::string_view symbol, Parser& pa
 Rewrite Remangler::ApplyOnce(const Term& term, std::string_view symbol, Choices& choices,
                              TermFactory& make) const {
   const bool mangled = IsMangled(symbol);
-  const RewrittenTerm rewritten = RewriteTerm(term, rules_, choices, make);
+  // A `template` rule may spell its scope as it is on either side of the renames.
+  RewrittenTerm rewritten = {&term};
+  edits_.Apply(rewritten, make);
+  if (rewritten.term != nullptr) {
+    const Rule* edit = rewritten.applied;
+    rewritten = RewriteTerm(*rewritten.term, rules_, choices, make);
+    if (rewritten.applied == nullptr) rewritten.applied = edit;
+    if (edit == nullptr) edits_.Apply(rewritten, make);
+  }
   const bool untouched_c_name = !mangled && rewritten.applied == nullptr &&
                                 rewritten.unsettled != nullptr &&
-                                rewritten.unsettled->kind == Rule::Kind::kTag;
+                                (rewritten.unsettled->kind == Rule::Kind::kTag ||
+                                 rewritten.unsettled->kind == Rule::Kind::kModule);
   if (untouched_c_name) return AsGiven(symbol, Result::kUnchanged);
   if (rewritten.unsettled != nullptr)
     return AsGiven(symbol, Result::kUnsettled, rewritten.unsettled);

@@ -7,6 +7,7 @@
 
 #include "cxxremap/rewriter.h"
 #include "remap/names/rewrite/choices.h"
+#include "remap/names/rewrite/directed_edits.h"
 #include "remap/names/rewrite/directed_rules.h"
 
 namespace cxxremap {
@@ -15,8 +16,8 @@ namespace cxxremap {
 class Remangler {
  public:
   // `rules` must outlive this.
-  Remangler(const RuleSet& rules, Direction direction, DirectedRules::Subset subset)
-      : equivalences_(rules.equivalences()), rules_(rules, direction, subset) {}
+  Remangler(const RuleSet& rules, Direction direction)
+      : equivalences_(rules.equivalences()), rules_(rules, direction), edits_(rules, direction) {}
 
   Rewrite Apply(std::string_view symbol) const;
 
@@ -29,6 +30,7 @@ class Remangler {
 
   const Equivalences& equivalences_;
   DirectedRules rules_;
+  DirectedEdits edits_;
 };
 
 // Appends a spelling that is not there yet.

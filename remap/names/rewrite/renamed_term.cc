@@ -30,11 +30,6 @@ llvm::SmallVector<const Level*, 8> Align(const Levels& olds, const Levels& news)
   return sources;
 }
 
-const Term* WithWrappersOf(const Term* name, const Term* core, TermFactory& make) {
-  if (!name->IsWrapper()) return core;
-  return make.Pair(name->kind, WithWrappersOf(name->left, core, make), name->right);
-}
-
 // clang does not mark as static what is in an anonymous namespace.
 bool HidesLinkage(const Level& level) {
   return level.bare()->kind == Kind::kIdentifier && IsAnonymousNamespace(level.bare()->text());

@@ -5,6 +5,7 @@
 #include "remap/names/profile_name.h"
 #include "remap/names/rewrite/path_mover.h"
 #include "remap/names/rewrite/remangler.h"
+#include "remap/names/rewrite/renumberer.h"
 
 namespace cxxremap {
 
@@ -53,28 +54,48 @@ Joined Join(ProfileName parts, std::string symbol, const PathMover& paths, Choic
 struct Rewriter::State {
   State(Rules given, Direction direction)
       : rules(std::move(given)),
-        symbols(RuleSet::Of(rules), direction, DirectedRules::Subset::kAll),
-        paths(RuleSet::Of(rules), direction) {}
+        symbols(RuleSet::Of(rules), direction),
+        paths(RuleSet::Of(rules), direction),
+        numbers(RuleSet::Of(rules), direction),
+        forward(direction == Direction::kOldToNew) {}
+
+  Rewrite Rename(std::string_view name) const;
 
   Rules rules;
   Remangler symbols;
   PathMover paths;
+  Renumberer numbers;
+  bool forward;
 };
 
 Rewriter::Rewriter(Rules rules, Direction direction)
     : state_(std::make_shared<State>(std::move(rules), direction)) {}
 
 Rewrite Rewriter::Apply(std::string_view name) const {
+  const State& state = *state_;
+  if (state.numbers.empty()) return state.Rename(name);
+  Rewrite first = state.forward ? state.numbers.Apply(name) : state.Rename(name);
+  for (std::string& spelling : first.spellings) spelling = state.numbers.Apply(spelling).name;
+  if (!first.settled()) return first;
+  Rewrite result = state.forward ? state.Rename(first.name) : state.numbers.Apply(first.name);
+  if (!state.forward) result.spellings = std::move(first.spellings);
+  if (!result.settled()) result.name = name;
+  if (result.outcome == Result::kUnchanged) result.outcome = first.outcome;
+  return result;
+}
+
+// All but `renumber`.
+Rewrite Rewriter::State::Rename(std::string_view name) const {
   const ProfileName parts = ProfileName::Split(name);
-  Rewrite result = state_->symbols.Apply(parts.symbol);
+  Rewrite result = symbols.Apply(parts.symbol);
   if (parts.symbol.size() == name.size() && !parts.IsFileInitializer()) return result;
 
-  std::vector<std::string> symbols = std::exchange(result.spellings, {});
-  if (symbols.empty() && result.settled()) symbols.push_back(result.name);
+  std::vector<std::string> options = std::exchange(result.spellings, {});
+  if (options.empty() && result.settled()) options.push_back(result.name);
   Choices files;
-  for (const std::string& symbol : symbols) {
+  for (const std::string& symbol : options) {
     do {
-      const Joined joined = Join(parts, symbol, state_->paths, files);
+      const Joined joined = Join(parts, symbol, paths, files);
       if (joined.unsettled != nullptr) {
         return {Result::kUnsettled, std::string(name), joined.unsettled->Describe()};
       }

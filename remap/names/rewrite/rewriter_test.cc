@@ -185,5 +185,38 @@ TEST(Rewriter, NeverExpandsSubstitutions) {
   EXPECT_EQ(Apply("rename f g", ExponentialName("f", 500)).name, ExponentialName("g", 500));
 }
 
+TEST(Rewriter, FollowsTemplatesModulesAndNumbers) {
+  const Case cases[] = {
+      // Table<int>::swap(Table<char>&)
+      {"template Table<T> Table<T,false>", "_ZN5TableIiE4swapERS_IcE",
+       "_ZN5TableIiLb0EE4swapERS_IcLb0EE"},
+      {"template Buf<4ul,T> Buf<8ul,T>", "_Z1f3BufILm4EcE",
+       "_Z1f3BufILm8EcE"},                                                   // f(Buf<4ul, char>)
+      {"template Out Out<char>", "_ZN3Out3putERS_", "_ZN3OutIcE3putERS0_"},  // Out::put(Out&)
+      {"template a::T<X> b::U<X,int>", "_Z1fN1a1TIcEE", "_Z1fN1b1UIciEE"},   // f(a::T<char>)
+      {"rename a b\ntemplate a::T<X> a::T<X,int>", "_Z1fN1a1TIcEE", "_Z1fN1b1TIciEE"},
+      {"module geo geo.core", "_ZW3geo4areai", "_ZW3geoW4core4areai"},  // area@geo(int)
+      // sort<main::$_0>(main::$_0), and main::{lambda(int)#1}::operator()(int) const
+      {"renumber main::$_ 0:1 1:2", "a.cc;_Z4sortIZ4mainE3$_0EvT_", "a.cc;_Z4sortIZ4mainE3$_1EvT_"},
+      {"rename main::$_0 main::$_10", "_Z4sortIZ4mainE3$_0EvT_", "_Z4sortIZ4mainE4$_10EvT_"},
+      {"renumber main::{lambda(int)} 1:2", "_ZZ4mainENKUliE_clEi", "_ZZ4mainENKUliE0_clEi"},
+      {"renumber main::{lambda(char)} 1:2", "_ZZ4mainENKUliE_clEi", "_ZZ4mainENKUliE_clEi"},
+      // Cup::Cup()::{lambda()#2}::operator()() const, f(int)::Guard::run() and g(Cup::{unnamed
+      // type#1})
+      {"rename Cup Mug\nrenumber Cup::Cup::{lambda()} 2:1", "_ZZN3CupC1EvENKUlvE0_clEv",
+       "_ZZN3MugC1EvENKUlvE_clEv"},
+      {"renumber f(int)::Guard 1:2", "_ZZ1fiEN5Guard3runEv", "_ZZ1fiEN5Guard3runE_0v"},
+      {"renumber f(char)::Guard 1:2", "_ZZ1fiEN5Guard3runEv", "_ZZ1fiEN5Guard3runEv"},
+      {"renumber \"Cup::{unnamed type}\" 1:3", "_Z1gN3CupUt_E", "_Z1gN3CupUt1_E"},
+  };
+  for (const Case& c : cases) {
+    EXPECT_EQ(Apply(c.rules, c.name).name, c.expected) << c.rules;
+    EXPECT_EQ(Apply(c.rules, c.expected, Direction::kNewToOld).name, c.name) << c.rules;
+  }
+  EXPECT_EQ(Apply("module geo -", "_ZW3geo4areai").name, "_Z4areai");
+  EXPECT_EQ(Apply("module - geo", "_Z4areai").outcome, Result::kUnsettled);
+  EXPECT_EQ(Apply("template T<X> T<X,_>", "_Z1f1TIcE").outcome, Result::kUnsettled);  // f(T<char>)
+}
+
 }  // namespace
 }  // namespace cxxremap

@@ -33,6 +33,8 @@ cc_library(
         "closure.cc",
         "closure.h",
         "cxx_name.cc",
+        "edit_parser.cc",
+        "edits.cc",
         "rule_parser.cc",
         "rule_set.cc",
         "rules.cc",
@@ -40,6 +42,8 @@ cc_library(
     ],
     hdrs = [
         "cxx_name.h",
+        "edit_parser.h",
+        "edits.h",
         "equation_terms.h",
         "rule.h",
         "rule_parser.h",

@@ -29,7 +29,7 @@ class Closure {
     }
   }
 
-  std::unique_ptr<const Equivalences> Solve() {
+  std::unique_ptr<Equivalences> Solve() {
     // A signature can consult the last round's table, so one quiet round does not prove the end.
     for (int round = 0, quiet = 0; quiet < 2; ++round) {
       if (round == kMaxClosureRounds) return nullptr;
@@ -46,7 +46,7 @@ class Closure {
     uint32_t right;
   };
 
-  std::unique_ptr<const Equivalences> WithTable(Equivalences::Table table) const {
+  std::unique_ptr<Equivalences> WithTable(Equivalences::Table table) const {
     return std::make_unique<Equivalences>(tags_, ignore_constraints_, std::move(table));
   }
 
@@ -113,7 +113,7 @@ class Closure {
 
   const TagClasses& tags_;
   const bool ignore_constraints_;
-  std::unique_ptr<const Equivalences> rules_;
+  std::unique_ptr<Equivalences> rules_;
   std::deque<Node> nodes_;
   absl::flat_hash_map<Fingerprint, uint32_t> ids_;
   llvm::IntEqClasses classes_;
@@ -122,8 +122,8 @@ class Closure {
 
 }  // namespace
 
-std::unique_ptr<const Equivalences> Close(const std::vector<const Equation*>& equations,
-                                          const TagClasses& tags, bool ignore_constraints) {
+std::unique_ptr<Equivalences> Close(const std::vector<const Equation*>& equations,
+                                    const TagClasses& tags, bool ignore_constraints) {
   Closure closure(tags, ignore_constraints);
   closure.Add(equations);
   return closure.Solve();

@@ -14,8 +14,8 @@ inline constexpr int kMaxClosureRounds = 100;
 
 // Works out all that the equations imply: they chain, and terms whose parts are equivalent are
 // equivalent. Their order does not change the classes. Returns null past kMaxClosureRounds.
-std::unique_ptr<const Equivalences> Close(const std::vector<const Equation*>& equations,
-                                          const TagClasses& tags, bool ignore_constraints);
+std::unique_ptr<Equivalences> Close(const std::vector<const Equation*>& equations,
+                                    const TagClasses& tags, bool ignore_constraints);
 
 }  // namespace cxxremap
 

@@ -25,7 +25,7 @@ inline EquationTerms TermsOf(const Equation& equation, Parser& parser) {
     if (equation.form == Equation::Form::kPath) return parser.factory().Path(side);
     if (equation.form == Equation::Form::kFileName)
       return parser.factory().Leaf(Kind::kFileName, side);
-    const Term* term = parser.Parse(side, GrammarOf(equation.form)).term;
+    const Term* term = parser.ParseWhole(side, GrammarOf(equation.form)).term;
     parser.NumberOccurrences();
     return term;
   };

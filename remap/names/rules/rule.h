@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace cxxremap {
@@ -26,7 +27,29 @@ struct Equation {
 
 // One line of a rule file, or of a preset that it uses.
 struct Rule {
-  enum class Kind : uint8_t { kName, kType, kEncoding, kRename, kTag, kPath, kUse, kIgnore };
+  enum class Kind : uint8_t {
+    kName,
+    kType,
+    kEncoding,
+    kRename,
+    kTag,
+    kPath,
+    kUse,
+    kIgnore,
+    kSignature,
+    kTemplate,
+    kRenumber,
+    kModule,
+  };
+
+  // One in the brackets of `template`.
+  struct Argument {
+    std::string value;  // Mangled, or empty if any will do.
+    bool kept;          // The other side has it too.
+  };
+
+  // The new number of a lambda that is gone.
+  static constexpr uint32_t kRemoved = 100'000;
 
   std::string Location() const { return file + ":" + std::to_string(line); }
 
@@ -44,6 +67,12 @@ struct Rule {
   std::vector<std::string> scopes;  // Of `tag ... in`, as TopLevelName() gives them.
   std::vector<Equation> equations;
 
+  // Mangled: the names of `signature` (none for "::"), or the two sides of `template` or `module`.
+  std::vector<std::string> subjects;
+  std::vector<Argument> old_arguments;
+  std::vector<Argument> new_arguments;
+  std::vector<std::pair<uint32_t, uint32_t>> numbers;  // Of `renumber`: old and new.
+
   std::string text;  // The line without its comment, with single blanks.
   std::string file;  // Or the preset's name.
   size_t line = 0;
@@ -51,6 +80,9 @@ struct Rule {
   // For a preset's rule, the user's `use` line that brought it in.
   const Rule* used_by = nullptr;
 };
+
+// Whether such a rule leaves qualified names as they are, and is about something else in a symbol.
+inline bool IsEdit(Rule::Kind kind) { return kind >= Rule::Kind::kSignature; }
 
 }  // namespace cxxremap
 

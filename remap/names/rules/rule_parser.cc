@@ -8,14 +8,15 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LineIterator.h"
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/itanium/tag_classes.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/cxx_name.h"
+#include "remap/names/rules/edit_parser.h"
 #include "remap/names/rules/equation_terms.h"
 #include "remap/names/rules/presets.h"
 #include "remap/names/rules/words.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -41,6 +42,10 @@ constexpr Keyword kKeywords[] = {
     {"type", Rule::Kind::kType, 2, "type m y"},
     {"encoding", Rule::Kind::kEncoding, 2, "encoding 4oldfi 4newfl"},
     {"ignore", Rule::Kind::kIgnore, 1, "ignore constraints"},
+    {"signature", Rule::Kind::kSignature, 1, "signature shop::Cart::add"},
+    {"template", Rule::Kind::kTemplate, 2, "template Table<K> Table<K,_>"},
+    {"renumber", Rule::Kind::kRenumber, 2, "renumber main::$_ 0:1 1:2"},
+    {"module", Rule::Kind::kModule, 2, "module - shop.core"},
 };
 
 absl::Status Error(const std::string& cause) { return absl::InvalidArgumentError(cause); }
@@ -154,9 +159,10 @@ void AddPathEquations(Rule& rule) {
 
 absl::Status CheckOperandCount(const std::vector<std::string_view>& words, const Keyword& keyword) {
   const bool scoped = keyword.kind == Rule::Kind::kTag && words.size() > 4 && words[3] == "in";
+  const bool listed = keyword.kind == Rule::Kind::kRenumber && words.size() > 3;
   const bool none_empty = std::find(words.begin(), words.end(), "") == words.end();
   if (!none_empty) return Error("an empty operand");
-  if (scoped || words.size() == keyword.operands + 1) return absl::OkStatus();
+  if (scoped || listed || words.size() == keyword.operands + 1) return absl::OkStatus();
   return Error(
       Quoted(llvm::join(words, " ")) + " needs " +
       (keyword.operands == 1 ? "one operand" : "two operands") + ", as in `" +
@@ -174,7 +180,15 @@ absl::Status CheckOperands(Rule& rule, const Keyword& keyword,
     case Rule::Kind::kEncoding:
       return CheckMangled(rule, keyword, Form::kEncoding, parser);
     case Rule::Kind::kRename:
-      return CheckRename(rule, parser);
+      return ParseRenameOfSiblings(rule) ? absl::OkStatus() : CheckRename(rule, parser);
+    case Rule::Kind::kSignature:
+      return ParseSignature(rule);
+    case Rule::Kind::kTemplate:
+      return ParseTemplate(rule);
+    case Rule::Kind::kRenumber:
+      return ParseRenumber(rule, llvm::ArrayRef(words).drop_front(2));
+    case Rule::Kind::kModule:
+      return ParseModule(rule);
     case Rule::Kind::kTag:
       return CheckTag(rule, words, parser);
     case Rule::Kind::kPath:
@@ -200,8 +214,8 @@ const Keyword* FindKeyword(std::string_view word) {
 
 bool IsPairFile(std::string_view text) {
   bool has_pair = false;
-  for (Lines lines(text); lines.Next();) {
-    const auto words = SplitWords(lines.text());
+  for (llvm::line_iterator line({text, ""}); !line.is_at_end(); ++line) {
+    const auto words = SplitWords(*line);
     if (words.ok() && words->empty()) continue;
     if (!words.ok() || words->size() != 2) return false;
     // These are mistakes in a rule, which must not pass for the names of C functions.

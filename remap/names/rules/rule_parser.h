@@ -14,7 +14,8 @@ namespace cxxremap {
 // Checks one rule, given as its words. Leaves its place to the caller, in the rule and in an error.
 absl::StatusOr<Rule> ParseRule(const std::vector<std::string_view>& words, Parser& parser);
 
-// Whether this is a file for `llvm-profdata --remapping-file`, with "OLD NEW" on each line.
+// Whether this is a file for `llvm-profdata --remapping-file`, with "OLD NEW" on each line. A NUL
+// must follow the text.
 bool IsPairFile(std::string_view text);
 
 // One of its lines.

@@ -1,15 +1,17 @@
 #include "remap/names/rules/rule_set.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 
+#include "llvm/Support/LineIterator.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/closure.h"
 #include "remap/names/rules/presets.h"
 #include "remap/names/rules/rule_parser.h"
 #include "remap/names/rules/words.h"
-#include "remap/support/lines.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -21,6 +23,9 @@ constexpr size_t kMaxRuleBytes = size_t{16} << 20;
 // Every pattern is compared with every other, in every scope.
 constexpr size_t kMaxWildcards = 256;
 constexpr size_t kMaxTagScopes = 256;
+
+// Each use of a template is compared with all the rules for it.
+constexpr size_t kMaxTemplateRules = 4096;
 
 std::string MoreThan(size_t limit, std::string_view what) {
   return ("more than " + std::to_string(limit) + " ").append(what);
@@ -43,7 +48,7 @@ absl::StatusOr<Rules> RuleSet::Read(const std::vector<Input>& files) {
   return Rules(std::move(set));
 }
 
-absl::StatusOr<Rules> RuleSet::Extend(const Rules& rules, std::string_view text,
+absl::StatusOr<Rules> RuleSet::Extend(const Rules& rules, const std::string& text,
                                       std::string_view file) {
   auto set = std::make_shared<RuleSet>();
   Parser parser;
@@ -77,15 +82,16 @@ bool RuleSet::IsValid(std::string_view line) {
 absl::Status RuleSet::Add(std::string_view text, std::string_view file, const Rule* used_by,
                           Parser& parser) {
   const bool pairs = IsPairFile(text);
-  for (Lines lines(text); lines.Next();) {
-    const auto words = SplitWords(lines.text());
+  for (llvm::line_iterator line({text, ""}); !line.is_at_end(); ++line) {
+    const auto words = SplitWords(*line);
     if (words.ok() && words->empty()) continue;
     absl::StatusOr<Rule> rule = !words.ok() ? words.status()
                                 : pairs     ? ParsePair(words->front(), words->back(), parser)
                                             : ParseRule(*words, parser);
-    if (!rule.ok()) return LineError(file, lines.number(), std::string(rule.status().message()));
+    if (!rule.ok())
+      return LineError(file, line.line_number(), std::string(rule.status().message()));
     rule->file = file;
-    rule->line = lines.number();
+    rule->line = line.line_number();
     rule->used_by = used_by;
     RETURN_IF_ERROR(Add(*std::move(rule), parser));
     if (!pairs) continue;
@@ -95,7 +101,7 @@ absl::Status RuleSet::Add(std::string_view text, std::string_view file, const Ru
     if (from.empty() || to.empty() || from == to) continue;
     ASSIGN_OR_RETURN(Rule moved, ParseRule({"path", from, to}, parser));
     moved.file = file;
-    moved.line = lines.number();
+    moved.line = line.line_number();
     RETURN_IF_ERROR(Add(std::move(moved), parser));
   }
   return absl::OkStatus();
@@ -109,6 +115,9 @@ absl::Status RuleSet::Add(Rule parsed, Parser& parser) {
   kinds_ |= 1U << static_cast<unsigned>(rule.kind);
   tag_scopes_ += rule.scopes.size();
   if (rule.kind == Rule::Kind::kTag && TagPattern::HasWildcard(rule.text)) ++wildcards_;
+  if (rule.kind == Rule::Kind::kTemplate && ++templates_ > kMaxTemplateRules) {
+    return past(kMaxTemplateRules, "`template` rules");
+  }
   if (rules_.size() > kMaxRules) return past(kMaxRules, "rules");
   if (wildcards_ > kMaxWildcards) return past(kMaxWildcards, "rules with wildcards");
   if (tag_scopes_ > kMaxTagScopes) return past(kMaxTagScopes, "names after `in`");
@@ -146,10 +155,39 @@ absl::Status RuleSet::CloseAll() {
   const bool renames = Has(Rule::Kind::kRename);
   equivalences_ = Close(all, tags_, Has(Rule::Kind::kIgnore));
   if (renames) without_renames_ = Close(not_renames, tags_, Has(Rule::Kind::kIgnore));
-  if (equivalences_ != nullptr && renames == (without_renames_ != nullptr)) return absl::OkStatus();
-  return FileError(
-      rules_.front().file,
-      MoreThan(kMaxClosureRounds, "rules in a chain, each of which builds on the last"));
+  if (equivalences_ == nullptr || (renames && without_renames_ == nullptr)) {
+    return FileError(
+        rules_.front().file,
+        MoreThan(kMaxClosureRounds, "rules in a chain, each of which builds on the last"));
+  }
+  edits_ = AddEdits(*equivalences_);
+  if (renames) edits_without_renames_ = AddEdits(*without_renames_);
+  return CheckNumbers();
+}
+
+std::unique_ptr<const Edits> RuleSet::AddEdits(Equivalences& equivalences) const {
+  const bool omits = Has(Rule::Kind::kTemplate) || Has(Rule::Kind::kModule);
+  if (!omits && !Has(Rule::Kind::kSignature)) return nullptr;
+  auto edits = std::make_unique<Edits>(rules_, equivalences);
+  if (omits) equivalences.set_omissions(&edits->omissions());
+  return edits;
+}
+
+absl::Status RuleSet::CheckNumbers() const {
+  std::map<std::pair<std::string_view, uint32_t>, uint32_t> new_of;
+  std::map<std::pair<std::string_view, uint32_t>, uint32_t> old_of;
+  for (const Rule& rule : rules_) {
+    for (const auto& [from, to] : rule.numbers) {
+      if (new_of.try_emplace({rule.old_side, from}, to).first->second != to) {
+        return LineError(rule.file, rule.line, "two new numbers for " + std::to_string(from));
+      }
+      if (to != Rule::kRemoved &&
+          old_of.try_emplace({rule.old_side, to}, from).first->second != from) {
+        return LineError(rule.file, rule.line, "two old numbers for " + std::to_string(to));
+      }
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace cxxremap

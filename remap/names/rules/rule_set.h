@@ -11,6 +11,7 @@
 #include "cxxremap/rules.h"
 #include "remap/names/itanium/equivalences.h"
 #include "remap/names/itanium/parser.h"
+#include "remap/names/rules/edits.h"
 #include "remap/names/rules/rule.h"
 #include "remap/support/input.h"
 
@@ -22,7 +23,7 @@ class RuleSet {
   static absl::StatusOr<Rules> Read(const std::vector<Input>& files);
 
   // These rules and those of one more file.
-  static absl::StatusOr<Rules> Extend(const Rules& rules, std::string_view text,
+  static absl::StatusOr<Rules> Extend(const Rules& rules, const std::string& text,
                                       std::string_view file);
 
   // The user's lines for which `keep` holds, as rules of their own.
@@ -40,25 +41,34 @@ class RuleSet {
 
   const Equivalences& equivalences() const { return *equivalences_; }
 
+  // Null unless there are `signature`, `template` or `module` rules.
+  const Edits* edits() const { return edits_.get(); }
+
   // Those that remain if no `rename` rule holds, which tell a swapped name from its partner.
   const Equivalences& without_renames() const {
     return without_renames_ != nullptr ? *without_renames_ : *equivalences_;
   }
 
  private:
+  // A NUL must follow the text.
   absl::Status Add(std::string_view text, std::string_view file, const Rule* used_by,
                    Parser& parser);
   absl::Status Add(Rule parsed, Parser& parser);
   absl::Status CloseAll();
+  absl::Status CheckNumbers() const;
+  std::unique_ptr<const Edits> AddEdits(Equivalences& equivalences) const;
 
   std::deque<Rule> rules_;
   std::vector<std::string_view> presets_;
   unsigned kinds_ = 0;
   size_t wildcards_ = 0;
   size_t tag_scopes_ = 0;
+  size_t templates_ = 0;
   TagClasses tags_;
-  std::unique_ptr<const Equivalences> equivalences_;
-  std::unique_ptr<const Equivalences> without_renames_;
+  std::unique_ptr<Equivalences> equivalences_;
+  std::unique_ptr<Equivalences> without_renames_;
+  std::unique_ptr<const Edits> edits_;
+  std::unique_ptr<const Edits> edits_without_renames_;
 };
 
 }  // namespace cxxremap

@@ -222,5 +222,59 @@ TEST(Keys, AreEqualExactlyWhenTheSlowEngineSaysSoInAnyOrderOfRules) {
   EXPECT_GT(equal_by_rules, 1000U);
 }
 
+TEST(RuleFile, RefusesAnEditThatCouldMeanTwoThings) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"signature f(int)", "has parameters; leave them out"},
+      {"template Map<K,V> Map<V,K>", "in another order"},
+      {"template Map<K,_> Map<_,K>", "in another order"},
+      {"template Map<K> Map<K>", "the same arguments as before"},
+      {"template Map<K> Map<K,Less<K>>", "write _ for that"},
+      {"template Map<K> Map<K, _>", "goes in double quotes"},
+      {"module - geo:core", "is a partition"},
+      {"renumber main::$_0 0:1", "write 'main::$_'"},
+      {"renumber f::{lambda()} 0:1", "only `$_` counts from there"},
+      {"renumber main::$_ 0-1", "is not OLD:NEW"},
+      {"renumber main::$_ 0:1\nrenumber main::$_ 0:2", "r:2: two new numbers for 0"},
+      {"renumber main::$_ 0:2 1:2", "two old numbers for 2"},
+  };
+  for (const auto& [text, expected] : cases) {
+    const std::string error(Rules::Parse(text, "r").status().message());
+    EXPECT_NE(error.find(expected), std::string::npos) << text << ": " << error;
+  }
+}
+
+TEST(Omissions, GiveBothSpellingsOneKeyAndKeepOthersApart) {
+  struct Case {
+    const char* rules;
+    const char* a;
+    const char* b;
+    bool equal;
+  };
+  const Case cases[] = {
+      // f(V<T<int>>), with a second argument of false or true, or with char as the first
+      {"template T<X> T<X,_>", "_Z1f1VI1TIiEE", "_Z1f1VI1TIiLb1EEE", true},
+      {"template T<X> T<X,false>", "_Z1f1VI1TIiEE", "_Z1f1VI1TIiLb0EEE", true},
+      {"template T<X> T<X,false>", "_Z1f1VI1TIiEE", "_Z1f1VI1TIiLb1EEE", false},
+      {"template T<X> T<X,_>", "_Z1f1VI1TIiEE", "_Z1f1VI1TIcLb1EEE", false},
+      {"template T<X> T<X,_>", "_Z1fN1n1TIiEE", "_Z1fN1n1TIiiEE", false},  // f(n::T<int>)
+      // f(T<4>), and f(T<int, char>) with a pack
+      {"template T<X,Y> T<X,Y,_>\ntemplate T<X> T<X,_>", "_Z1f1TILi4EE", "_Z1f1TILi4EccE", true},
+      {"template T<X> T<_,X>", "_Z1f1TIJicEE", "_Z1f1TIbJicEE", true},
+      {"template T<X> T<X,_>\nrename T U", "_Z1f1TIiE", "_Z1f1UIiiE", true},
+      {"module - m", "_Z1f1A", "_ZW1m1fS_1A", true},  // f@m(A@m)
+      {"module a b", "_ZW1a1fv", "_ZW1b1fv", true},
+      {"module a b", "_ZW1a1fv", "_Z1fv", false},
+      {"module - a", "_ZW1a1fv", "_ZW1aW1b1fv", false},
+  };
+  for (const Case& c : cases) {
+    const Rules rules = Rules::Parse(c.rules, "r").value();
+    Parser parser(RuleSet::Of(rules).equivalences());
+    const Term* a = parser.Parse(c.a).term;
+    const Term* b = parser.Parse(c.b).term;
+    ASSERT_TRUE(a != nullptr && b != nullptr) << c.a << " " << c.b;
+    EXPECT_EQ(a->key == b->key, c.equal) << c.rules << ": " << c.b;
+  }
+}
+
 }  // namespace
 }  // namespace cxxremap

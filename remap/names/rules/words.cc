@@ -11,14 +11,14 @@ namespace {
 
 constexpr std::string_view kTypographicQuote = "\xE2\x80\x9C";
 
-// The size of the blank that `text` starts with, or zero. Rules get pasted from web pages and
-// joined with `cat`, so Unicode's spaces and a byte-order mark count.
+// The size of the blank that `text` starts with, or zero. Rules get pasted from web pages, so
+// Unicode's spaces count.
 size_t BlankSize(llvm::StringRef text) {
   if (llvm::isSpace(text[0])) return 1;
   if (llvm::isASCII(text[0])) return 0;
   const llvm::StringRef three = text.take_front(3);
   if (three >= "\xE2\x80\x80" && three <= "\xE2\x80\x8B") return 3;
-  for (const llvm::StringRef blank : {"\xC2\xA0", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF"}) {
+  for (const llvm::StringRef blank : {"\xC2\xA0", "\xE2\x80\xAF", "\xE3\x80\x80"}) {
     if (text.starts_with(blank)) return blank.size();
   }
   return 0;

@@ -1,4 +1,4 @@
-#include "remap/advise/explain/bridge.h"
+#include "remap/advise/explain/suggestion.h"
 
 #include <algorithm>
 
@@ -8,6 +8,7 @@
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rewrite/path_mover.h"
+#include "remap/names/rules/rule_parser.h"
 #include "remap/names/rules/words.h"
 
 namespace cxxremap {
@@ -40,12 +41,14 @@ class PlainCopy {
   bool too_deep_ = false;
 };
 
-Bridge MakeBridge(const char* keyword, const std::string& a, const std::string& b,
-                  Fingerprint subject) {
-  return {std::string(keyword) + " " + QuoteIfNeeded(a) + " " + QuoteIfNeeded(b), subject, a, b};
+Suggestion Suggest(Rule::Kind kind, const char* keyword, const std::string& a, const std::string& b,
+                   Fingerprint subject) {
+  return {kind, std::string(keyword) + " " + QuoteIfNeeded(a) + " " + QuoteIfNeeded(b), subject, a,
+          b};
 }
 
-std::vector<Bridge> MangledBridge(const char* keyword, const Term& a, const Term& b) {
+std::vector<Suggestion> MangledSuggestion(Rule::Kind kind, const char* keyword, const Term& a,
+                                          const Term& b) {
   PlainCopy copy;
   const Term* plain_a = copy.Of(a);
   const Term* plain_b = copy.Of(b);
@@ -53,47 +56,54 @@ std::vector<Bridge> MangledBridge(const char* keyword, const Term& a, const Term
   const std::optional<std::string> old_side = Mangle(*plain_a, Grammar::kType);
   const std::optional<std::string> new_side = Mangle(*plain_b, Grammar::kType);
   if (!old_side || !new_side) return {};
-  Bridge bridge = MakeBridge(keyword, *old_side, *new_side, a.key);
-  bridge.old_spelling = CxxSpelling(*plain_a);
-  bridge.new_spelling = CxxSpelling(*plain_b);
-  return {bridge};
+  Suggestion suggestion = Suggest(kind, keyword, *old_side, *new_side, a.key);
+  suggestion.old_spelling = CxxSpelling(*plain_a);
+  suggestion.new_spelling = CxxSpelling(*plain_b);
+  return {suggestion};
 }
 
-std::vector<Bridge> NameBridges(const Term* a, const Term* b) {
-  std::vector<Bridge> bridges;
+std::vector<Suggestion> RenameSuggestions(const Term* a, const Term* b) {
+  std::vector<Suggestion> suggestions;
   for (; a->kind == Kind::kScoped && b->kind == Kind::kScoped; a = a->left, b = b->left) {
     const std::optional<std::string> old_name = QualifiedName(*a);
     const std::optional<std::string> new_name = QualifiedName(*b);
     const bool same_end = a->right->key == b->right->key;
     const bool spellable =
         same_end || (a->right->kind == Kind::kIdentifier && b->right->kind == Kind::kIdentifier);
-    if (old_name && new_name && spellable)
-      bridges.push_back(MakeBridge("rename", *old_name, *new_name, a->key));
+    // One class may have come from the standard library or gone there, but not all of it.
+    if (old_name && new_name && spellable && *old_name != "std" && *new_name != "std")
+      suggestions.push_back(Suggest(Rule::Kind::kRename, "rename", *old_name, *new_name, a->key));
     if (!same_end) break;
   }
-  std::reverse(bridges.begin(), bridges.end());
-  return bridges;
+  std::reverse(suggestions.begin(), suggestions.end());
+  return suggestions;
 }
 
 std::string TagText(const Term* tag) { return std::string(tag != nullptr ? tag->text() : kNoTag); }
 
 }  // namespace
 
-std::vector<Bridge> Bridges(const Difference& difference) {
+std::vector<Suggestion> SuggestionsFor(const Difference& difference, TermFactory& make) {
   const Term* a = difference.old_part;
   const Term* b = difference.new_part;
   switch (difference.sort) {
     case Difference::Sort::kName:
-      return NameBridges(a, b);
+      return RenameSuggestions(a, b);
     case Difference::Sort::kIdentifier:
-      return MangledBridge("name", *a, *b);
+      return MangledSuggestion(Rule::Kind::kName, "name", *a, *b);
     case Difference::Sort::kTag:
-      return {MakeBridge("tag", TagText(a), TagText(b), KeyOf(a))};
+      return {Suggest(Rule::Kind::kTag, "tag", TagText(a), TagText(b), KeyOf(a))};
     case Difference::Sort::kType:
-      return MangledBridge("type", *a, *b);
+      return MangledSuggestion(Rule::Kind::kType, "type", *a, *b);
     case Difference::Sort::kConstraints:
-      return {{"use clang-18-mangling", kNoFingerprint,
+      return {{Rule::Kind::kUse, "use clang-18-mangling", kNoFingerprint,
                "one form of template parameters or constraints", "another"}};
+    case Difference::Sort::kArguments:
+      return TemplateSuggestions(*a, *b, make);
+    case Difference::Sort::kModule:
+      return {ModuleSuggestion(a, b)};
+    case Difference::Sort::kNumber:
+      return {RenumberSuggestion(*a, *b)};
     case Difference::Sort::kLinkage:
     case Difference::Sort::kOther:
       break;
@@ -101,34 +111,37 @@ std::vector<Bridge> Bridges(const Difference& difference) {
   return {};
 }
 
-std::vector<Bridge> PathBridges(std::string_view old_file, std::string_view new_file,
-                                TermFactory& make) {
-  std::vector<Bridge> bridges;
-  if (std::max(old_file.size(), new_file.size()) > kMaxPathBytes) return bridges;
+std::vector<Suggestion> PathSuggestions(std::string_view old_file, std::string_view new_file,
+                                        TermFactory& make) {
+  std::vector<Suggestion> suggestions;
+  if (std::max(old_file.size(), new_file.size()) > kMaxPathBytes) return suggestions;
   std::string a = NormalPath(old_file);
   std::string b = NormalPath(new_file);
-  if ((a + b).find('"') != std::string::npos) return bridges;  // No rule can hold a quote.
-  for (std::string slash; !a.empty() && !b.empty() && bridges.size() < kMaxScopes; slash = "/") {
-    bridges.push_back(MakeBridge("path", a + slash, b + slash, make.Path(a)->key));
+  if ((a + b).find('"') != std::string::npos) return suggestions;  // No rule can hold a quote.
+  for (std::string slash; !a.empty() && !b.empty() && suggestions.size() < kMaxScopes;
+       slash = "/") {
+    suggestions.push_back(
+        Suggest(Rule::Kind::kPath, "path", a + slash, b + slash, make.Path(a)->key));
     const size_t same = BaseName(a).size();
     if (BaseName(a) != BaseName(b)) break;
     a.resize(a.size() - std::min(a.size(), same + 1));
     b.resize(b.size() - std::min(b.size(), same + 1));
   }
-  std::reverse(bridges.begin(), bridges.end());
-  return bridges;
+  std::reverse(suggestions.begin(), suggestions.end());
+  return suggestions;
 }
 
-std::optional<std::string> WholeSymbolBridge(std::string_view old_symbol,
-                                             std::string_view new_symbol) {
+std::optional<std::string> EncodingRule(std::string_view old_symbol, std::string_view new_symbol) {
   std::string rule = "encoding";
   for (const std::string_view symbol : {old_symbol, new_symbol}) {
     if (symbol.empty() || symbol.substr(0, 4) == "___Z") return std::nullopt;
-    const std::string encoding = IsMangled(symbol) ? std::string(symbol.substr(2))
-                                                   : std::to_string(symbol.size()).append(symbol);
-    rule += " " + QuoteIfNeeded(encoding);
+    rule += " " + QuoteIfNeeded(EncodingOf(symbol));
   }
   return rule;
+}
+
+bool IsReservedName(std::string_view name) {
+  return name.substr(0, name.find("::")) == "std" || name.substr(0, 2) == "__";
 }
 
 std::string SpellPart(const Term* part) {

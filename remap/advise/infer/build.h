@@ -1,0 +1,74 @@
+#ifndef REMAP_ADVISE_INFER_BUILD_H_
+#define REMAP_ADVISE_INFER_BUILD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "remap/formats/profile.h"
+#include "remap/names/edits/body_hashes.h"
+#include "remap/names/name_map.h"
+#include "remap/symbols/symbols.h"
+
+namespace cxxremap {
+
+// What is known of one symbol of a build.
+struct Function {
+  std::string_view name;
+  double weight = 0;
+  BodyHashes::List body_hashes;
+  uint32_t counters = 0;  // Zero if unknown.
+  bool is_resolved =
+      false;  // `check` finds it with no further rule, if only by its file's spelling.
+};
+
+// The functions of the old build or the new one. The characters of their names must outlive it.
+class Build {
+ public:
+  // The function of that name, which is added if it is new. Valid until the next call.
+  Function& operator[](std::string_view name);
+
+  void AddBody(std::string_view name, uint64_t hash, uint32_t counters);
+
+  // Notes what a file says of who calls whom, and whether it leaves functions out.
+  void AddCallsAndGaps(const Profile& profile);
+  void AddCallsAndGaps(const Symbols& file);
+
+  const Function* Find(std::string_view name) const;
+  const std::vector<Function>& functions() const { return functions_; }
+
+  // By line offset and discriminator, the name that a function calls or inlines there; empty if it
+  // calls several. Only a sample profile says.
+  using Callees = std::map<uint64_t, std::string_view>;
+  const Callees* CalleesOf(const Function& function) const;
+  bool has_calls() const { return !callees_.empty(); }
+
+  // False if a function may be there without being listed, being cold or inlined.
+  bool lists_all() const { return lists_all_; }
+
+ private:
+  bool lists_all_ = true;
+  std::vector<Function> functions_;
+  NameMap<uint32_t> positions_;
+  NameMap<Callees> callees_;
+};
+
+using Functions = std::vector<const Function*>;
+
+Functions AllOf(const Build& build);
+std::vector<std::string_view> NamesOf(const Functions& functions);
+
+// Both must outlive the result.
+BodyHashes HashesOf(const Functions& olds, const Functions& news);
+
+struct FunctionPair {
+  const Function* old_function;
+  const Function* new_function;
+  size_t rules_needed = 0;  // Zero unless it was worked out.
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_ADVISE_INFER_BUILD_H_
