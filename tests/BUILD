@@ -133,3 +133,12 @@ shell_test(
     name = "edits_test",
     data = ["//testdata/mangling"],
 )
+
+shell_test(
+    name = "edits_plugin_test",
+    data = [
+        "//remap/plugin:plugins",
+        "//testdata/mangling",
+    ],
+    tags = ["no-sanitizers"],  # A stock clang cannot load the plugins.
+)

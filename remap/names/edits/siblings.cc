@@ -19,6 +19,9 @@ namespace {
 constexpr size_t kOld = 0;
 constexpr size_t kNew = 1;
 
+// A name is read again for each of these that it has.
+constexpr int kMaxNumberedInName = 64;
+
 // The positions of the names that mention each sibling, by its number.
 using Mentions = std::map<uint32_t, std::vector<uint32_t>>;
 using Numbers = std::map<uint32_t, uint32_t>;
@@ -77,9 +80,10 @@ class Aligner {
     TermFactory& make = parser_.factory();
     symbol_ = parser_.Parse(parts_.symbol).term;
     if (symbol_ == nullptr) return;
+    int found = 0;
     ForEachTerm(*symbol_, [&](const Term& term) {
       const std::optional<uint32_t> number = NumberOf(term);
-      if (!number) return;
+      if (!number || ++found > kMaxNumberedInName) return;
       Fingerprint key = Sibling(term, 1, make)->key;
       if (IsNumberedPerFile(term)) key = Mix(Kind::kPath, key, make.Path(parts_.file)->key);
       visit(key, term, *number);
