@@ -43,6 +43,11 @@ alias(
 )
 
 exports_files(
+    ["tools/setup.sh"],
+    visibility = ["//tests:__pkg__"],
+)
+
+exports_files(
     ["include/cxxremap/rules.h"],
     visibility = ["//package:__pkg__"],
 )

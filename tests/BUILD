@@ -41,7 +41,10 @@ shell_test(
 
 shell_test(name = "output_test")
 
-shell_test(name = "usage_test")
+shell_test(
+    name = "usage_test",
+    data = ["//:tools/setup.sh"],
+)
 
 shell_test(name = "names_test")
 

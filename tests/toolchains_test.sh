@@ -74,7 +74,7 @@ test_an_unknown_indexed_version_is_named() {
 expect_clang_uses_a_conversion() {
   command -v "clang++-$1" >/dev/null || skip "needs clang++-$1"
   local compile=("clang++-$1" -std=c++17 -O2 -DZOO=park::v2 -S -emit-llvm zoo.cc -Werror) old
-  for old in "$1" 14; do
+  for old in "$1" 14 23; do
     run 0 cxxremap convert "$old/ir.profraw" -r rules.txt --to "$1/ir.obj" -o out
     run 0 "${compile[@]}" -fprofile-use=out -mllvm -pgo-warn-missing-function -Rpass=pgo-icall-prom
     expect_contains stderr 'call to _ZNK4park2v24Bird4LegsEi with count 3000' # park::v2::Bird::Legs(int)

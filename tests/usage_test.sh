@@ -56,3 +56,35 @@ test_slow_work_shows_progress_on_a_terminal_only() {
   run 0 bash -c "$slow"
   expect_lines stderr
 }
+
+# fake_installer SYSTEM: writes ./installer, which asks tools/setup.sh for packages on a system whose
+# apt-get only takes notes.
+fake_installer() {
+  mkdir fakes
+  lines fakes/apt-get '#!/bin/sh' 'echo "$*" >>apt.log'
+  lines fakes/sudo '#!/bin/sh' 'exec "$@"'
+  lines fakes/dpkg-query '#!/bin/sh'
+  lines os-release "ID=$1"
+  sed "s|/etc/os-release|$PWD/os-release|" "$ROOT/tools/setup.sh" >setup.sh
+  lines installer '#!/bin/bash' "PATH=$PWD/fakes:\$PATH" 'source ./setup.sh' 'install_packages git no-such-tool'
+  chmod +x fakes/* installer
+}
+
+test_the_tools_ask_on_a_terminal_before_they_install() {
+  fake_installer debian
+  run 2 script -qec ./installer /dev/null <<<n
+  expect_contains stdout 'Install them with apt-get? [y/N]'
+  [[ ! -e apt.log ]]
+  run 0 script -qec ./installer /dev/null <<<y
+  expect_contains apt.log 'install -y --no-install-recommends git no-such-tool'
+  rm apt.log
+  run 0 ./installer
+  expect_contains apt.log no-such-tool
+}
+
+test_elsewhere_than_debian_the_tools_only_say_what_is_missing() {
+  fake_installer fedora
+  run 0 ./installer
+  expect_lines stderr "warning: found nothing like Debian's no-such-tool; install it"
+  [[ ! -e apt.log ]]
+}

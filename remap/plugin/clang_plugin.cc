@@ -64,6 +64,14 @@ struct PgoOptionsAccess {
 };
 template struct PgoOptionsAccess<&llvm::PassBuilder::PGOOpt>;
 
+std::string ProfileNameOf(const llvm::Function& function) {
+#if LLVM_VERSION_MAJOR >= 18
+  return llvm::getIRPGOFuncName(function);
+#else
+  return llvm::getPGOFuncName(function);
+#endif
+}
+
 ModuleNames NamesOf(const llvm::Module& module) {
   ModuleNames names;
   const auto* option = llvm::cl::getRegisteredOptions().lookup("do-comdat-renaming");
@@ -71,7 +79,7 @@ ModuleNames NamesOf(const llvm::Module& module) {
   for (const llvm::Function& function : module) {
     if (function.isIntrinsic() || !function.hasName()) continue;
     (function.isDeclaration() ? names.others : names.defined)
-        .push_back(llvm::getIRPGOFuncName(function));
+        .push_back(ProfileNameOf(function));
   }
   for (const llvm::GlobalVariable& variable : module.globals()) {
     const llvm::StringRef name = variable.getName();
