@@ -26,6 +26,7 @@ class Change:
         self.story = []
         self.rules = []
         self.new_bodies = set()
+        self.new_callers = set()  # Their old caller's body has changed: it no longer calls them.
         self.unstated = set()  # Functions that are gone, or whose new name no rule gives.
         self.in_moved_files = set()
         self._rng = rng
@@ -128,6 +129,7 @@ class Change:
             ]
         )
         self.unstated.add(function.id)
+        self.new_callers.add(function.id)
         self._note(function, f"moves to {files[function.file]}")
 
     def change_body(self):

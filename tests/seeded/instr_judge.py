@@ -20,7 +20,7 @@ def _parse_record(lines, program):
             for _target in range(int(next(lines))):
                 target, count = next(lines).rsplit(":", 1)
                 assert int(count) == mark, f"{name} called {target} {count} times"
-                yield Record(column, mark, mark, target, needs=(callee,))
+                yield Record(column, mark, mark, target, callee)
 
 
 class InstrJudge(Judge):
@@ -61,9 +61,7 @@ class InstrJudge(Judge):
         self._new = sources
         binaries, raw, fresh = self._train(sources)
         # A target is found if it has the name that the new program's own profile gives it.
-        self._function_by_hash = {
-            ir.name_hash(r.name): r.function if r.column == FUNCTIONS else r.needs[0] for r in fresh
-        }
+        self._function_by_hash = {ir.name_hash(r.name): r.named_function for r in fresh}
         names = self.workspace.write_lines("out/list", sorted({r.name for r in fresh}))
         builds = [
             NewBuild("instrumented", binaries[:1]),

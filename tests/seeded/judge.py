@@ -15,7 +15,8 @@ class Record:
     mark: int
     weight: int
     name: str
-    needs: tuple[int, ...] = ()  # The callee, or the function that this one was inlined into.
+    callee: int = 0
+    inlined_into: int = 0
 
     @property
     def key(self):
@@ -26,8 +27,13 @@ class Record:
         return function_of(self.mark)
 
     @property
+    def named_function(self):
+        """The function whose name, or whose vtable's, this is."""
+        return self.callee or self.function
+
+    @property
     def functions(self):
-        return {self.function, *self.needs}
+        return {self.function, self.callee, self.inlined_into} - {0}
 
     def __str__(self):
         return f"{self.name} ({self.column}, line {self.function}, weight {self.weight})"

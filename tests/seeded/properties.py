@@ -1,7 +1,6 @@
 """What must hold of a conversion and its reports. Each property yields its violations, as text."""
 
 import report
-from judge import FUNCTIONS
 
 
 class Truth:
@@ -12,6 +11,7 @@ class Truth:
         self.records = {record.key: record for record in judge.records}
         assert len(self.records) == len(judge.records), "two records have one mark"
         self.new_bodies = change.new_bodies if mode.is_instrumented else set()
+        self._new_callers = change.new_callers
         self.unstated = change.unstated | judge.unforeseeable
 
         both = [*old.functions.values(), *change.program.functions.values()]
@@ -29,8 +29,7 @@ class Truth:
             self.unstated |= local & change.in_moved_files
 
     def is_right(self, use):
-        record = self.records[use.key]
-        owner = record.function if record.column == FUNCTIONS else record.needs[0]
+        owner = self.records[use.key].named_function
         if self.mode.tells_locals_apart:
             return use.function == owner
         return self._name_ids[use.function] == self._name_ids[owner]
@@ -39,7 +38,11 @@ class Truth:
         return {self.records[use.key] for use in uses if self.is_right(use)}
 
     def with_new_body(self):
-        return {r for r in self.records.values() if r.function in self.new_bodies}
+        return {
+            r
+            for r in self.records.values()
+            if r.function in self.new_bodies or (r.inlined_into and r.function in self._new_callers)
+        }
 
     def beyond_the_rules(self):
         return {r for r in self.records.values() if r.functions & self.unstated}

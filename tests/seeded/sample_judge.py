@@ -24,11 +24,11 @@ def _records(program, symbols):
             and f.id not in callees
             and len(program.like_named(f)) == 1
         )
-        outer = (program.entry(f.file).id,) if is_inlined else ()
-        record = Record(FUNCTIONS, f.id, count_of(f.id), symbols[f.id], outer)
+        outer = program.entry(f.file).id if is_inlined else 0
+        record = Record(FUNCTIONS, f.id, count_of(f.id), symbols[f.id], inlined_into=outer)
         by_symbol.setdefault(record.name, record)
         if f.callee in symbols:
-            targets.append(Record(CALL_TARGETS, f.id, f.id, symbols[f.callee], (f.callee, *outer)))
+            targets.append(Record(CALL_TARGETS, f.id, f.id, symbols[f.callee], f.callee, outer))
     return [*by_symbol.values(), *targets]
 
 
@@ -36,8 +36,8 @@ def _text(records):
     """Each function is on one line, so all its samples have the offset 0."""
     targets = {r.mark: f" {r.name}:{r.weight}" for r in records if r.column == CALL_TARGETS}
     functions = [r for r in records if r.column == FUNCTIONS]
-    for outer in (r for r in functions if not r.needs):
-        inlined = [r for r in functions if r.needs == (outer.function,)]
+    for outer in (r for r in functions if not r.inlined_into):
+        inlined = [r for r in functions if r.inlined_into == outer.function]
         yield f"{outer.name}:{sum(r.weight for r in [outer, *inlined])}:{outer.weight}"
         yield f" 0: {outer.weight}{targets.get(outer.mark, '')}"
         for record in inlined:
