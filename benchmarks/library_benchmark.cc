@@ -103,7 +103,7 @@ struct Workload {
         unchanged(corpus, shuffled ? std::optional(2U) : std::nullopt),
         renamed(Renamed(corpus), shuffled ? std::optional(3U) : std::nullopt),
         index(rules, new_names.views()),
-        crowded_index(TenThousandRules(), new_names.views()),
+        with_many_rules(TenThousandRules(), new_names.views()),
         canonicalizer(Canonicalize(new_names)) {}
 
   std::vector<std::string> Renamed(const std::vector<std::string>& corpus) const {
@@ -121,7 +121,7 @@ struct Workload {
   Names unchanged;
   Names renamed;
   Index index;
-  Index crowded_index;
+  Index with_many_rules;
   std::unique_ptr<Canonicalizer> canonicalizer;
 };
 
@@ -167,7 +167,7 @@ void Register(const Workload& w) {
   };
   AddPass("renamed/llvm", w.renamed, llvm_finds);
   AddPass("renamed/cxxremap", w.renamed, finds(w.index, Outcome::kRemapped));
-  AddPass("renamed/10000_rules", w.renamed, finds(w.crowded_index, Outcome::kRemapped));
+  AddPass("renamed/10000_rules", w.renamed, finds(w.with_many_rules, Outcome::kRemapped));
   AddPass("renamed/2_threads", w.renamed, finds(w.index, Outcome::kRemapped))->Threads(2);
   AddPass("unchanged/llvm", w.unchanged, llvm_finds);
   AddPass("unchanged/cxxremap", w.unchanged, finds(w.index, Outcome::kExact));

@@ -15,3 +15,9 @@ cc_binary(
     srcs = ["read_profile.cc"],
     deps = ["//:readers"],
 )
+
+cc_binary(
+    name = "find_records",
+    srcs = ["find_records.cc"],
+    deps = ["//:readers"],
+)

@@ -99,6 +99,7 @@ shell_test(
 shell_test(
     name = "examples_test",
     data = [
+        "//examples:find_records",
         "//examples:own_reader",
         "//examples:read_profile",
         "//testdata/instr",
@@ -144,4 +145,10 @@ shell_test(
         "//testdata/mangling",
     ],
     tags = ["no-sanitizers"],  # A stock clang cannot load the plugins.
+)
+
+# It would spend its time in the compiler again.
+shell_test(
+    name = "spelling_test",
+    tags = ["no-sanitizers"],
 )

@@ -136,3 +136,45 @@ test_an_enormous_spelling_is_cut_short_in_every_format() {
     (($(wc -c <$file) < 40000))
   done
 }
+
+test_the_first_line_says_when_no_body_was_compared() {
+  cxxremap symbols new >list
+  run 0 cxxremap check old --to list -r rules
+  expect_eq "$(head -n 1 stdout)" '88.00% of the weight in old fits list, judging by names alone'
+  run 0 cxxremap check old --to list -r rules --json
+  expect_json .by_names_alone true
+}
+
+test_a_target_counts_only_where_its_caller_does() {
+  { echo :ir && record main 1 '1 1' castor:3 && record pollux 99 1 castor:5 && record gone 1 1 castor:7; } >old
+  run 0 cxxremap check old --to new --json
+  expect_json '.call_targets | [.unchanged, .body_changed, .not_found | .weight]' '[3,5,7]'
+}
+
+test_samples_that_were_inlined_count_only_where_their_caller_does() {
+  lines old 'main:30:0' ' 1: castor:30' '  1: 30' 'gone:70:0' ' 1: castor:70' '  1: 70 pollux:9'
+  run 0 cxxremap check old --to new --json
+  expect_json '[.fit_percent, .call_targets.not_found.weight]' '[30,9]'
+}
+
+test_new_functions_without_a_record_are_listed_and_those_beside_a_loss_first() {
+  record aardvark 1 0 >>new
+  run 0 cxxremap check old --to new -r rules --json
+  expect_json '.without_record | [.count, .of, .first[0].spelling, .first[0].beside, .first[-1].beside]' \
+    '[4,6,"mug::pour()","cup",null]'
+  run 0 cxxremap check old --to new -r rules
+  expect_contains stdout "Without a record: 4 of the new build's 6 functions"
+}
+
+test_infer_is_not_recommended_where_it_would_find_nothing() {
+  run 0 cxxremap check old --to new -r rules
+  expect_matches stdout '^not found +2 +55 '
+  expect_lacks stdout 'cxxremap infer'
+}
+
+test_a_long_name_is_shortened_in_its_template_arguments() {
+  # Lexer<Argument0, Argument1, ...>::scan_number()
+  { echo :ir && record "_ZN5LexerI$(printf '10Argument%d' {10..40})E11scan_numberEv" 1 9; } >old
+  run 0 cxxremap check old --to new
+  expect_matches stdout 'lost  Lexer<.*>::scan_number\(\)$'
+}

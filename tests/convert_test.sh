@@ -206,3 +206,63 @@ test_the_format_is_the_inputs_unless_another_is_asked_for() {
   expect_contains shown 'Profile version: 11'
   expect_counts indexed mug:1
 }
+
+test_a_profile_that_was_merged_across_a_rename_adds_up() {
+  {
+    echo :ir
+    record main 1 9 _ZN3cup1fEv:4 _ZN3mug1fEv:5 # cup::f(), mug::f()
+    for each in f g h; do record "_ZN3cup1${each}Ev" 1 10 && record "_ZN3mug1${each}Ev" 1 2; done
+  } >old
+  {
+    echo :ir
+    record main 1 9 _ZN3mug1fEv:9
+    for each in f g h; do record "_ZN3mug1${each}Ev" 1 12; done
+  } >sum
+  run 0 cxxremap convert old -r rules --to sum -o out
+  expect_same_profile out sum
+  expect_lacks stderr warning
+  run 0 cxxremap convert old -r rules -o out
+  expect_same_profile out sum
+  expect_contains stderr 'seems merged across the change'
+}
+
+test_without_a_build_one_doubled_function_keeps_its_old_name_too() {
+  profile old cup:1 mug:2
+  cxxremap convert old -r rules -o out
+  expect_counts out cup:3 mug:3
+}
+
+test_a_reused_name_is_judged_once_for_the_whole_profile() {
+  local fill=_ZN3Cup4fillEv rinse=_ZN3Cup5rinseEv                   # Cup::fill(), Cup::rinse()
+  local old_fill=_ZN6OldCup4fillEv old_rinse=_ZN6OldCup5rinseEv # Of OldCup.
+  lines rules 'rename Cup OldCup'
+  profile before $fill:1 $rinse:2
+  lines new $fill $old_fill $rinse
+  run 0 cxxremap convert before -r rules --to new -o out
+  expect_counts out $old_fill:1 $old_rinse:2
+  expect_matches stderr '^not found +1 +2 '
+
+  profile after $fill:1 $rinse:2 $old_fill:3
+  lines new $fill $old_fill $rinse $old_rinse
+  cxxremap convert after -r rules --to new -o out
+  expect_same_profile out after
+  run 0 cxxremap convert after -r rules -o out
+  expect_same_profile out after
+  expect_contains stderr 'seems to be from after the change'
+}
+
+test_a_uniq_number_chooses_a_candidate_whatever_suffix_follows() {
+  lines rules 'rename draft art'
+  lines old _ZN5draftL4fillEv.__uniq.90.llvm.31 # draft::fill()
+  lines new _ZN3artL4fillEv.__uniq.{45,90}
+  run 0 cxxremap convert old -r rules --to new -o -
+  expect_lines stdout _ZN3artL4fillEv.__uniq.90
+}
+
+test_from_is_not_recommended_once_it_is_given() {
+  hashed_caller old gone
+  lines new main
+  run 0 cxxremap convert old --to new --from new -o out
+  expect_contains stderr 'known only by hash'
+  expect_lacks stderr '--from'
+}

@@ -25,3 +25,15 @@ test_own_reader_renames_functions_and_hashed_callees() {
     "_ZNK4shop4Cart5totalEv: 850 calls" \
     "dropped _ZN4shop6Basket5clearEv: missing"
 }
+
+test_find_records_reads_only_what_it_is_asked_for() {
+  local data=$ROOT/testdata/instr
+  # park::v2::Count(Animal const&, int)
+  lines functions '_ZN4park2v25CountERKNS0_6AnimalEi 190355454836180922' 'main 1' 'added 1'
+  run 0 "$ROOT/examples/find_records" "$data/ir.profdata" "$data/rules.txt" functions
+  expect_lines stdout \
+    '_ZN4park2v25CountERKNS0_6AnimalEi: 5 counters, from _ZN3zoo5CountERKNS_6AnimalEi' \
+    'main: its body has changed' \
+    'added: no record'
+  expect_matches stderr '^found 1 of 3 in [0-9.]+ ms$'
+}

@@ -145,3 +145,90 @@ test_what_cannot_be_done_is_refused() {
   expect_error 'differ in no_lbr' cxxremap convert old.bolt.fdata samples.fdata -o out
   [[ ! -e out ]]
 }
+
+test_bolts_names_follow_a_change_of_linkage() {
+  lines a.cc 'int out(int n) { return n; } namespace { int in(int n) { return n; } }' \
+    'int main(int c, char**) { return out(c) + in(c); }'
+  "$CLANGXX" a.cc -o new
+  lines rules 'rename in "(anonymous namespace)::in"' 'rename "(anonymous namespace)::out" out'
+  lines old '1 _Z2ini 4 1 main 9 0 10' '1 _ZN12_GLOBAL__N_13outEi/a.cc/1 4 1 main 14 0 20'
+  local to
+  for to in --to=new --format=text; do
+    cxxremap convert old -r rules $to -o out
+    expect_lines out '1 _ZN12_GLOBAL__N_12inEi/1 4 1 main 9 0 10' '1 _Z3outi 4 1 main 14 0 20'
+  done
+}
+
+test_a_blank_in_a_file_name_is_escaped_for_bolt() {
+  lines plain '1 main 4 1 _ZL1fi/a.cc/1 0 0 10' # f(int)
+  lines escaped '1 main 4 1 _ZL1fi/my\ file.cc/1 0 0 10'
+  lines rules 'path a.cc "my file.cc"'
+  cxxremap convert plain -r rules -o - | cmp - escaped
+  lines rules 'path "my file.cc" a.cc'
+  cxxremap convert escaped -r rules -o - | cmp - plain
+}
+
+test_fdata_that_may_be_cut_inside_its_last_count_gets_a_warning() {
+  printf '1 main 4 1 main 9 0 10' >in
+  convert in
+  expect_contains stderr 'may be cut short'
+}
+
+test_gold_follows_converted_sections_and_globs() {
+  lines a.cc 'int first() { return 1; } namespace forge { int run() { return 2; } } int main() {}'
+  lines rules 'rename mill forge'
+  local form
+  for form in '.text.*@' '.text.@*' '*@' '.text*.@'; do
+    lines in "${form/@/_ZN4mill3runEv}" .text._Z5firstv # mill::run(), first()
+    cxxremap convert in -r rules -o out
+    g++ -ffunction-sections -fuse-ld=gold -Wl,--section-ordering-file=out a.cc -o new
+    expect_eq "$(nm -nj new | grep -E 'first|forge' | xargs)" '_ZN5forge3runEv _Z5firstv'
+  done
+  lines in .text.unknown.mill '.text.*.mill'
+  cxxremap convert in -r rules -o out
+  expect_lines out .text.unknown.forge '.text.*.forge'
+}
+
+test_a_mach_o_linker_follows_converted_c_names() {
+  lines a.cc 'extern "C" int new_api() { return 1; } int other() { return 2; } int main() {}'
+  "$CLANGXX" --target=arm64-apple-macos13 -c a.cc -o a.o
+  llvm-nm-19 -j a.o >list
+  lines in _main _old_api __Z5otherv
+  lines rules 'rename old_api new_api'
+  local to
+  for to in a.o list; do
+    run 0 cxxremap convert in -r rules --to $to -o out
+    expect_matches stderr '^not found +0 '
+    ld64.lld-19 -arch arm64 -platform_version macos 13 13 -order_file out a.o -o new
+    expect_eq "$(llvm-nm-19 -nj new | grep -v _mh_ | xargs)" '_main _new_api __Z5otherv'
+  done
+}
+
+test_an_order_file_gets_the_suffixes_that_the_link_adds() {
+  lines a.cc 'struct Base { virtual int f(int); virtual int g(); };' \
+    'int Base::f(int) { return 0; } int Base::g() { return 0; }' \
+    'namespace { struct Impl : Base { [[gnu::noinline]] int f(int n) override { return n * n; } }; }' \
+    'namespace NS { [[gnu::noinline]] static int hot(int n) { return n * n * 3; }' \
+    '[[gnu::noinline]] Base* make(int c) { return c > 1 ? new Base : new Impl; }' \
+    'int api(int n) { return hot(n) + make(n)->f(n); } }'
+  lines b.cc 'namespace NS { int api(int); } int main(int c, char**) { return NS::api(c); }'
+  lines rules 'rename mill forge'
+  local link=("$CLANGXX" -O2 --ld-path=ld.lld-19 -ffunction-sections a.cc b.cc) way flags
+  "${link[@]}" -DNS=mill -o old
+  nm -j old | grep -E '3hot|4Impl1f' >in
+  for way in -flto=thin '-flto=thin -fwhole-program-vtables -fvisibility=hidden'; do
+    read -ra flags <<<"$way"
+    "${link[@]}" -DNS=forge "${flags[@]}" -o new
+    cxxremap convert in -r rules --to new -o out
+    expect_matches out '[.][0-9a-f]{12}'
+    "${link[@]}" -DNS=forge "${flags[@]}" -Wl,--symbol-ordering-file=out,--fatal-warnings -o new
+  done
+}
+
+test_a_function_that_was_inlined_everywhere_has_no_place_in_an_order() {
+  lines a.cc 'static int gone(int n) { return n * n; }' 'int main(int c, char**) { return gone(c); }'
+  "$CLANGXX" -O2 -g a.cc -o new
+  lines in main _ZL4gonei # gone(int)
+  run 0 cxxremap check in --to new
+  expect_eq "$(head -n 1 stdout)" '50.00% of the weight in in fits new'
+}

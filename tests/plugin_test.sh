@@ -28,7 +28,7 @@ expect_as_fresh() {
   "${compile[@]}" "$use=$2" -o fresh.o
   "${compile[@]}" "$use=$1" -w -o stale.o
   cmp remapped.o fresh.o
-  if cmp -s stale.o fresh.o; then fail "the profile makes no difference"; fi
+  run 1 cmp -s stale.o fresh.o
 }
 
 # on_both_clangs ARGUMENT...
@@ -206,4 +206,59 @@ test_flags_refuses_what_the_compile_could_not_use() {
   expect_error "needs -r RULES" cxxremap flags old-19.profdata
   llvm-profdata-22 merge old-19.profraw -o 13.profdata
   expect_error "13" "${flags[@]}" 13.profdata --compiler clang++-19
+}
+
+test_a_type_that_was_folded_into_another_hides_no_record() {
+  lines rules.txt 'rename Junction Id' 'rename Edge Arc'
+  echo 'struct Id {}; struct Arc {}; void link(Id, Arc) {}' >a.cc
+  counts _Z4link2Id4Edge=10 # link(Id, Edge)
+  expect_eq "$(entry_count counts.profdata a.cc)" 10
+}
+
+test_a_function_keeps_its_record_as_it_leaves_or_enters_an_anonymous_namespace() {
+  lines rules.txt 'rename "(anonymous namespace)::f" util::f'
+  echo 'namespace util { void f() {} }' >a.cc
+  counts 'a.cc;_ZN12_GLOBAL__N_11fEv=10'
+  expect_eq "$(entry_count counts.profdata a.cc)" 10
+  lines rules.txt 'rename util::f "(anonymous namespace)::f"'
+  echo 'namespace { [[gnu::used]] void f() {} }' >a.cc
+  counts _ZN4util1fEv=20 # util::f()
+  expect_eq "$(entry_count counts.profdata a.cc)" 20
+}
+
+test_a_new_function_with_a_reused_name_gets_only_its_own_record() {
+  lines rules.txt 'rename Cup OldCup'
+  echo 'namespace Cup { void fill() {} }' >a.cc
+  counts _ZN3Cup4fillEv=10 # Cup::fill(), from before the change
+  expect_eq "$(entry_count counts.profdata a.cc)" ""
+  counts _ZN3Cup4fillEv=10 _ZN6OldCup5rinseEv=20 # With OldCup::rinse(), and so from after
+  expect_eq "$(entry_count counts.profdata a.cc)" 10
+}
+
+test_renamed_comdats_keep_their_records() {
+  lines a.cc 'namespace ZOO { [[gnu::noinline]] inline int f(int n) { int s = 0; while (n--) if (n % 3) s += s * n + 1; return s; } }' \
+    'int main(int c, char**) { return ZOO::f(1000 * c) == 7; }'
+  local comdats=(-mllvm -do-comdat-renaming)
+  profile old a.cc -DZOO=zoo -fprofile-generate "${comdats[@]}"
+  profile new a.cc -DZOO=park::v2 -fprofile-generate "${comdats[@]}"
+  expect_as_fresh old.profdata new.profdata -DZOO=park::v2 a.cc "${comdats[@]}"
+}
+
+test_a_listed_function_is_cold_only_if_it_has_no_samples_anywhere() {
+  lines rules.txt 'tag rel1* rel2*'
+  local name
+  for name in hot inlined idle; do
+    lines $name.cc "[[gnu::abi_tag(\"rel200\")]] int $name(int n) {" 'return n * n + 1;' '}'
+    echo "_Z${#name}${name}B6rel100i" >>list # NAME[abi:rel100](int)
+  done
+  lines old.txt _Z3hotB6rel100i:50000:5000 ' 1: 5000' other:70:0 ' 1: _Z7inlinedB6rel100i:70' '  1: 70'
+  local names
+  for names in --use-md5{,=false}; do
+    "$PROFDATA" merge --sample --extbinary "$names" --prof-sym-list=list old.txt -o old.prof
+    cxxremap flags old.prof -r rules.txt --compiler "$CLANGXX" >flags.rsp
+    for name in hot:5001 inlined:-1 idle:0; do
+      "$CLANGXX" -O2 -g @flags.rsp -S -emit-llvm "${name%:*}.cc" -o module.ll
+      expect_contains module.ll "\"function_entry_count\", i64 ${name#*:}}"
+    done
+  done
 }

@@ -97,7 +97,7 @@ expect_same_code() {
       -fprofile-sample-use=profile shapes.cpp -o "$profile.s"
   done
   cmp converted.s "new.$1.s"
-  if cmp -s "old.$1.s" "new.$1.s"; then fail "the stale $1 gives the same code, which proves nothing"; fi
+  run 1 cmp -s "old.$1.s" "new.$1.s"
 }
 
 test_clang_makes_the_same_code_as_from_a_fresh_profile() {
@@ -253,4 +253,10 @@ test_absolute_lines_need_declaration_lines() {
   expect_error 'built with -g' cxxremap convert absolute.txt --absolute-lines --to collatz -o out
   expect_error 'needs --to' cxxremap convert absolute.txt --absolute-lines -o out
   [[ ! -e out ]]
+}
+
+test_text_that_may_be_cut_inside_its_last_count_gets_a_warning() {
+  printf 'main:1000:1\n 1: 10' >cut.txt
+  run 0 cxxremap convert cut.txt -o out
+  expect_contains stderr 'may be cut short'
 }

@@ -138,6 +138,32 @@ cc_test(
 )
 
 cc_test(
+    name = "key_test",
+    size = "small",
+    srcs = ["key_test.cc"],
+    deps = [
+        ":c",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "lazy_reader_test",
+    size = "small",
+    srcs = ["lazy_reader_test.cc"],
+    data = [
+        "//testdata/instr",
+        "//testdata/shapes",
+    ],
+    tags = ["threads"],
+    deps = [
+        ":instr_reader",
+        ":sample_reader",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "agreement_test",
     size = "small",
     timeout = "moderate",

@@ -60,3 +60,10 @@ cc_library(
         "@llvm-project//llvm:Support",
     ],
 )
+
+cc_library(
+    name = "test_renaming",
+    testonly = True,
+    hdrs = ["test_renaming.h"],
+    deps = [":profile"],
+)

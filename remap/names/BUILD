@@ -1,6 +1,6 @@
 # Splits a profile name into file, symbol and suffixes.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_names"])
 
@@ -21,5 +21,15 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "profile_name_test",
+    size = "small",
+    srcs = ["profile_name_test.cc"],
+    deps = [
+        ":profile_name",
+        "@com_google_googletest//:gtest_main",
     ],
 )

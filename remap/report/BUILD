@@ -1,6 +1,6 @@
 # Outcomes and weights, and what to do about them, as text, JSON or HTML.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_report"])
 
@@ -51,5 +51,15 @@ cc_library(
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/strings:str_format",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "losses_test",
+    size = "small",
+    srcs = ["losses_test.cc"],
+    deps = [
+        ":report",
+        "@com_google_googletest//:gtest_main",
     ],
 )

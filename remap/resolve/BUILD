@@ -69,3 +69,13 @@ cc_test(
         "@com_google_googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "source_paths_test",
+    size = "small",
+    srcs = ["source_paths_test.cc"],
+    deps = [
+        ":resolve",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -1,6 +1,6 @@
 # BOLT's profiles.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_formats"])
 
@@ -25,5 +25,16 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:node_hash_map",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "fdata_test",
+    size = "small",
+    srcs = ["fdata_test.cc"],
+    deps = [
+        ":bolt",
+        "//remap/formats:test_renaming",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -1,6 +1,6 @@
 # A linker's order of symbols.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_formats"])
 
@@ -16,5 +16,16 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "order_file_test",
+    size = "small",
+    srcs = ["order_file_test.cc"],
+    deps = [
+        ":order",
+        "//remap/formats:test_renaming",
+        "@com_google_googletest//:gtest_main",
     ],
 )
