@@ -211,3 +211,25 @@ test_hashes_of_different_kinds_are_not_compared() {
   expect_eq "$(head -n 1 stdout)" '100.00% of the weight in old fits build, judging by names alone'
   expect_contains stdout 'note: build is instrumented in another way'
 }
+
+test_what_the_link_made_static_stays_external() {
+  program a.cc "struct Base { virtual int work(int n) $LOOP }; Base base, *volatile p = &base;" 'p->work(g)'
+  local debug lto=(-flto=thin -fno-rtti --ld-path=ld.lld-19 a.cc)
+  compile -fprofile-generate -mllvm -enable-vtable-value-profiling "${lto[@]}" -o instr
+  LLVM_PROFILE_FILE=old ./instr
+  for debug in -g -gline-tables-only -g0; do
+    compile $debug "${lto[@]}" -o build
+    cxxremap convert old --to build -o new
+    expect_same_profile new old
+  done
+}
+
+test_unique_names_that_clang_will_strip_are_stripped_without_a_build() {
+  lines a.cc 'static int work(int n) {' 'return n * n + 1;' '}' 'int main(int c, char**) { return work(c); }'
+  local arguments=(-g -funique-internal-linkage-names a.cc)
+  compile "${arguments[@]}" -o build
+  lines text "$(llvm-nm-19 -j build | grep work):50000:5000" ' 1: 5000'
+  "$PROFDATA" merge --sample --extbinary --use-md5 text -o old # This drops the flag for them.
+  cxxremap convert old --from build -o new
+  expect_eq "$(entry_count work -fprofile-sample-use=new "${arguments[@]}")" 5001
+}

@@ -56,8 +56,7 @@ class InstrReader::State : public ReaderState<InstrRecords> {
   static absl::StatusOr<InstrReader> ReadWhole(const Input& input, const Rules& rules,
                                                const std::vector<std::string_view>& new_names) {
     ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenInstrProfile(input));
-    ASSIGN_OR_RETURN(auto whole, ResolvedProfile::Of(std::move(profile), Resolver(rules), new_names,
-                                                     NewBuild::Extent::kWhole));
+    ASSIGN_OR_RETURN(auto whole, ResolvedProfile::Of(std::move(profile), rules, new_names));
     return InstrReader(std::make_shared<State>(std::move(whole)));
   }
 };

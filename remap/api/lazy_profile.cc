@@ -25,11 +25,12 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
   file.names = module.defined;
   llvm::append_range(file.names, module.others);
   file.shows_linkage = true;
+  file.clang_version = module.clang_version;
   llvm::BumpPtrAllocator arena;
   const ProfileStyle style = {index_->convention(), {}};
   const NameSpeller speller(file, style, resolver_.paths(), arena);
 
-  std::vector<std::string_view> new_names = file.names;
+  Symbols new_names = file;
   std::vector<std::string_view> also_in_profile;
   NameList wanted;
   bool may_be_reused = false;
@@ -47,7 +48,7 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
       return renames_.Apply(each).outcome == Rewrite::Outcome::kRewritten;
     };
     if (!found.empty() && is_moved(name) && llvm::any_of(found, is_moved)) {
-      new_names.push_back(llvm::StringRef(renames_.Apply(name).name).copy(arena));
+      new_names.names.push_back(llvm::StringRef(renames_.Apply(name).name).copy(arena));
       may_be_reused = true;
     }
     for (const llvm::StringRef each : found) {
@@ -60,8 +61,8 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
     llvm::append_range(also_in_profile, *witnesses);
   }
   ASSIGN_OR_RETURN(std::unique_ptr<Profile> excerpt, index_->Read(wanted.names()));
-  return ResolvedProfile::Of(std::move(excerpt), resolver_, new_names, NewBuild::Extent::kOneModule,
-                             also_in_profile);
+  return ResolvedProfile::Of(std::move(excerpt), resolver_, std::move(new_names),
+                             NewBuild::Extent::kOneModule, also_in_profile);
 }
 
 // Asks the profile for each spelling that the rules allow. Returns whether those were all.

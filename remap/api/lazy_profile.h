@@ -25,6 +25,7 @@ class LazyProfile {
     std::vector<std::string_view> defined;  // Functions with a body here.
     std::vector<std::string_view> others;   // Declared functions, and vtables.
     bool renames_comdats = false;           // Its records have suffixes that only clang knows.
+    std::optional<unsigned> clang_version = std::nullopt;
   };
 
   LazyProfile(std::unique_ptr<const ProfileIndex> index, const Rules& rules);

@@ -11,18 +11,14 @@
 namespace cxxremap {
 
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
-    std::unique_ptr<Profile> profile, const Resolver& resolver,
-    const std::vector<std::string_view>& new_names, NewBuild::Extent extent,
-    const std::vector<std::string_view>& also_in_profile) {
+    std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
+    NewBuild::Extent extent, const std::vector<std::string_view>& also_in_profile) {
   std::unique_ptr<ResolvedProfile> resolved(new ResolvedProfile());
-  Symbols& names = resolved->names_;
-  for (const llvm::StringRef name : new_names) names.names.push_back(name.copy(resolved->arena_));
+  Symbols& names = resolved->names_ = std::move(new_names);
+  for (std::string_view& name : names.names) name = llvm::StringRef(name).copy(resolved->arena_);
   ProfileStyle style = ProfileStyle::Of({profile.get()});
-  if (extent == NewBuild::Extent::kOneModule) {
-    // Its names are the compiler's own, so there is nothing to learn from the profile's files.
-    names.shows_linkage = true;
-    style.files.clear();
-  }
+  // A module's names are the compiler's own, so there is nothing to learn from the profile's files.
+  if (extent == NewBuild::Extent::kOneModule) style.files.clear();
   const NewBuild& build =
       resolved->new_build_.emplace(resolver.rules(), absl::Span(&names, 1), style, extent);
 
@@ -33,6 +29,14 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
   resolved->profile_ = std::move(profile);
   resolved->ListFunctions();
   return resolved;
+}
+
+absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
+    std::unique_ptr<Profile> profile, const Rules& rules,
+    const std::vector<std::string_view>& new_names) {
+  Symbols list;
+  list.names = new_names;
+  return Of(std::move(profile), Resolver(rules), std::move(list), NewBuild::Extent::kWhole);
 }
 
 void ResolvedProfile::ListFunctions() {

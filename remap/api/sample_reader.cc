@@ -102,8 +102,7 @@ class SampleReader::State : public ReaderState<SampleRecords> {
                                                 const std::vector<std::string_view>& new_names) {
     RETURN_IF_ERROR(RefuseEmpty(input));
     ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, SampleProfile::Open(input));
-    ASSIGN_OR_RETURN(auto whole, ResolvedProfile::Of(std::move(profile), Resolver(rules), new_names,
-                                                     NewBuild::Extent::kWhole));
+    ASSIGN_OR_RETURN(auto whole, ResolvedProfile::Of(std::move(profile), rules, new_names));
     return SampleReader(std::make_shared<State>(std::move(whole)));
   }
 };

@@ -68,18 +68,21 @@ std::string ProfileNameOf(const llvm::Function& function) {
 #if LLVM_VERSION_MAJOR >= 18
   return llvm::getIRPGOFuncName(function);
 #else
-  return llvm::getPGOFuncName(function);
+  std::string name = llvm::getPGOFuncName(function);
+  const size_t symbol = llvm::GlobalValue::dropLLVMManglingEscape(function.getName()).size();
+  if (name.size() > symbol) name[name.size() - symbol - 1] = ';';
+  return name;
 #endif
 }
 
 ModuleNames NamesOf(const llvm::Module& module) {
   ModuleNames names;
+  names.clang_version = LLVM_VERSION_MAJOR;
   const auto* option = llvm::cl::getRegisteredOptions().lookup("do-comdat-renaming");
   names.renames_comdats = option != nullptr && option->getNumOccurrences() > 0;
   for (const llvm::Function& function : module) {
     if (function.isIntrinsic() || !function.hasName()) continue;
-    (function.isDeclaration() ? names.others : names.defined)
-        .push_back(ProfileNameOf(function));
+    (function.isDeclaration() ? names.others : names.defined).push_back(ProfileNameOf(function));
   }
   for (const llvm::GlobalVariable& variable : module.globals()) {
     const llvm::StringRef name = variable.getName();

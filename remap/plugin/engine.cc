@@ -19,7 +19,8 @@ absl::StatusOr<std::string> Remap(const std::string& profile_path,
   const LazyProfile profile(std::move(usable.index), rules);
   ASSIGN_OR_RETURN(const auto excerpt, profile.Read({{names.defined.begin(), names.defined.end()},
                                                      {names.others.begin(), names.others.end()},
-                                                     names.renames_comdats}));
+                                                     names.renames_comdats,
+                                                     names.clang_version}));
   return excerpt->profile().Encode({});
 }
 

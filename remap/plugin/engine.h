@@ -14,6 +14,7 @@ struct ModuleNames {
   std::vector<std::string> defined;  // Functions with a body here.
   std::vector<std::string> others;   // Declared functions, and vtables.
   bool renames_comdats = false;      // -do-comdat-renaming is on.
+  unsigned clang_version = 0;
 };
 
 struct ModuleProfile {

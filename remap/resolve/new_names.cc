@@ -76,13 +76,12 @@ NameSet NameSpeller::AddStatic(std::vector<NewName>& names) const {
   std::vector<std::string_view> others;
   for (const LinkedSymbol& symbol : file_.linked) {
     ProfileName parts = ProfileName::Split(symbol.name);
-    const Linkage linkage = of_unknown_linkage_.contains(symbol.name) ? MangledLinkage(parts.symbol)
-                                                                      : Linkage::kExternal;
+    const bool lacks_file = parts.file.empty() && of_unknown_linkage_.contains(symbol.name);
+    const Linkage linkage = lacks_file ? MangledLinkage(parts.symbol) : Linkage::kUnknown;
     const llvm::StringRef source = BaseName(symbol.source);
     // After link-time optimisation it is the name of an object, or of no file at all.
     const bool is_source = source.contains('.') && !source.ends_with(".o");
-    if (!is_source || (linkage == Linkage::kExternal && file_.may_be_internalized) ||
-        !of_unknown_linkage_.contains(symbol.name)) {
+    if (!lacks_file || !is_source || (linkage == Linkage::kExternal && file_.may_be_internalized)) {
       others.push_back(symbol.name);
       continue;
     }
@@ -136,7 +135,11 @@ void NameSpeller::SpellForInstrumentation(ProfileName parts, NewName& result) co
                                              : Evidence::kSymbol;
     return;
   }
-  result.evidence = is_instrumented_alike_ ? Evidence::kLookup : Evidence::kLinkage;
+  result.may_be_local =
+      of_unknown_linkage_.contains(result.given) && MangledLinkage(parts.symbol) != Linkage::kLocal;
+  result.evidence = is_instrumented_alike_ ? Evidence::kLookup
+                    : result.may_be_local  ? Evidence::kSymbol
+                                           : Evidence::kLinkage;
   if (style_.convention == Convention::kFrontEnd) {
     parts.file = BaseName(parts.file);
     parts.separator = ':';

@@ -41,6 +41,9 @@ Rewrite Respell(const Rewriter& rewriter, Convention convention, std::string_vie
   if (spellings.empty() && rewrite.settled()) spellings.push_back(std::move(rewrite.name));
   llvm::erase_if(spellings,
                  [&](const std::string& each) { return LacksFile(convention, name, each); });
+  if (convention == Convention::kSamplesWithoutUniq) {
+    for (std::string& each : spellings) each = WithNumber(each, kUniqMarker, "");
+  }
   if (const auto same = llvm::find(spellings, name); same != spellings.end()) {
     std::swap(*same, spellings.front());
   }

@@ -39,6 +39,7 @@ cc_library(
         "//remap/formats/instr:sections",
         "//remap/names:name_map",
         "//remap/names:profile_name",
+        "//remap/names/index",
         "//remap/support:bytes",
         "//remap/support:input",
         "//remap/support:llvm_error",

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Object/ObjectFile.h"
+#include "remap/names/index/lookup_name.h"
 #include "remap/names/profile_name.h"
 #include "remap/support/status.h"
 #include "remap/symbols/debug_info.h"
@@ -29,7 +30,8 @@ std::string_view SourceSymbol(std::string_view name) {
 // linkers make hidden symbols local, and ThinLTO makes local ones global.
 class LocalFiles {
  public:
-  LocalFiles(const SymbolTable& table, const DebugInfo& debug) : debug_(debug) {
+  LocalFiles(const SymbolTable& table, const DebugInfo& debug, bool may_be_internalized)
+      : debug_(debug), may_be_internalized_(may_be_internalized) {
     for (const DebugFunction& function : debug.functions()) {
       if (function.linkage == Linkage::kUnknown) continue;
       const bool local = function.linkage == Linkage::kLocal;
@@ -56,11 +58,15 @@ class LocalFiles {
     }
     const bool undescribed =
         !described_.contains(source_symbol) && !externals_.contains(source_symbol);
-    return symbol.is_static && undescribed ? file : "";
+    const bool internalized =
+        may_be_internalized_ && MangledLinkage(source_symbol) == Linkage::kExternal;
+    return symbol.is_static && undescribed && !internalized ? file : "";
   }
 
-  // For a symbol without a file: whether it is surely external.
-  bool IsExternal(const SymbolTable::Symbol& symbol) const {
+  // Takes the result of FileOf().
+  bool KnowsLinkage(const SymbolTable::Symbol& symbol, std::string_view file) const {
+    if (!file.empty())
+      return !may_be_internalized_ || described_.contains(SourceSymbol(symbol.name));
     return !symbol.is_static || described_external_.contains(SourceSymbol(symbol.name));
   }
 
@@ -91,6 +97,7 @@ class LocalFiles {
   }
 
   const DebugInfo& debug_;
+  bool may_be_internalized_;
   absl::flat_hash_set<FileAndSymbol> locals_;
   absl::flat_hash_set<std::string_view> externals_;
   absl::flat_hash_set<std::string_view> described_;
@@ -163,11 +170,11 @@ absl::Status CollectObjectNames(const llvm::object::ObjectFile& object, std::str
   RETURN_IF_ERROR(CheckUsable(table, debug, file, out));
 
   Functions functions(out);
-  const LocalFiles local_files(table, debug);
+  const LocalFiles local_files(table, debug, !object.isRelocatableObject());
   for (const SymbolTable::Symbol& symbol : table.symbols) {
     const std::string_view source_file = local_files.FileOf(symbol);
     const std::string_view name = functions.AddSymbol(source_file, symbol.name);
-    if (source_file.empty() && !local_files.IsExternal(symbol)) out.NoteUnknownLinkage(name);
+    if (!local_files.KnowsLinkage(symbol, source_file)) out.NoteUnknownLinkage(name);
     out.AddLinked({name, table.sources[symbol.source], BindingOf(symbol), symbol.is_function},
                   !object.isRelocatableObject());
   }

@@ -55,7 +55,7 @@ struct Symbols {
   // What the symbol tables define, as opposed to debug information. Empty if the file has none.
   std::vector<LinkedSymbol> linked;
 
-  // A name without a file is external, unless it is one of `of_unknown_linkage`.
+  // A name is local if and only if it has a file, unless it is one of `of_unknown_linkage`.
   bool shows_linkage = false;
   std::vector<std::string_view> of_unknown_linkage;
 
