@@ -70,6 +70,17 @@ test_an_unknown_indexed_version_is_named() {
   expect_error 'version 15 is newer than this cxxremap reads (14, of clang 23)' cxxremap convert 15.profdata -o out
 }
 
+test_flags_says_how_to_get_a_missing_plugin() {
+  run 0 cxxremap convert 14/ir.profraw -o profile
+  local clang
+  for clang in 16 99; do
+    lines "clang$clang" '#!/bin/sh' "echo clang version $clang.0.0"
+    chmod +x "clang$clang"
+  done
+  expect_error 'needs clang 17 or later' cxxremap flags profile -r rules.txt --compiler ./clang16
+  expect_error 'llvm-99-dev on Debian' cxxremap flags profile -r rules.txt --compiler ./clang99
+}
+
 # expect_clang_uses_a_conversion VERSION
 expect_clang_uses_a_conversion() {
   command -v "clang++-$1" >/dev/null || skip "needs clang++-$1"
@@ -83,6 +94,13 @@ expect_clang_uses_a_conversion() {
   run 0 cxxremap convert "$1/front-end.profraw" -r rules.txt --to "$1/front-end.obj" -o out
   run 0 "${compile[@]}" -O0 -fprofile-instr-use=out -Wprofile-instr-{out-of-date,missing,unprofiled}
   expect_contains zoo.ll '"function_entry_count", i64 3000'
+
+  local target
+  for target in i686-linux-gnu powerpc-linux-gnu x86_64-w64-mingw32; do
+    "clang++-$1" -std=c++17 -O2 -DZOO=zoo -fprofile-generate --target=$target -c zoo.cc
+    run 0 cxxremap check "$1/ir.profraw" --to zoo.o --min-weight 100
+    expect_lacks stderr warning
+  done
 }
 
 for clang in "${!INDEXED[@]}"; do

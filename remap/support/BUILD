@@ -16,10 +16,7 @@ cc_library(
 cc_library(
     name = "input",
     srcs = ["input.cc"],
-    hdrs = [
-        "input.h",
-        "lines.h",
-    ],
+    hdrs = ["input.h"],
     deps = [
         ":status",
         "@com_google_absl//absl/strings",

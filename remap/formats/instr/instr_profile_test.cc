@@ -247,6 +247,17 @@ TEST(InstrProfileTest, AMixOfVersionsGetsTheOldestThatHoldsItAll) {
   EXPECT_EQ(version_of({as(13), as(12)}), 12);
 }
 
+TEST(InstrProfileTest, UniformityIsLeftOutWithAWarning) {
+  // Version 14 has a bitmap and then the uniformity, alike in form. The bitmap moves over.
+  std::string indexed = Merge({"f\n1\n1\n5\n$1\n0x7b\n"}, {Format::kIndexed, 14}).value();
+  const std::string none(8, '\0');
+  const std::string one_byte = '\1' + none.substr(1) + '\x7b' + none.substr(1);
+  indexed.replace(indexed.find(one_byte + none), 24, none + one_byte);
+  std::vector<std::string> warnings;
+  EXPECT_EQ(Sum({indexed}, &warnings), "f 1 1 5");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("ran uniformly on a GPU")));
+}
+
 // Two functions, of which `f` calls `g` through a pointer 7 times.
 std::string RawProfile(llvm::endianness order, size_t pointer_size) {
   std::string bytes;

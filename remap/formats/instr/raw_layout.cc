@@ -61,7 +61,7 @@ RawFunction RawLayout::ReadFunction(Cursor& in, size_t pointer_size) const {
     return size == sizeof(uint32_t) ? in.Read<uint32_t>() : in.Word();
   };
   const RawFunction function = ReadFunction(next, pointer_size);
-  in.Take(PaddingAfter(in.position()));
+  if (!in.AtEnd()) in.Take(PaddingAfter(in.position()));  // i386 does not pad the last.
   return function;
 }
 
