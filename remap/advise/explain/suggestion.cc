@@ -8,7 +8,7 @@
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rewrite/path_mover.h"
-#include "remap/names/rules/rule_parser.h"
+#include "remap/names/rules/pair_file.h"
 #include "remap/names/rules/words.h"
 
 namespace cxxremap {

@@ -25,6 +25,8 @@ cc_library(
         "rule_file.cc",
         "shape.cc",
         "shape.h",
+        "summary.cc",
+        "summary.h",
         "surroundings.cc",
         "surroundings.h",
         "trial.cc",

@@ -13,6 +13,7 @@
 #include "remap/advise/infer/likely_presets.h"
 #include "remap/advise/infer/pairing.h"
 #include "remap/advise/infer/proposer.h"
+#include "remap/advise/infer/summary.h"
 #include "remap/advise/infer/trial.h"
 #include "remap/names/rules/rule_set.h"
 
@@ -29,23 +30,6 @@ constexpr int kMaxAttempts = 4;
 constexpr size_t kSampleSize = 8192;
 
 constexpr size_t kMaxProposals = 50'000;
-
-void Credit(InferredRule& rule, const FunctionPair& pair, bool body_differs) {
-  ++rule.functions;
-  if (body_differs) {
-    ++rule.changed_bodies;
-  } else {
-    rule.weight += pair.old_function->weight;
-  }
-  // The best example shows this rule alone, and is short and hot.
-  const auto rank = [](const FunctionPair& example) {
-    constexpr size_t kReadableBytes = 80;
-    const Function& f = *example.old_function;
-    return std::tuple(example.rules_needed, std::max(f.name.size(), kReadableBytes), -f.weight,
-                      f.name.size(), f.name);
-  };
-  if (rule.functions == 1 || rank(pair) < rank(rule.example)) rule.example = pair;
-}
 
 std::string AsLines(const PairsByRule& rules) {
   std::string text;
@@ -223,7 +207,8 @@ class Inferrer {
     const std::optional<std::string> doubt = evidence.Doubt();
     if (!doubt) return true;
     rejected_.insert(proposal.rule);
-    if (evidence.HasSupport()) doubtful_.push_back(Summary(proposal.rule, *doubt, pairs));
+    if (evidence.HasSupport())
+      doubtful_.push_back(Summarize(proposal.rule, *doubt, pairs, bodies_));
     return false;
   }
 
@@ -235,19 +220,12 @@ class Inferrer {
     Settle(trial.pairs);
   }
 
-  InferredRule Summary(const std::string& text, const std::string& doubt,
-                       const std::vector<FunctionPair>& pairs) const {
-    InferredRule rule = {text, doubt};
-    for (const FunctionPair& pair : pairs) Credit(rule, pair, bodies_.Compare(pair).differ);
-    return rule;
-  }
-
   Inference Finish(const Measure& measure) {
     const bool measured = measure != nullptr && !accepted_.empty();
     UsableWeights usable = measured ? measure(rules_) : UsableWeights();
     for (const auto& [text, pairs] : accepted_) {
       if (pairs.empty()) continue;
-      InferredRule& rule = result_.accepted.emplace_back(Summary(text, "", pairs));
+      InferredRule& rule = result_.accepted.emplace_back(Summarize(text, "", pairs, bodies_));
       if (!measured) continue;
       rule.weight = 0;
       for (const FunctionPair& pair : pairs) rule.weight += usable[pair.old_function];

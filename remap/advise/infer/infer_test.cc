@@ -18,13 +18,13 @@ struct Symbol {
 };
 
 Build BuildOf(const std::vector<Symbol>& symbols) {
-  Build side;
+  Build build;
   for (const Symbol& symbol : symbols) {
-    Function& function = side[symbol.name];
+    Function& function = build[symbol.name];
     function.counters = symbol.counters;
     if (symbol.body_hash != 0) function.body_hashes.push_back(symbol.body_hash);
   }
-  return side;
+  return build;
 }
 
 using Lines = std::set<std::string>;

@@ -39,6 +39,7 @@ cc_library(
     name = "parser",
     srcs = [
         "demangler.h",
+        "demangler_encodings.h",
         "demangler_expressions.h",
         "demangler_names.h",
         "demangler_pieces.h",

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "remap/names/itanium/demangler.h"
+#include "remap/names/itanium/demangler_encodings.h"
 #include "remap/names/itanium/demangler_expressions.h"
 #include "remap/names/itanium/demangler_names.h"
 #include "remap/names/itanium/demangler_types.h"

@@ -24,9 +24,11 @@ std::string_view NextComponent(std::string_view& path) {
 std::string RootOf(std::string_view path) { return path.find_first_of(kSlashes) == 0 ? "/" : ""; }
 
 void Append(std::string& path, std::string_view more) {
-  if (!path.empty() && !more.empty() && path.back() != '/') path += '/';
+  if (!path.empty() && !more.empty() && kSlashes.find(path.back()) == kSlashes.npos) path += '/';
   path += more;
 }
+
+bool IsDotted(std::string_view path) { return path.find_first_of(kSlashes) == 1 && path[0] == '.'; }
 
 // The separator of a path that has only one kind, or none.
 char SlashOf(std::string_view path) {
@@ -37,7 +39,7 @@ char SlashOf(std::string_view path) {
 
 // The separator that a rule brings in, if it leads from one system's paths to another's.
 char NewSlash(std::string_view from, std::string_view to) {
-  const bool leaves_drive = from.substr(1, 1) == ":" && to[0] == '/';
+  const bool leaves_drive = from.find(':') == 1 && to[0] == '/';
   return leaves_drive || (SlashOf(from) != '\0' && SlashOf(from) != SlashOf(to)) ? SlashOf(to)
                                                                                  : '\0';
 }
@@ -51,7 +53,7 @@ std::string NormalPath(std::string_view path) {
 }
 
 PathMover::PathMover(const RuleSet& rules, Direction direction) {
-  std::vector<Target> already_moved;
+  std::vector<std::pair<std::string, Target>> already_moved;
   for (const Rule& rule : rules.rules()) {
     if (rule.kind != Rule::Kind::kPath) continue;
     for (Equation equation : rule.equations) {
@@ -62,14 +64,17 @@ PathMover::PathMover(const RuleSet& rules, Direction direction) {
       }
       const std::string from = NormalPath(equation.old_side);
       const std::string to = NormalPath(equation.new_side);
-      paths_[from].push_back({to, &rule, NewSlash(equation.old_side, equation.new_side)});
+      paths_[from].push_back({equation.new_side, &rule, equation.old_side});
       // After `path src/ src/core/`, what is in src/core/ must not go on to src/core/core/.
-      if (from.empty() || to.rfind(from + "/", 0) == 0) already_moved.push_back({to, &rule});
+      if (from.empty() || to.rfind(from + "/", 0) == 0) {
+        already_moved.push_back({to, {equation.new_side, &rule, equation.new_side}});
+      }
       if (BaseName(equation.old_side).find('.', 1) == std::string_view::npos) moves_folder_ = &rule;
-      for (const std::string& file : {from, "./" + from}) files_by_uniq_[UniqNumber(file)] = file;
+      for (const std::string& file : {from, "./" + from, equation.old_side})
+        files_by_uniq_[UniqNumber(file)] = file;
     }
   }
-  for (const Target& target : already_moved) paths_.try_emplace(target.text, 1, target);
+  for (const auto& [path, target] : already_moved) paths_.try_emplace(path, 1, target);
 }
 
 template <typename Visit>
@@ -95,10 +100,15 @@ void PathMover::ForEachPrefix(std::string_view path, Visit visit) const {
 // `target` in place of what a rule covers of `path`.
 std::string PathMover::Spliced(std::string_view path, const Target& target, std::string_view rest) {
   std::string result = target.text;
-  const bool dotted = path.find_first_of(kSlashes) == 1 && path[0] == '.';
-  if (dotted && RootOf(result).empty()) result.insert(0, path.substr(0, 2));
+  if (NormalPath(result).empty()) result.clear();
+  // A leading "./" is the path's own, unless the rule adds or removes one.
+  if (result.empty() || IsDotted(target.source) == IsDotted(result)) {
+    if (IsDotted(result)) result.erase(0, result.find_first_not_of(kSlashes, 1));
+    if (IsDotted(path) && RootOf(result).empty()) result.insert(0, path.substr(0, 2));
+  }
   Append(result, rest);
-  const char slash = target.slash != '\0' ? target.slash : SlashOf(path);
+  const char new_slash = NewSlash(target.source, target.text);
+  const char slash = new_slash != '\0' ? new_slash : SlashOf(path);
   if (slash != '\0') std::replace(result.begin(), result.end(), slash == '/' ? '\\' : '/', slash);
   return result;
 }
@@ -107,7 +117,7 @@ PathMover::Moved PathMover::Settle(const std::vector<Target>& targets, std::stri
                                    std::string_view rest) {
   Moved moved = {std::string(path)};
   for (const Target& target : targets) {
-    if (target.text != targets[0].text) moved.unsettled = target.rule;
+    if (NormalPath(target.text) != NormalPath(targets[0].text)) moved.unsettled = target.rule;
   }
   if (moved.unsettled == nullptr) return {Spliced(path, targets[0], rest)};
   for (const Target& target : targets) moved.options.push_back(Spliced(path, target, rest));

@@ -43,9 +43,9 @@ class PathMover {
 
  private:
   struct Target {
-    std::string text;
+    std::string text;  // As the rule spells it.
     const Rule* rule;
-    char slash = '\0';  // If the rule changes the style of a path: the new separator.
+    std::string source = {};  // Likewise, its left side.
   };
   using Targets = absl::flat_hash_map<std::string, std::vector<Target>>;
 

@@ -110,6 +110,9 @@ TEST(Rewriter, ComposesRulesForAScopeAndForWhatIsInIt) {
       {"rename base core::base", "_Z1fIN4base1XEEDTcldtfp_4baseEET_",
        "_Z1fIN4core4base1XEEDTcldtfp_4baseEET_"},  // decltype(x.base()) f<base::X>(base::X)
       {"path C:\\work\\ /build/", "C:\\work\\src\\a.cc;f", "/build/src/a.cc;f"},
+      {"path src// moved//", "src//a.c;f", "moved//a.c;f"},
+      {"path src/a.c ./src//b.c", "src/a.c;f", "./src//b.c;f"},
+      {"path ./src ./lib", "src/a.c;f", "lib/a.c;f"},
       {"path src/ lib/x/", "src\\y\\a.cc;f", "lib\\x\\y\\a.cc;f"},
   };
   for (const Case& c : cases) {

@@ -9,6 +9,7 @@
 #include "llvm/Support/LineIterator.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/closure.h"
+#include "remap/names/rules/pair_file.h"
 #include "remap/names/rules/presets.h"
 #include "remap/names/rules/rule_parser.h"
 #include "remap/names/rules/words.h"
