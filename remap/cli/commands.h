@@ -12,6 +12,7 @@ Command ExplainCommand();
 Command FlagsCommand();
 Command InferCommand();
 Command MatchCommand();
+Command OutlineCommand();
 Command PresetsCommand();
 Command RenameCommand();
 Command SymbolsCommand();

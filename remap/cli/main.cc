@@ -23,8 +23,8 @@ constexpr int kErrorStatus = 2;
 std::vector<Command> Commands() {
   return {
       // In the order of the help.
-      ConvertCommand(), CheckCommand(),   InferCommand(),   MatchCommand(), ExplainCommand(),
-      RenameCommand(),  PresetsCommand(), SymbolsCommand(), FlagsCommand(),
+      ConvertCommand(), CheckCommand(),  OutlineCommand(), InferCommand(),   MatchCommand(),
+      ExplainCommand(), RenameCommand(), PresetsCommand(), SymbolsCommand(), FlagsCommand(),
   };
 }
 

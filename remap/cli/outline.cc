@@ -1,0 +1,106 @@
+#include "remap/symbols/outline/outline.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "llvm/Support/FileSystem.h"
+#include "remap/cli/commands.h"
+#include "remap/cli/console.h"
+#include "remap/cli/inputs.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
+#include "remap/symbols/outline/make_outline.h"
+#include "remap/symbols/outline/outline_file.h"
+
+namespace cxxremap {
+namespace {
+
+using outline::CompileCommand;
+using outline::Outline;
+using outline::Progress;
+
+constexpr Option kJobs = {"jobs", "N", "Run this many compiles at once; by default one a core",
+                          Option::kOnce, "j"};
+constexpr Option kExtraArg = {"extra-arg", "FLAG", "Add this to every command; may be repeated",
+                              Option::kRepeated};
+
+// What the last run wrote there. Whatever cannot be used is simply made again.
+Outline EarlierOutline(const std::string& path) {
+  if (path == "-" || !llvm::sys::fs::is_regular_file(path)) return {};
+  const absl::StatusOr<Input> input = Input::Read(path);
+  return input.ok() ? outline::ReadOutline(*input).value_or(Outline()) : Outline();
+}
+
+// Adds a database's commands to `commands`, or a finished outline to `out`.
+absl::Status ReadOperand(std::string path, std::vector<CompileCommand>& commands,
+                         outline::Builder& out) {
+  if (llvm::sys::fs::is_directory(path)) path += "/compile_commands.json";
+  ASSIGN_OR_RETURN(const Input input, ReadInput(path));
+  if (outline::IsOutline(input.bytes())) {
+    ASSIGN_OR_RETURN(const Outline part, outline::ReadOutline(input));
+    out.Import(part, part.units);
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const std::vector<CompileCommand> more, outline::ReadCompileCommands(input));
+  if (more.empty()) return FileError(input.name(), "has no command that compiles C or C++");
+  commands.insert(commands.end(), more.begin(), more.end());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Answer> Run(const Arguments& arguments) {
+  const std::optional<std::string> output = arguments.Value(kOutputOption);
+  if (!output) return arguments.UsageError("outline needs -o OUT");
+  unsigned jobs = 0;
+  if (const auto text = arguments.Value(kJobs); text && !absl::SimpleAtoi(*text, &jobs)) {
+    return arguments.UsageError("--jobs takes a number, not '" + *text + "'");
+  }
+
+  outline::Builder builder;
+  std::vector<CompileCommand> commands;
+  for (const std::string& path : arguments.operands()) {
+    RETURN_IF_ERROR(ReadOperand(path, commands, builder));
+  }
+  const std::vector<std::string> extra = arguments.Values(kExtraArg);
+  for (CompileCommand& command : commands) {
+    command.arguments.insert(command.arguments.end(), extra.begin(), extra.end());
+  }
+
+  const auto observe = [&](const CompileCommand& command, const absl::Status& status,
+                           Progress now) {
+    if (!status.ok()) Say("error: " + command.source + ": " + std::string(status.message()) + "\n");
+    ShowProgress(absl::StrFormat("outlined %d of %d sources",
+                                 now.compiled + now.reused + now.failed, commands.size()));
+  };
+  ShowProgress(absl::StrFormat("outlined 0 of %d sources", commands.size()));
+  const Progress done = OutlineCommands(commands, EarlierOutline(*output), jobs, observe, builder);
+  if (done.failed > 0 && done.failed == commands.size()) {
+    return FileError(*output, "not written, since no source could be outlined");
+  }
+
+  ShowProgress("writing " + *output);
+  const Outline result = outline::Sorted(std::move(builder).Finish());
+  const std::string bytes = outline::EncodeOutline(result);
+  HideProgress();
+  RETURN_IF_ERROR(WriteText(*output, bytes));
+  Say(absl::StrFormat("sources: %d compiled, %d up to date, %d failed; functions: %d\n",
+                      done.compiled, done.reused, done.failed, result.functions.size() - 1));
+  return done.failed == 0 ? Answer::kYes : Answer::kNo;
+}
+
+}  // namespace
+
+Command OutlineCommand() {
+  return {"outline",
+          "COMPILE_COMMANDS... -o OUT [OPTION]...",
+          "Record a build's control flow, so that changed bodies can be estimated",
+          "build/compile_commands.json -o new.outline",
+          1,
+          Command::kAny,
+          {kOutputOption, kJobs, kExtraArg},
+          Run};
+}
+
+}  // namespace cxxremap

@@ -1,0 +1,61 @@
+# Outlines: the control flow that clang instruments, without a link or a run.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:sees_symbols"])
+
+# The model and its file.
+cc_library(
+    name = "outline",
+    srcs = [
+        "builder.cc",
+        "outline_file.cc",
+    ],
+    hdrs = [
+        "builder.h",
+        "outline.h",
+        "outline_file.h",
+    ],
+    deps = [
+        "//remap/support:bytes",
+        "//remap/support:input",
+        "//remap/support:status",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/types:span",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+# From compile commands, by way of the IR that clang prints.
+cc_library(
+    name = "make_outline",
+    srcs = [
+        "clang.cc",
+        "clang.h",
+        "compile_command.cc",
+        "ir_function.cc",
+        "ir_function.h",
+        "ir_metadata.cc",
+        "ir_metadata.h",
+        "ir_module.cc",
+        "ir_module.h",
+        "ir_tokens.cc",
+        "ir_tokens.h",
+        "make_outline.cc",
+        "source_text.cc",
+        "source_text.h",
+    ],
+    hdrs = [
+        "compile_command.h",
+        "make_outline.h",
+    ],
+    deps = [
+        ":outline",
+        "//remap/support:input",
+        "//remap/support:llvm_error",
+        "//remap/support:status",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:Support",
+    ],
+)

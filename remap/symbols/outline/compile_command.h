@@ -1,0 +1,31 @@
+#ifndef REMAP_SYMBOLS_OUTLINE_COMPILE_COMMAND_H_
+#define REMAP_SYMBOLS_OUTLINE_COMPILE_COMMAND_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "remap/support/input.h"
+
+namespace cxxremap::outline {
+
+struct CompileCommand {
+  // A path of the command, as this process can open it.
+  std::string Resolve(const std::string& path) const;
+
+  std::string directory;
+  std::string source;
+  std::vector<std::string> arguments;  // The compiler is first.
+};
+
+// Reads a compile_commands.json. Leaves out the commands that make no code of C, C++ or
+// Objective-C, such as those for assembly and for precompiled headers.
+absl::StatusOr<std::vector<CompileCommand>> ReadCompileCommands(const Input& input);
+
+// The arguments that decide what code clang generates: with response files expanded, and without a
+// launcher such as ccache, any file to write, or any profile to make or use.
+absl::StatusOr<std::vector<std::string>> EssentialArguments(const CompileCommand& command);
+
+}  // namespace cxxremap::outline
+
+#endif  // REMAP_SYMBOLS_OUTLINE_COMPILE_COMMAND_H_

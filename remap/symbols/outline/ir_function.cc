@@ -1,0 +1,260 @@
+#include "remap/symbols/outline/ir_function.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace cxxremap::outline {
+namespace {
+
+using llvm::StringRef;
+
+bool IsOneOf(StringRef word, std::initializer_list<StringRef> words) {
+  return llvm::is_contained(words, word);
+}
+
+uint16_t ShortHash(StringRef text) { return static_cast<uint16_t>(llvm::xxh3_64bits(text)); }
+
+// "%result = opcode operands, !kind !12".
+struct Statement {
+  explicit Statement(Tokens tokens) {
+    if (tokens.size() > 2 && tokens[1] == "=") {
+      result = tokens[0];
+      tokens = tokens.drop_front(2);
+    }
+    if (tokens.size() > 1 && tokens[0].ends_with("tail")) tokens = tokens.drop_front();
+    opcode = tokens.front();
+    size_t end = 1;
+    while (end + 1 < tokens.size() && !(tokens[end] == "," && tokens[end + 1].starts_with("!")))
+      ++end;
+    if (end + 1 == tokens.size()) ++end;
+    operands = tokens.slice(1, end - 1);
+    attachments = tokens.drop_front(end);
+  }
+
+  bool IsCall() const { return opcode == "call" || opcode == "invoke"; }
+  bool IsComparison() const { return opcode == "icmp" || opcode == "fcmp"; }
+
+  // Empty unless it is a direct call.
+  std::string Callee() const {
+    for (size_t i = 0; IsCall() && i + 1 < operands.size(); ++i) {
+      const StringRef token = operands[i];
+      if (operands[i + 1] != "(" || token.end() != operands[i + 1].begin()) continue;
+      if (token.starts_with("@")) return Unquoted(token);
+      if (token.starts_with("%")) break;
+    }
+    return "";
+  }
+
+  // The last token of each argument of a call to an intrinsic.
+  std::vector<StringRef> Arguments() const {
+    std::vector<StringRef> values;
+    int depth = 0;
+    for (size_t i = 1; i < operands.size(); ++i) {
+      if (depth == 1 && IsOneOf(operands[i], {",", ")"})) values.push_back(operands[i - 1]);
+      depth += (operands[i] == "(" ? 1 : 0) - (operands[i] == ")" ? 1 : 0);
+    }
+    return values;
+  }
+
+  // Of a comparison. Flags may come before it.
+  StringRef Predicate() const {
+    for (const StringRef word : operands) {
+      if (word.size() <= 3 && word != "nsz" && word != "afn") return word;
+    }
+    return "";
+  }
+
+  uint16_t HashOfOperands() const {
+    if (IsCall() || IsOneOf(opcode, {"getelementptr", "switch", "landingpad"})) return 0;
+    uint16_t hash = IsComparison() ? ShortHash(Predicate()) : 0;
+    for (const StringRef word : operands) {
+      if (word == "align") break;
+      if (llvm::isDigit(word.back()) && (llvm::isAlnum(word.front()) || word.front() == '-')) {
+        hash = hash * 31 + ShortHash(word);
+      }
+    }
+    return hash;
+  }
+
+  StringRef result;
+  StringRef opcode;
+  Tokens operands;
+  Tokens attachments;
+};
+
+// What says nothing about how a function runs, or is instrumentation's own.
+bool IsNoise(const Statement& statement, StringRef callee) {
+  if (IsOneOf(statement.opcode, {"phi", "alloca", "ptrtoint", "bitcast", "zext"})) return true;
+  if (statement.opcode == "br") return statement.operands.size() <= 2;
+  return callee.consume_front("llvm.") &&
+         IsOneOf(callee.split('.').first, {"lifetime", "assume", "experimental", "invariant"});
+}
+
+Terminator TerminatorOf(StringRef opcode, size_t edges) {
+  if (opcode == "ret") return Terminator::kReturn;
+  if (opcode == "unreachable" || opcode == "resume") return Terminator::kDeadEnd;
+  if (opcode == "br" && edges == 2) return Terminator::kBranch;
+  if (opcode == "invoke" && edges == 2) return Terminator::kInvoke;
+  return opcode == "switch" ? Terminator::kSwitch : Terminator::kOther;
+}
+
+class FunctionReader {
+ public:
+  FunctionReader(const llvm::StringMap<std::string>& names, Metadata& metadata, Builder& out)
+      : names_(names), metadata_(metadata), out_(out) {}
+
+  absl::StatusOr<Function> Read(StringRef text) && {
+    const auto [header, body] = text.split('\n');
+    function_.subprogram = metadata_.SubprogramOf(After(Tokenize(header), "!dbg"));
+    for (StringRef rest = body.ltrim('\n'); !rest.empty(); rest = rest.ltrim('\n')) {
+      const bool is_label = !rest.starts_with(" ");
+      const auto tokens = Tokenize(TakeStatement(rest));
+      if (tokens.empty() || tokens.front() == ";") continue;
+      if (is_label) labels_[tokens.front()] = function_.blocks.size();
+      if (is_label || function_.blocks.empty()) function_.blocks.emplace_back();
+      if (!is_label) ReadStatement(Statement(tokens));
+    }
+    auto label = targets_.begin();
+    for (Block& block : function_.blocks) {
+      for (Edge& edge : block.edges) {
+        edge.target = labels_.lookup(*label++);
+        understood_ &= edge.target != 0;
+      }
+    }
+    if (!understood_ || counters_seen_ != function_.counters) {
+      return absl::InvalidArgumentError("cannot follow the IR that clang printed for " +
+                                        header.take_front(200).str());
+    }
+    return std::move(function_);
+  }
+
+ private:
+  // A switch, an invoke or a landing pad goes on in lines that are indented further.
+  static StringRef TakeStatement(StringRef& rest) {
+    size_t end = rest.find('\n');
+    while (rest.substr(end).starts_with("\n   ") || rest.substr(end).starts_with("\n  ]")) {
+      end = rest.find('\n', end + 1);
+    }
+    const StringRef statement = rest.take_front(end);
+    rest = rest.substr(end);
+    return statement;
+  }
+
+  uint32_t block_number() const { return function_.blocks.size() - 1; }
+
+  void ReadStatement(const Statement& statement) {
+    const std::string callee = statement.Callee();
+    const auto location = [&] {
+      return metadata_.LocationOf(After(statement.attachments, "!dbg"));
+    };
+    if (StringRef intrinsic = callee; intrinsic.consume_front("llvm.instrprof.")) {
+      return ReadProbe(intrinsic, statement, location());
+    }
+    ReadEdges(statement);
+    if (IsNoise(statement, callee)) return;
+    const Instruction instruction = {ShortHash(statement.IsCall() ? "call" : statement.opcode),
+                                     statement.HashOfOperands(), location(), out_.Add(callee)};
+    Block& block = function_.blocks.back();
+    block.instructions.push_back(instruction);
+    if (!statement.result.empty())
+      conditions_[statement.result] = AsCondition(statement, instruction);
+    if (block.terminator == Terminator::kBranch) block.condition = TestedBy(statement, instruction);
+    if (block.terminator == Terminator::kSwitch) block.condition = {instruction.location};
+    if (statement.opcode == "select" && select_counter_) {
+      function_.selects.push_back(
+          {block_number(), *select_counter_, TestedBy(statement, instruction)});
+      select_counter_.reset();
+      ++counters_seen_;
+    }
+  }
+
+  static Condition AsCondition(const Statement& statement, const Instruction& instruction) {
+    Condition condition = {instruction.location, instruction.opcode};
+    if (!statement.IsComparison()) return condition;
+    const StringRef predicate = statement.Predicate();
+    condition.equality = predicate.ends_with("eq") || predicate.ends_with("ne");
+    condition.negated = predicate.ends_with("ne") || predicate.contains('g');
+    const StringRef right = statement.operands.back();
+    if (condition.equality) condition.test = ShortHash(right.starts_with("%") ? "%" : right);
+    return condition;
+  }
+
+  Condition TestedBy(const Statement& statement, const Instruction& instruction) const {
+    Condition condition = conditions_.lookup(After(statement.operands, "i1"));
+    if (condition.location == 0) condition.location = instruction.location;
+    return condition;
+  }
+
+  void ReadEdges(const Statement& statement) {
+    Block& block = function_.blocks.back();
+    const Tokens words = statement.operands;
+    for (size_t i = 0; i + 1 < words.size(); ++i) {
+      if (words[i] != "label") continue;
+      const bool is_case = statement.opcode == "switch" && !block.edges.empty() && i >= 2;
+      const uint32_t value = is_case ? static_cast<uint32_t>(NumberIn(words[i - 2])) * 2 + 1 : 0;
+      block.edges.push_back({0, value});
+      targets_.push_back(words[i + 1].substr(1));
+    }
+    block.terminator = TerminatorOf(statement.opcode, block.edges.size());
+    if (block.edges.size() < 2) return;
+    const std::vector weights = metadata_.BranchWeights(After(statement.attachments, "!prof"));
+    if (weights.size() != block.edges.size()) return;
+    for (size_t i = 0; i < weights.size(); ++i) block.edges[i].expected_weight = weights[i];
+  }
+
+  // increment(name, hash, counters, index), increment.step(..., step), and
+  // value.profile(name, hash, value, kind, index).
+  void ReadProbe(StringRef intrinsic, const Statement& statement, Id location) {
+    const std::vector<StringRef> arguments = statement.Arguments();
+    if (intrinsic == "value.profile" && arguments.size() == 5) {
+      const uint64_t kind = NumberIn(arguments[3]);
+      if (kind >= function_.sites.size()) return;
+      std::vector<Site>& sites = function_.sites[kind];
+      const auto index = static_cast<uint16_t>(NumberIn(arguments[4]));
+      if (index >= sites.size()) sites.resize(index + 1);
+      sites[index] = {block_number(), location};
+    } else if (intrinsic.starts_with("increment") && arguments.size() >= 4) {
+      for (const StringRef word : statement.operands) {
+        if (const auto name = names_.find(word); name != names_.end()) {
+          function_.name = out_.Add(name->second);
+        }
+      }
+      function_.hash = NumberIn(arguments[1]);
+      function_.counters = static_cast<uint32_t>(NumberIn(arguments[2]));
+      const auto counter = static_cast<uint32_t>(NumberIn(arguments[3]));
+      understood_ &= function_.name != 0 && counter < function_.counters;
+      if (intrinsic != "increment") {
+        select_counter_ = counter;
+      } else if (std::exchange(function_.blocks.back().counter, counter) == kNoCounter) {
+        ++counters_seen_;
+      }
+    }
+  }
+
+  const llvm::StringMap<std::string>& names_;
+  Metadata& metadata_;
+  Builder& out_;
+
+  Function function_;
+  llvm::StringMap<uint32_t> labels_;
+  std::vector<StringRef> targets_;          // The label of each edge, in order.
+  llvm::StringMap<Condition> conditions_;   // What it would mean to branch on each value.
+  std::optional<uint32_t> select_counter_;  // Its step comes just before the select.
+  uint32_t counters_seen_ = 0;
+  bool understood_ = true;
+};
+
+}  // namespace
+
+absl::StatusOr<Function> ReadFunction(StringRef text, const llvm::StringMap<std::string>& names,
+                                      Metadata& metadata, Builder& out) {
+  return FunctionReader(names, metadata, out).Read(text);
+}
+
+}  // namespace cxxremap::outline

@@ -1,0 +1,61 @@
+#ifndef REMAP_SYMBOLS_OUTLINE_IR_METADATA_H_
+#define REMAP_SYMBOLS_OUTLINE_IR_METADATA_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "llvm/ADT/StringMap.h"
+#include "remap/symbols/outline/builder.h"
+#include "remap/symbols/outline/ir_tokens.h"
+#include "remap/symbols/outline/source_text.h"
+
+namespace cxxremap::outline {
+
+// The text of the source file that the compiler knew by this path, or nothing.
+using SourceReader = absl::FunctionRef<std::string(const std::string& path)>;
+
+// The metadata of one module in textual IR. A node is named as in the text, "!12", and is read
+// when it is first asked for.
+class Metadata {
+ public:
+  Metadata(SourceReader read_source, Builder& out) : read_source_(read_source), out_(out) {}
+
+  // Takes a line "!12 = ...", which must outlive this.
+  void Define(llvm::StringRef line);
+
+  // These add to the builder. An empty or unknown node gives 0.
+  Id LocationOf(llvm::StringRef node);
+  Id SubprogramOf(llvm::StringRef node) { return ScopeOf(node).subprogram; }
+
+  std::vector<uint32_t> BranchWeights(llvm::StringRef node) const;
+
+ private:
+  struct Source {
+    Id file = 0;
+    std::unique_ptr<SourceText> text;
+  };
+  struct Scope {
+    Id subprogram = 0;
+    uint32_t name = 0;  // As Line::scope.
+    const Source* source = nullptr;
+  };
+
+  llvm::StringRef TextOf(llvm::StringRef node) const { return nodes_.lookup(node); }
+  const Source* SourceOf(llvm::StringRef node);
+  Scope ScopeOf(llvm::StringRef node);
+  Id LineIn(const Scope& scope, uint32_t number);
+
+  SourceReader read_source_;
+  Builder& out_;
+  llvm::StringMap<llvm::StringRef> nodes_;
+  llvm::StringMap<Source> sources_;
+  llvm::StringMap<Scope> scopes_;
+  llvm::StringMap<Id> locations_;
+};
+
+}  // namespace cxxremap::outline
+
+#endif  // REMAP_SYMBOLS_OUTLINE_IR_METADATA_H_

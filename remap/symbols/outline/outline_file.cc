@@ -1,0 +1,275 @@
+#include "remap/symbols/outline/outline_file.h"
+
+#include <limits>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/xxhash.h"
+#include "remap/support/bytes.h"
+#include "remap/support/status.h"
+
+namespace cxxremap::outline {
+namespace {
+
+constexpr std::string_view kMagic = "\xff\x01outline";
+constexpr uint64_t kVersion = 1;
+
+// Writer and Reader have the same methods, so that Layout describes the file once for both.
+class Writer {
+ public:
+  template <typename Integer>
+  void Number(Integer value, uint64_t /*end*/ = 0) {
+    uint8_t encoded[10];
+    bytes_.append(encoded, encoded + llvm::encodeULEB128(static_cast<uint64_t>(value), encoded));
+  }
+
+  // An id that is likely to be close to the last one, as the difference with its sign in bit 0.
+  void Near(Id id, Id& last, uint64_t /*end*/) {
+    Number(id >= last ? 2 * uint64_t{id - last} : 2 * uint64_t{last - id} - 1);
+    last = id;
+  }
+
+  void Counter(uint32_t counter, uint64_t /*end*/) { Number(static_cast<uint32_t>(counter + 1)); }
+
+  void Text(const std::string& text) {
+    Number(text.size());
+    bytes_ += text;
+  }
+
+  template <typename Item, typename Each>
+  void List(const std::vector<Item>& items, Each each, size_t blanks = 0) {
+    Number(items.size() - blanks);
+    for (size_t i = blanks; i < items.size(); ++i) each(items[i]);
+  }
+
+  void Require(bool /*holds*/) {}
+
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : cursor_(bytes) {}
+
+  template <typename Integer>
+  void Number(Integer& value) {
+    value = static_cast<Integer>(cursor_.Leb128(std::numeric_limits<Integer>::max()));
+  }
+
+  template <typename Integer>
+  void Number(Integer& value, uint64_t end) {
+    Require(end > 0);
+    value = static_cast<Integer>(cursor_.Leb128(end - 1));
+  }
+
+  void Near(Id& id, Id& last, uint64_t end) {
+    const uint64_t step = cursor_.Leb128(uint64_t{1} << 33);
+    const uint64_t value = step % 2 == 0 ? last + step / 2 : last - (step + 1) / 2;
+    Require(value < end);
+    id = last = static_cast<Id>(value);
+  }
+
+  void Counter(uint32_t& counter, uint64_t end) {
+    counter = static_cast<uint32_t>(cursor_.Leb128(end)) - 1;
+  }
+
+  void Text(std::string& text) { text = cursor_.Take(cursor_.Leb128()); }
+
+  template <typename Item, typename Each>
+  void List(std::vector<Item>& items, Each each, size_t /*blanks*/ = 0) {
+    for (size_t left = cursor_.Leb128Count(); left > 0 && cursor_.ok(); --left) {
+      each(items.emplace_back());
+    }
+  }
+
+  void Require(bool holds) {
+    if (!holds) cursor_.Fail();
+  }
+
+  bool done() const { return cursor_.done(); }
+
+ private:
+  Cursor cursor_;
+};
+
+// The order of the fields, and the range of each. A table refers only to those before it.
+template <typename Stream>
+class Layout {
+ public:
+  template <typename T>
+  using Ref = std::conditional_t<std::is_same_v<Stream, Writer>, const T&, T&>;
+
+  Layout(Stream& stream, Ref<Outline> outline) : io_(stream), outline_(outline) {}
+
+  void Tables() {
+    Table(outline_.strings, [&](Ref<std::string> text) { io_.Text(text); });
+    Table(outline_.files, [&](Ref<File> file) {
+      String(file.path);
+      io_.Number(file.digest);
+    });
+    Table(outline_.lines, [&](Ref<Line> line) {
+      io_.Number(line.file, outline_.files.size());
+      Numbers(line.number, line.scope, line.text, line.tokens);
+    });
+    Table(outline_.subprograms, [&](Ref<Subprogram> subprogram) {
+      io_.Near(subprogram.symbol, last_string_, outline_.strings.size());
+      io_.Number(subprogram.line, outline_.lines.size());
+    });
+    Table(outline_.locations, [&](Ref<Location> location) {
+      io_.Near(location.inlined_at, last_location_, outline_.locations.size() - 1);
+      io_.Near(location.subprogram, last_subprogram_, outline_.subprograms.size());
+      io_.Number(location.line, outline_.lines.size());
+      io_.Number(location.token);
+    });
+    Table(outline_.functions, [&](Ref<Function> function) { OneFunction(function); });
+    io_.List(outline_.units, [&](Ref<Unit> unit) { OneUnit(unit); });
+  }
+
+  void OneFunction(Ref<Function> function) {
+    String(function.name);
+    io_.Near(function.subprogram, last_subprogram_, outline_.subprograms.size());
+    Numbers(function.hash, function.counters);
+    size_t counters = 0;
+    io_.List(function.blocks, [&](Ref<Block> block) {
+      OneBlock(block);
+      io_.Counter(block.counter, function.counters);
+      counters += block.counter != kNoCounter ? 1 : 0;
+    });
+    io_.List(function.selects, [&](Ref<Select> select) {
+      io_.Number(select.block, function.blocks.size());
+      io_.Number(select.counter, function.counters);
+      OneCondition(select.condition);
+    });
+    for (auto& sites : function.sites) {
+      io_.List(sites, [&](Ref<Site> site) {
+        io_.Number(site.block, function.blocks.size());
+        Where(site.location);
+      });
+    }
+    io_.Require(function.name != 0 && !function.blocks.empty());
+    io_.Require(function.counters > 0 && function.counters <= counters + function.selects.size());
+    for (const Block& block : function.blocks) {
+      for (const Edge& edge : block.edges) {
+        io_.Require(edge.target != 0 && edge.target < function.blocks.size());
+      }
+    }
+  }
+
+ private:
+  template <typename Items, typename Each>
+  void Table(Items& items, Each each) {
+    io_.List(items, each, /*blanks=*/1);
+  }
+
+  template <typename... Integers>
+  void Numbers(Integers&... values) {
+    (io_.Number(values), ...);
+  }
+
+  void String(Ref<Id> id) { io_.Number(id, outline_.strings.size()); }
+  void Where(Ref<Id> id) { io_.Near(id, last_location_, outline_.locations.size()); }
+
+  void OneCondition(Ref<Condition> condition) {
+    Where(condition.location);
+    Numbers(condition.test, condition.negated, condition.equality);
+  }
+
+  void OneBlock(Ref<Block> block) {
+    io_.List(block.instructions, [&](Ref<Instruction> instruction) {
+      Numbers(instruction.opcode, instruction.operands);
+      Where(instruction.location);
+      String(instruction.callee);
+    });
+    io_.List(block.edges,
+             [&](Ref<Edge> edge) { Numbers(edge.target, edge.case_value, edge.expected_weight); });
+    io_.Number(block.terminator, static_cast<uint64_t>(Terminator::kOther) + 1);
+    if (block.terminator == Terminator::kBranch || block.terminator == Terminator::kInvoke) {
+      io_.Require(block.edges.size() == 2);
+    }
+    if (block.terminator == Terminator::kBranch || block.terminator == Terminator::kSwitch) {
+      OneCondition(block.condition);
+    }
+  }
+
+  void OneUnit(Ref<Unit> unit) {
+    String(unit.source);
+    Numbers(unit.command, unit.failed, unit.clang_version, unit.flags, unit.profiles_vtables);
+    Id last = 0;
+    io_.List(unit.inputs, [&](Ref<Id> id) { io_.Near(id, last, outline_.files.size()); });
+    io_.List(unit.functions, [&](Ref<Id> id) {
+      io_.Near(id, last, outline_.functions.size());
+      io_.Require(id != 0);
+    });
+    io_.List(unit.vtables, [&](Ref<Id> id) { String(id); });
+  }
+
+  Stream& io_;
+  Ref<Outline> outline_;
+  Id last_string_ = 0;
+  Id last_subprogram_ = 0;
+  Id last_location_ = 0;
+};
+
+}  // namespace
+
+bool IsOutline(std::string_view bytes) {
+  return bytes.size() >= 2 && bytes.substr(0, kMagic.size()) == kMagic.substr(0, bytes.size());
+}
+
+absl::StatusOr<Outline> ReadOutline(const Input& input) {
+  const auto refuse = [&](const std::string& cause) {
+    return FileError(input.name(), cause + "; make it again with `cxxremap outline`");
+  };
+  if (!IsOutline(input.bytes())) return FileError(input.name(), "not an outline");
+  Cursor header(input.bytes());
+  header.Take(kMagic.size());
+  const uint64_t version = header.Leb128();
+  const uint64_t size = header.Leb128();
+  const uint64_t compressed_size = header.Leb128();
+  if (header.ok() && version != kVersion) {
+    return refuse("an outline of version " + std::to_string(version) + ", and this release reads " +
+                  std::to_string(kVersion));
+  }
+  const std::string_view compressed = header.Take(compressed_size);
+  if (!header.ok()) return refuse("the outline is cut short");
+  if (!header.AtEnd()) return refuse("the outline has other bytes after its end");
+  const std::optional<std::string> tables = Inflate(compressed, size);
+  if (!tables) return refuse("the outline is damaged: its checksum or size is wrong");
+
+  Outline outline;
+  Reader reader(*tables);
+  Layout<Reader>(reader, outline).Tables();
+  if (!reader.done()) return refuse("the outline is damaged: its tables do not fit together");
+  return outline;
+}
+
+std::string EncodeOutline(const Outline& outline) {
+  Writer writer;
+  Layout<Writer>(writer, outline).Tables();
+  return WrapTables(writer.bytes());
+}
+
+std::string WrapTables(std::string_view tables) {
+  llvm::SmallVector<uint8_t, 0> compressed;
+  llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(tables), compressed);
+  Writer header;
+  for (const uint64_t number : {kVersion, tables.size(), compressed.size()}) header.Number(number);
+  return std::string(kMagic) + header.bytes() + llvm::toStringRef(compressed).str();
+}
+
+uint64_t Digest(const Function& function) {
+  static const Outline kNoTables;  // A writer checks no range.
+  Writer writer;
+  Layout<Writer>(writer, kNoTables).OneFunction(function);
+  return llvm::xxh3_64bits(writer.bytes());
+}
+
+}  // namespace cxxremap::outline
