@@ -13,6 +13,7 @@
 #include "remap/symbols/collector.h"
 #include "remap/symbols/name_list.h"
 #include "remap/symbols/object_names.h"
+#include "remap/symbols/outline_names.h"
 
 namespace cxxremap {
 namespace {
@@ -60,6 +61,7 @@ absl::StatusOr<Symbols> ReadSymbols(const std::string& path) {
 }
 
 absl::StatusOr<Symbols> ReadSymbols(const Input& input) {
+  if (outline::IsOutline(input.bytes())) return ReadOutlineNames(input);
   if (IsBuildProduct(input.bytes())) return ReadBuildProduct(input);
   return IsProfile(input) ? ReadProfile(input) : ReadNameList(input);
 }

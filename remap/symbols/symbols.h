@@ -17,6 +17,10 @@
 
 namespace cxxremap {
 
+namespace outline {
+struct Outline;
+}
+
 // A function's control-flow hash. One name may have several, as with context-sensitive counters.
 struct BodyHash {
   std::string_view name;
@@ -83,6 +87,9 @@ struct Symbols {
 
   // Null unless the file is a profile. It has the weights, and the hashes that have no name.
   std::shared_ptr<const Profile> profile;
+
+  // Null unless the file is an outline.
+  std::shared_ptr<const outline::Outline> outline;
 
   // Each is a line that starts with the file's name.
   std::vector<std::string> warnings;

@@ -18,6 +18,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "remap/support/input.h"
+#include "remap/support/signals.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::outline {
@@ -128,6 +129,7 @@ absl::StatusOr<Instrumented> Instrument(std::vector<std::string> arguments,
   if (!error) error = llvm::sys::fs::make_absolute(list);
   if (error) return FileError("a temporary file", error.message());
   const llvm::FileRemover remover(list);
+  RemoveOnSignal(std::string(list));
 
   arguments.insert(arguments.end(), kPrintInstrumented.begin(), kPrintInstrumented.end());
   // -MD writes its file only at the very end.
