@@ -181,7 +181,8 @@ class FunctionReader {
     condition.equality = predicate.ends_with("eq") || predicate.ends_with("ne");
     condition.negated = predicate.ends_with("ne") || predicate.contains('g');
     const StringRef right = statement.operands.back();
-    if (condition.equality) condition.test = ShortHash(right.starts_with("%") ? "%" : right);
+    condition.with_null = condition.equality && right == "null";
+ if (condition.equality) condition.test = ShortHash(right.starts_with("%") ? "%" : right);
     return condition;
   }
 

@@ -54,6 +54,7 @@ struct Condition {
   uint16_t test = 0;     // A hash that a comparison shares with its negation.
   bool negated = false;  // It is `!=`, `>` or `>=`.
   bool equality = false;
+  bool with_null = false;
 };
 
 struct Edge {

@@ -179,7 +179,7 @@ class Layout {
 
   void OneCondition(Ref<Condition> condition) {
     Where(condition.location);
-    Numbers(condition.test, condition.negated, condition.equality);
+    Numbers(condition.test, condition.negated, condition.equality, condition.with_null);
   }
 
   void OneBlock(Ref<Block> block) {
