@@ -5,6 +5,7 @@ LAYERS = [
     "names",
     "formats",
     "symbols",
+    "estimate",
     "resolve",
     "advise",
     "report",

@@ -18,7 +18,7 @@
 
 namespace cxxremap {
 
-// What both take.
+// What both take. With an outline among `from` and one among `to`, changed bodies are estimated.
 struct JobOptions {
   Rules rules;
   std::vector<std::string> to;    // Files that hold the new build's names.
@@ -40,9 +40,10 @@ struct ConvertOptions : JobOptions {
 };
 
 struct Conversion {
-  double fit_percent = 0;      // Of the functions' weight, rounded down to hundredths.
-  std::string summary;         // The table of outcomes, and any notes.
-  std::string inferred_rules;  // A rule file, if they were asked for.
+  double fit_percent = 0;             // Of the functions' weight, rounded down to hundredths.
+  double percent_with_estimates = 0;  // The same, and what was estimated.
+  std::string summary;                // The table of outcomes, and any notes.
+  std::string inferred_rules;         // A rule file, if they were asked for.
 };
 
 // Gives the profiles the new build's names, adds them up, and replaces `output` in one step.
@@ -52,6 +53,7 @@ CXXREMAP_EXPORT absl::StatusOr<Conversion> Convert(const std::vector<std::string
 
 struct CheckOptions : JobOptions {
   std::optional<double> min_weight;  // In percent.
+  std::optional<double> min_weight_with_estimates;
   bool strict = false;
 };
 
@@ -61,6 +63,7 @@ class CXXREMAP_EXPORT CheckReport {
   enum class Format : uint8_t { kText, kJson, kHtml };
 
   double fit_percent() const;
+  double percent_with_estimates() const;
 
   // If not, a function whose body changed may count as fitting.
   bool bodies_compared() const;

@@ -64,8 +64,11 @@ void WriteAs(CheckReport::Format format, const Report& report, llvm::raw_ostream
 absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions& options) {
   if (options.to.empty())
     return absl::InvalidArgumentError("a check needs the files of the new build");
-  if (options.min_weight && !(*options.min_weight >= 0 && *options.min_weight <= 100)) {
-    return absl::InvalidArgumentError("a minimum weight is a number from 0 to 100");
+  for (const std::optional<double>& minimum :
+       {options.min_weight, options.min_weight_with_estimates}) {
+    if (minimum && !(*minimum >= 0 && *minimum <= 100)) {
+      return absl::InvalidArgumentError("a minimum weight is a number from 0 to 100");
+    }
   }
   auto state = std::make_shared<CheckReport::State>();
   ASSIGN_OR_RETURN(state->job, Job::Read({profile}, options));
@@ -77,6 +80,7 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
     ASSIGN_OR_RETURN(strict, CheckStrictly(job));
   }
   job.Resolve();
+  RETURN_IF_ERROR(job.Estimate());
 
   job.Step("tracing losses and rules");
   Report& report = state->report = Report::Of(*source.resolution, options.rules, *job.new_build);
@@ -88,17 +92,29 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
         "much is not found; 'cxxremap infer PROFILE NEW' proposes the missing rules");
   }
   report.strict = strict;
-  if (options.min_weight) report.gate = ApplyGate(report.tally, *options.min_weight);
+  const Role role = report.tally.MainRole();
+  if (options.min_weight) {
+    report.gate = ApplyGate(report.tally.Fitting(role), report.total(), *options.min_weight);
+  }
+  if (options.min_weight_with_estimates) {
+    report.gate_with_estimates =
+        ApplyGate(report.tally.Usable(role), report.total(), *options.min_weight_with_estimates);
+  }
   return CheckReport(std::move(state));
 }
 
 double CheckReport::fit_percent() const { return state_->report.tally.FitBasisPoints() / 100.0; }
 
+double CheckReport::percent_with_estimates() const {
+  return state_->report.tally.UsableBasisPoints() / 100.0;
+}
+
 bool CheckReport::bodies_compared() const { return !state_->report.by_names_alone; }
 
 bool CheckReport::passed() const {
   const Report& report = state_->report;
-  return (!report.gate || report.gate->passed) && (!report.strict || report.strict->passed);
+  const auto holds = [](const auto& gate) { return !gate || gate->passed; };
+  return holds(report.gate) && holds(report.gate_with_estimates) && holds(report.strict);
 }
 
 std::string CheckReport::ToString(Format format) const {

@@ -59,7 +59,8 @@ absl::Status RenameAndMerge(Job& job, bool absolute_lines) {
 
 std::string Summary(const Job& job, const Tally& tally) {
   std::vector<RecordOutcome> outcomes;
-  for (const RecordOutcome outcome : PossibleOutcomes(job.new_build != nullptr)) {
+  for (const RecordOutcome outcome :
+       PossibleOutcomes(job.new_build != nullptr, job.estimates != nullptr)) {
     const auto occurs = [&](Role role) { return tally.Of(role, outcome).count != 0; };
     const bool is_rare =
         outcome == RecordOutcome::kBodyChanged || outcome == RecordOutcome::kUnparseable;
@@ -81,6 +82,7 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
   Conversion conversion;
   if (options.infer) conversion.inferred_rules = InferMissingRules(job);
   job.Resolve(/*keeps_uniq=*/options.format == Format::kText || options.format == Format::kBinary);
+  RETURN_IF_ERROR(job.Estimate());
   Tally tally;
   for (const Job::Source& source : job.sources) {
     for (const Finding& finding : source.resolution->Findings()) tally.Add(finding);
@@ -97,6 +99,7 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
   }));
   job.Warn(sum.Warnings());  // With those of merging and writing.
   conversion.fit_percent = tally.FitBasisPoints() / 100.0;
+  conversion.percent_with_estimates = tally.UsableBasisPoints() / 100.0;
   conversion.summary = Summary(job, tally);
   return conversion;
 }

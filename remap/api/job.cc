@@ -129,7 +129,7 @@ void Job::Resolve(bool keeps_uniq) {
 }
 
 std::vector<std::string> Job::Notes(const Tally& tally) const {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = NotesOnEstimates(tally);
   const auto occurs = [&](RecordOutcome outcome) {
     return llvm::any_of(kRoles, [&](Role role) { return tally.Of(role, outcome).count != 0; });
   };

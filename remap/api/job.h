@@ -29,6 +29,10 @@ struct Job {
   // if the output cannot tell clang to strip ".__uniq.N".
   void Resolve(bool keeps_uniq = false);
 
+  // Amends the resolutions, if both builds have outlines.
+  absl::Status Estimate();
+  std::vector<std::string> NotesOnEstimates(const Tally& tally) const;
+
   // What the figures cannot say, and what would make them better.
   std::vector<std::string> Notes(const Tally& tally) const;
 
@@ -41,6 +45,11 @@ struct Job {
   std::vector<Symbols> old_files;
   std::unique_ptr<const NewBuild> new_build;  // Null without any `new_files`.
   std::vector<Source> sources;
+
+  // Null unless Estimate() had outlines.
+  std::shared_ptr<const outline::Outline> old_outline;
+  std::shared_ptr<const outline::Outline> new_outline;
+  std::unique_ptr<const estimate::Estimates> estimates;
 };
 
 }  // namespace cxxremap

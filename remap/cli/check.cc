@@ -14,19 +14,23 @@ namespace cxxremap {
 namespace {
 
 constexpr Option kMinWeight = {"min-weight", "PERCENT", "Exit 1 if less of the weight fits"};
+constexpr Option kMinWeightWithEstimates = {"min-weight-with-estimates", "PERCENT",
+                                            "Exit 1 if less fits or is estimated"};
 constexpr Option kStrict = {"strict", "",
                             "Exit 1 unless the instrumented NEW could have written it"};
 constexpr Option kJson = {"json", "", "Print the report as JSON"};
 constexpr Option kHtml = {"html", "FILE", "Also write the report as one web page"};
 
-absl::StatusOr<std::optional<double>> ParseMinWeight(const Arguments& arguments) {
-  const std::optional<std::string> text = arguments.Value(kMinWeight);
+absl::StatusOr<std::optional<double>> ParsePercent(const Arguments& arguments,
+                                                   const Option& option) {
+  const std::optional<std::string> text = arguments.Value(option);
   if (!text) return std::nullopt;
   double percent = 0;
   if (absl::SimpleAtod(absl::StripSuffix(*text, "%"), &percent) && percent >= 0 && percent <= 100) {
     return percent;
   }
-  return arguments.UsageError("--min-weight takes a number from 0 to 100, not '" + *text + "'");
+  return arguments.UsageError("--" + std::string(option.name) +
+                              " takes a number from 0 to 100, not '" + *text + "'");
 }
 
 absl::Status Write(const CheckReport& report, const Arguments& arguments) {
@@ -46,7 +50,9 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
     return arguments.UsageError("--json and --html cannot both have standard output");
   }
   CheckOptions options;
-  ASSIGN_OR_RETURN(options.min_weight, ParseMinWeight(arguments));
+  ASSIGN_OR_RETURN(options.min_weight, ParsePercent(arguments, kMinWeight));
+  ASSIGN_OR_RETURN(options.min_weight_with_estimates,
+                   ParsePercent(arguments, kMinWeightWithEstimates));
   options.strict = arguments.Has(kStrict);
   RETURN_IF_ERROR(ParseJobOptions(arguments, options));
 
@@ -64,7 +70,8 @@ Command CheckCommand() {
           "old.profdata --to new-binary -r rules.txt --min-weight 95",
           1,
           1,
-          {kToOption, kRulesOption, kFromOption, kMinWeight, kStrict, kJson, kHtml},
+          {kToOption, kRulesOption, kFromOption, kMinWeight, kMinWeightWithEstimates, kStrict,
+           kJson, kHtml},
           Run};
 }
 

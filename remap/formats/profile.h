@@ -15,6 +15,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "cxxremap/convert.h"
+#include "cxxremap/instr_record.h"
 #include "remap/names/convention.h"
 
 namespace llvm {
@@ -80,6 +81,12 @@ class Renaming {
                                        uint64_t /*body_hash*/) const {
     return nullptr;
   }
+
+  // Estimates take the place of some instrumentation records. They have their new names already.
+  virtual bool Supersedes(std::string_view /*old_name*/, uint64_t /*body_hash*/) const {
+    return false;
+  }
+  virtual std::vector<InstrRecord> AddedRecords() const { return {}; }
 
   virtual Linkage NewLinkage(std::string_view /*old_name*/) const { return Linkage::kUnknown; }
   virtual std::vector<Alias> Aliases() const { return {}; }

@@ -18,6 +18,8 @@ genrule(
 cc_library(
     name = "report",
     srcs = [
+        "blocks.cc",
+        "blocks.h",
         "html.cc",
         "json.cc",
         "losses.cc",
@@ -40,6 +42,7 @@ cc_library(
     linkstatic = True,  # It uses the index's hidden symbols.
     deps = [
         "//remap/advise/explain:rule_usage",
+        "//remap/estimate:estimates",
         "//remap/names:profile_name",
         "//remap/names/index",
         "//remap/names/itanium:spelling",

@@ -4,6 +4,7 @@
 
 #include "llvm/Support/JSON.h"
 #include "remap/names/itanium/spelling.h"
+#include "remap/report/blocks.h"
 #include "remap/report/report.h"
 #include "remap/report/words.h"
 
@@ -46,6 +47,13 @@ void WriteHtmlReport(const Report& report, llvm::raw_ostream& out) {
   WriteJsonReport(report, buffer);
   out << before << "{\"report\": ";
   WriteEscaped(json, out);
+
+  if (report.estimates != nullptr) {
+    json = ", \"estimates\": ";
+    llvm::json::OStream blocks(buffer);
+    WriteBlocks(*report.estimates, blocks);
+    WriteEscaped(json, out);
+  }
 
   out << ", \"rows\": [";
   for (const Finding& finding : report.findings) {

@@ -31,6 +31,9 @@ class JsonWriter {
       json_.attribute("profile", Printable(report_.profile));
       Strings("new_build", report_.new_build);
       Number("fit_percent", Percent(report_.tally.FitBasisPoints()));
+      if (report_.estimates != nullptr) {
+        Number("percent_with_estimates", Percent(report_.tally.UsableBasisPoints()));
+      }
       json_.attribute("by_names_alone", report_.by_names_alone);
       for (const Role role : kRoles) Outcomes(role);
       Objects("losses", report_.losses, [&](const Loss& loss) { LossFields(loss); });
@@ -75,7 +78,8 @@ class JsonWriter {
   void Outcomes(Role role) {
     const Amount total = report_.tally.Total(role);
     json_.attributeObject(Key(RoleLabel(role)), [&] {
-      for (const RecordOutcome outcome : PossibleOutcomes(/*has_new_build=*/true)) {
+      for (const RecordOutcome outcome :
+           PossibleOutcomes(/*has_new_build=*/true, report_.estimates != nullptr)) {
         json_.attributeObject(Key(OutcomeLabel(outcome)),
                               [&] { AmountFields(report_.tally.Of(role, outcome), total); });
       }
@@ -110,13 +114,17 @@ class JsonWriter {
     });
   }
 
+  void Verdict(llvm::StringRef key, const std::optional<Gate>& gate) {
+    if (!gate) return;
+    json_.attributeObject(key, [&] {
+      json_.attribute("percent", gate->min_percent);
+      json_.attribute("passed", gate->passed);
+    });
+  }
+
   void Verdicts() {
-    if (report_.gate) {
-      json_.attributeObject("min_weight", [&] {
-        json_.attribute("percent", report_.gate->min_percent);
-        json_.attribute("passed", report_.gate->passed);
-      });
-    }
+    Verdict("min_weight", report_.gate);
+    Verdict("min_weight_with_estimates", report_.gate_with_estimates);
     if (report_.strict) {
       json_.attributeObject("strict", [&] {
         json_.attribute("passed", report_.strict->passed);

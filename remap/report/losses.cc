@@ -66,7 +66,7 @@ std::vector<Loss> HottestLosses(const std::vector<Finding>& findings, Role role,
                                 const std::vector<std::string_view>& unmatched_new_names) {
   std::vector<const Finding*> lost;
   for (const Finding& finding : findings) {
-    if (finding.role == role && !Fits(finding.outcome)) lost.push_back(&finding);
+    if (finding.role == role && !IsUsable(finding.outcome)) lost.push_back(&finding);
   }
   if (lost.empty()) return {};
 

@@ -87,19 +87,20 @@ Report Report::Of(const Resolution& resolution, const Rules& rules, const NewBui
   report.findings = HottestFirst(findings);
   report.losses = HottestLosses(report.findings, role, new_build.Spellings(),
                                 UnmatchedNewNames(resolution, new_build));
-  report.unprofiled = ListUnprofiled(NewFunctions::Of(new_build, findings), report.losses);
+  report.estimates = resolution.estimates();
+  report.unprofiled =
+      ListUnprofiled(NewFunctions::Of(new_build, findings, report.estimates), report.losses);
   // A linker asks for no more than a name.
   report.by_names_alone =
       report.tally.has_uncompared_bodies() && new_build.convention() != Convention::kLinker;
   return report;
 }
 
-Gate ApplyGate(const Tally& tally, double min_percent) {
+Gate ApplyGate(const Amount& part, const Amount& whole, double min_percent) {
   // In whole billionths, since a double holds neither 99.9 nor a large weight exactly.
   constexpr uint64_t kBillion = 1'000'000'000;
   const auto minimum = static_cast<uint64_t>(std::llround(min_percent * (kBillion / 100.0)));
-  const Role role = tally.MainRole();
-  return {min_percent, Share(tally.Fitting(role), tally.Total(role), kBillion) >= minimum};
+  return {min_percent, Share(part, whole, kBillion) >= minimum};
 }
 
 }  // namespace cxxremap

@@ -50,17 +50,19 @@ struct Report {
   std::vector<Loss> losses;
   std::vector<RuleGain> rules;  // The largest first.
   Unprofiled unprofiled;
+  const estimate::Estimates* estimates = nullptr;
   bool by_names_alone = false;  // Some of what fits may have another body.
 
   std::string profile;
   std::vector<std::string> new_build;
   std::vector<std::string> notes;
   std::optional<Gate> gate;
+  std::optional<Gate> gate_with_estimates;
   std::optional<StrictResult> strict;
 };
 
-// Whether at least `min_percent` of the profile fits, before any rounding.
-Gate ApplyGate(const Tally& tally, double min_percent);
+// Whether the part is at least `min_percent` of the whole, before any rounding.
+Gate ApplyGate(const Amount& part, const Amount& whole, double min_percent);
 
 void WriteTextReport(const Report& report, llvm::raw_ostream& out);
 void WriteJsonReport(const Report& report, llvm::raw_ostream& out);

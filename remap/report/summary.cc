@@ -36,14 +36,16 @@ std::vector<std::string> Column(const Tally& tally, Role role,
 
 }  // namespace
 
-const std::vector<RecordOutcome>& PossibleOutcomes(bool has_new_build) {
-  static const std::vector<RecordOutcome> kMatching = {
-      RecordOutcome::kUnchanged, RecordOutcome::kRenamed,  RecordOutcome::kBodyChanged,
-      RecordOutcome::kAmbiguous, RecordOutcome::kNotFound, RecordOutcome::kUnparseable};
-  static const std::vector<RecordOutcome> kRewriting = {
-      RecordOutcome::kUnchanged, RecordOutcome::kRenamed, RecordOutcome::kAmbiguous,
-      RecordOutcome::kNotRewritten, RecordOutcome::kUnparseable};
-  return has_new_build ? kMatching : kRewriting;
+std::vector<RecordOutcome> PossibleOutcomes(bool has_new_build, bool has_estimates) {
+  if (!has_new_build) {
+    return {RecordOutcome::kUnchanged, RecordOutcome::kRenamed, RecordOutcome::kAmbiguous,
+            RecordOutcome::kNotRewritten, RecordOutcome::kUnparseable};
+  }
+  std::vector<RecordOutcome> outcomes = {RecordOutcome::kUnchanged, RecordOutcome::kRenamed};
+  if (has_estimates) outcomes.push_back(RecordOutcome::kEstimated);
+  outcomes.insert(outcomes.end(), {RecordOutcome::kBodyChanged, RecordOutcome::kAmbiguous,
+                                   RecordOutcome::kNotFound, RecordOutcome::kUnparseable});
+  return outcomes;
 }
 
 std::string SummaryTable(const Tally& tally, const std::vector<RecordOutcome>& outcomes) {

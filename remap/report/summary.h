@@ -12,7 +12,7 @@
 namespace cxxremap {
 
 // The outcomes that a name can have with a new build to look in, and without.
-const std::vector<RecordOutcome>& PossibleOutcomes(bool has_new_build);
+std::vector<RecordOutcome> PossibleOutcomes(bool has_new_build, bool has_estimates);
 
 // A row for each outcome and one for the total; count, weight and share for each role that occurs.
 std::string SummaryTable(const Tally& tally, const std::vector<RecordOutcome>& outcomes);

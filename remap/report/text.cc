@@ -94,11 +94,15 @@ void WriteRules(const Report& report, llvm::raw_ostream& out) {
   }
 }
 
+void WriteGate(std::string_view option, const std::optional<Gate>& gate, llvm::raw_ostream& out) {
+  if (!gate) return;
+  out << absl::StrFormat("\n%s %.10g: %s\n", option, gate->min_percent,
+                         gate->passed ? "passed" : "FAILED");
+}
+
 void WriteVerdicts(const Report& report, llvm::raw_ostream& out) {
-  if (report.gate) {
-    out << absl::StrFormat("\n--min-weight %.10g: %s\n", report.gate->min_percent,
-                           report.gate->passed ? "passed" : "FAILED");
-  }
+  WriteGate("--min-weight", report.gate, out);
+  WriteGate("--min-weight-with-estimates", report.gate_with_estimates, out);
   if (report.strict) {
     out << "\n--strict: " << (report.strict->passed ? "passed" : "FAILED") << "\n";
     for (const std::string& difference : report.strict->differences) {
@@ -115,8 +119,13 @@ void WriteTextReport(const Report& report, llvm::raw_ostream& out) {
       << (report.total().weight != 0 ? " fits " : " fit ")
       << Printable(absl::StrJoin(report.new_build, ", "))
       << (report.by_names_alone ? ", judging by names alone\n" : "\n");
+  if (report.estimates != nullptr) {
+    out << Percent(report.tally.UsableBasisPoints()) << "% fits or is estimated\n";
+  }
   WriteLosses(report, out);
-  out << "\n" << SummaryTable(report.tally, PossibleOutcomes(/*has_new_build=*/true));
+  out << "\n"
+      << SummaryTable(report.tally,
+                      PossibleOutcomes(/*has_new_build=*/true, report.estimates != nullptr));
   WriteUnprofiled(report.unprofiled, out);
   WriteRules(report, out);
   if (!report.notes.empty()) out << "\n";

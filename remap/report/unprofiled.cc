@@ -30,13 +30,19 @@ std::string PlaceOf(std::string_view name) {
 
 }  // namespace
 
-NewFunctions NewFunctions::Of(const NewBuild& new_build, const std::vector<Finding>& findings) {
+NewFunctions NewFunctions::Of(const NewBuild& new_build, const std::vector<Finding>& findings,
+                              const estimate::Estimates* estimates) {
   std::vector<bool> has_record(new_build.names().size());
   for (const Finding& finding : findings) {
     if (finding.role != Role::kFunction || !Fits(finding.outcome)) continue;
     if (finding.position) has_record[*finding.position] = true;
   }
   const Index::Table& table = Index::Table::Of(new_build.index());
+  if (estimates != nullptr) {
+    for (const estimate::Estimate& each : estimates->added) {
+      if (const auto position = table.PositionOf(each.record.name)) has_record[*position] = true;
+    }
+  }
   NewFunctions functions;
   for (uint32_t i = 0; i < has_record.size(); ++i) {
     const NewName& each = new_build.names()[i];

@@ -26,7 +26,8 @@ struct Unprofiled {
 
 // The names of the new build's functions, and those of them that no fitting record is for.
 struct NewFunctions {
-  static NewFunctions Of(const NewBuild& new_build, const std::vector<Finding>& findings);
+  static NewFunctions Of(const NewBuild& new_build, const std::vector<Finding>& findings,
+                         const estimate::Estimates* estimates = nullptr);
 
   size_t count = 0;
   std::vector<std::string_view> without_record;

@@ -12,8 +12,8 @@ namespace cxxremap {
 
 std::string_view OutcomeLabel(RecordOutcome outcome) {
   constexpr std::array<std::string_view, kOutcomes.size()> kLabels = {
-      "unchanged", "renamed",     "body changed", "ambiguous",
-      "not found", "unparseable", "not rewritten"};
+      "unchanged", "renamed",   "estimated",   "body changed",
+      "ambiguous", "not found", "unparseable", "not rewritten"};
   return kLabels[static_cast<size_t>(outcome)];
 }
 

@@ -7,6 +7,7 @@ package(default_visibility = ["//remap:sees_resolve"])
 cc_library(
     name = "resolve",
     srcs = [
+        "adopt.cc",
         "body.cc",
         "collisions.cc",
         "findings.cc",
@@ -40,6 +41,7 @@ cc_library(
     ],
     linkstatic = True,  # It uses the index's hidden symbols.
     deps = [
+        "//remap/estimate:estimates",
         "//remap/formats:profile",
         "//remap/formats/instr",
         "//remap/names:name_map",

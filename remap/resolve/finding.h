@@ -20,6 +20,7 @@ using Weight = absl::uint128;
 enum class RecordOutcome : uint8_t {
   kUnchanged,
   kRenamed,
+  kEstimated,    // It was paired or counted anew from the outlines of both builds.
   kBodyChanged,  // The name matches, and the control-flow hash does not.
   kAmbiguous,
   kNotFound,
@@ -28,20 +29,25 @@ enum class RecordOutcome : uint8_t {
 };
 
 inline constexpr std::array kOutcomes = {RecordOutcome::kUnchanged,   RecordOutcome::kRenamed,
-                                         RecordOutcome::kBodyChanged, RecordOutcome::kAmbiguous,
-                                         RecordOutcome::kNotFound,    RecordOutcome::kUnparseable,
-                                         RecordOutcome::kNotRewritten};
+                                         RecordOutcome::kEstimated,   RecordOutcome::kBodyChanged,
+                                         RecordOutcome::kAmbiguous,   RecordOutcome::kNotFound,
+                                         RecordOutcome::kUnparseable, RecordOutcome::kNotRewritten};
 inline constexpr std::array kRoles = {Role::kFunction, Role::kCallTarget, Role::kVTable,
                                       Role::kMention};
 
-// Whether the compiler will use the data.
+// Whether the compiler will use the data as it was measured.
 inline bool Fits(RecordOutcome outcome) {
   return outcome == RecordOutcome::kUnchanged || outcome == RecordOutcome::kRenamed;
 }
 
+// Whether it will use that, or an estimate.
+inline bool IsUsable(RecordOutcome outcome) {
+  return Fits(outcome) || outcome == RecordOutcome::kEstimated;
+}
+
 // Whether the name, at least, has its counterpart.
 inline bool IsMatched(RecordOutcome outcome) {
-  return Fits(outcome) || outcome == RecordOutcome::kBodyChanged;
+  return IsUsable(outcome) || outcome == RecordOutcome::kBodyChanged;
 }
 
 // One function record, or all the uses of one name in one role.

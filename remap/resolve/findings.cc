@@ -27,6 +27,13 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
     if (decision.unsettled && Fits(finding.outcome)) finding.outcome = RecordOutcome::kNotRewritten;
     return finding;
   }
+  if (use.has_body_hash) {
+    const std::optional<estimate::Superseded> why = WhySuperseded(decision.old_name, use.body_hash);
+    if (why || decision.outcome == RecordOutcome::kEstimated) {
+      finding.outcome = why == estimate::Superseded::kByEstimate ? RecordOutcome::kEstimated
+                                                                 : RecordOutcome::kBodyChanged;
+    }
+  }
   if (!use.has_body_hash || !decision.in_new_build() || !Fits(finding.outcome)) return finding;
 
   const bool after_link = use.in == Use::In::kContextSensitive;
@@ -86,10 +93,10 @@ std::vector<Finding> Resolution::Findings() const {
         counted[*position] = true;
       }
       Finding finding = FindingOf(use, changed);
-      if (use.caller != NameUse::kNoCaller && Fits(finding.outcome) &&
+      if (use.caller != NameUse::kNoCaller && IsUsable(finding.outcome) &&
           !Fits(outcomes[use.caller])) {
         finding.outcome = outcomes[use.caller];
-        finding.lost_with_caller = true;
+        finding.lost_with_caller = !IsUsable(finding.outcome);
       }
       outcomes[i] = finding.outcome;
       add(use, finding);

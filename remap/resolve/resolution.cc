@@ -1,6 +1,7 @@
 #include "remap/resolve/resolution.h"
 
 #include <optional>
+#include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -16,7 +17,13 @@ void Resolution::Finish() {
       !new_build_->context_sensitive()->has_body_hashes()) {
     for (Decision& decision : context_sensitive_) {
       const std::optional<uint32_t> same = old_.ordinary().PositionOf(decision.old_name);
-      if (same) decision = ordinary_[*same];
+      if (!same) continue;
+      // A function that has become external may be internalised, and so be local again.
+      const std::string_view as_before = std::exchange(decision, ordinary_[*same]).new_name;
+      if (decision.in_new_build() && as_before.size() > decision.new_name.size() &&
+          BareName(as_before) == decision.new_name) {
+        aliases_.push_back({decision.new_name, as_before});
+      }
     }
   }
   FindReplacements();
@@ -40,7 +47,7 @@ void Resolution::DecideHashes() {
 Decision Resolution::DecideBareHash(const OldNames::Hash& hash) {
   std::vector<const Decision*> matched;
   for (const uint32_t position : hash.names) {
-    if (Fits(ordinary_[position].outcome)) matched.push_back(&ordinary_[position]);
+    if (IsUsable(ordinary_[position].outcome)) matched.push_back(&ordinary_[position]);
   }
   if (matched.empty()) matched.push_back(&ordinary_[hash.names.front()]);
 

@@ -2,12 +2,14 @@
 #define REMAP_RESOLVE_RESOLUTION_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "remap/estimate/estimates.h"
 #include "remap/formats/profile.h"
 #include "remap/resolve/decision.h"
 #include "remap/resolve/finding.h"
@@ -24,6 +26,19 @@ class Resolution final : public Renaming {
   const NewRecord* Replacement(std::string_view old_name, uint64_t body_hash) const override;
   Linkage NewLinkage(std::string_view old_name) const override;
   std::vector<Alias> Aliases() const override { return aliases_; }
+  bool Supersedes(std::string_view old_name, uint64_t body_hash) const override {
+    return WhySuperseded(old_name, body_hash).has_value();
+  }
+  std::vector<InstrRecord> AddedRecords() const override;
+
+  // The name of its match in the new build. Empty without one.
+  std::string_view MatchOf(std::string_view old_name) const;
+  const absl::flat_hash_map<uint64_t, uint64_t>& new_hashes() const { return new_hashes_; }
+
+  // Lets estimates overrule the rules. They must outlive this. Of several profiles that are to be
+  // merged, only one adds the estimated records.
+  void Adopt(const estimate::Estimates& estimates, bool adds_records);
+  const estimate::Estimates* estimates() const { return estimates_; }
 
   // One for each distinct name, but those that only context-sensitive records have.
   const std::vector<Decision>& decisions() const { return ordinary_; }
@@ -48,12 +63,16 @@ class Resolution final : public Renaming {
   Decision DecideBareHash(const OldNames::Hash& hash);
   void FindReplacements();
 
+  std::optional<estimate::Superseded> WhySuperseded(std::string_view old_name,
+                                                    uint64_t body_hash) const;
   const Decision& DecisionOf(const Use& use) const;
   const NewBuild* BuildOf(const Use& use) const;
   Finding FindingOf(const Use& use, NameSet& changed) const;
 
   OldNames old_;
   const NewBuild* new_build_;
+  const estimate::Estimates* estimates_ = nullptr;
+  bool adds_records_ = false;
   llvm::BumpPtrAllocator arena_;
 
   // By position in the lists of `old_`.

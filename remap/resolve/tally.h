@@ -38,6 +38,7 @@ class Tally {
   }
   Amount Total(Role role) const;
   Amount Fitting(Role role) const;
+  Amount Usable(Role role) const { return Fitting(role) += Of(role, RecordOutcome::kEstimated); }
 
   // How many findings are hashes for which no name turned up.
   uint64_t nameless() const { return nameless_; }
@@ -48,6 +49,7 @@ class Tally {
   // What the profile as a whole is judged by: its functions, unless it only mentions names.
   Role MainRole() const;
   unsigned FitBasisPoints() const { return BasisPoints(Fitting(MainRole()), Total(MainRole())); }
+  unsigned UsableBasisPoints() const { return BasisPoints(Usable(MainRole()), Total(MainRole())); }
 
  private:
   std::array<std::array<Amount, kOutcomes.size()>, kRoles.size()> amounts_;

@@ -145,6 +145,9 @@ void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit)
 }
 
 void Rename(const Renaming& renaming, Data& data) {
+  llvm::erase_if(data.records, [&](const InstrRecord& record) {
+    return renaming.Supersedes(record.name, record.body_hash);
+  });
   const RenamingByHash by_hash(renaming, data);
   ForEachPosition(data.records.size(), [&](size_t i) {
     InstrRecord& record = data.records[i];
@@ -169,7 +172,12 @@ void Rename(const Renaming& renaming, Data& data) {
   for (const auto& [hash, name] : by_hash.named()) data.names[hash] = name;
 
   // A profile that was merged across a rename has one function under two names.
-  if (data.names.size() == by_hash.named().size()) return;
+  const bool names_merged = data.names.size() != by_hash.named().size();
+  for (InstrRecord& record : renaming.AddedRecords()) {
+    data.AddName(record.name);
+    data.records.push_back(std::move(record));
+  }
+  if (!names_merged) return;
   for (InstrRecord& record : data.records) {
     for (std::vector<ValueSite>& sites : record.value_sites)
       llvm::for_each(sites, AddUpEqualTargets);
