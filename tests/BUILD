@@ -20,6 +20,7 @@ shell_test(
 # It would spend its time in the browser again.
 shell_test(
     name = "html_test",
+    data = ["//testdata/meter:meter.cc"],
     tags = ["no-sanitizers"],
 )
 
@@ -66,6 +67,7 @@ shell_test(
     data = [
         "//examples/c:match_in_c.c",
         "//package",
+        "//testdata/meter:meter.cc",
         "//testdata/shapes",
     ],
     tags = ["no-sanitizers"],
@@ -151,4 +153,17 @@ shell_test(
 shell_test(
     name = "spelling_test",
     tags = ["no-sanitizers"],
+)
+
+shell_test(
+    name = "estimate_test",
+    data = ["//testdata/meter:meter.cc"],
+)
+
+shell_test(
+    name = "outline_test",
+    data = [
+        "//testdata/meter:meter.cc",
+        "//testdata/shop:shop.cc",
+    ],
 )

@@ -57,7 +57,8 @@ test_the_schema_describes_every_field_of_the_json() {
   jq -r '.. | objects | keys[]' stdout | sort -u >written
   jq -r '.. | .properties? | objects | keys[]' "$ROOT/docs/report.schema.json" | sort -u >described
   comm -3 written described >one_sided
-  expect_lines one_sided $'\tdifferences' $'\tstrict' # migration_test.sh has these.
+  # migration_test.sh and estimate_test.sh have these.
+  expect_lines one_sided $'\t'{differences,estimated,min_weight_with_estimates,percent_with_estimates,strict}
 }
 
 test_a_list_cannot_tell_changed_bodies_and_the_report_says_so() {

@@ -79,3 +79,23 @@ test_names_stay_text() {
   expect_lines said '</script>.cc;f' '<!--<script><img>.cc;f' 'operator<(Cup, Cup)' \
     '<b>old against new' 0
 }
+
+test_the_page_shows_a_chosen_functions_blocks_before_and_after() {
+  cp "$ROOT/testdata/meter/meter.cc" '<b>.cc'
+  "$CLANGXX" -O2 -fprofile-generate -fuse-ld=lld '<b>.cc' -o old
+  LLVM_PROFILE_FILE=old.profraw ./old
+  jq -n --arg cxx "$CLANGXX" '[{directory: ".", file: "<b>.cc", arguments: [$cxx, "-O2", "<b>.cc"]}]' >commands.json
+  cxxremap outline commands.json -o old.outline
+  cxxremap outline commands.json --extra-arg=-DEDITED -o new.outline
+  cxxremap check old.profraw --from old.outline --to new.outline --html page.html
+  browse page.html '
+    say($("h1").textContent.split(", ")[1]);
+    $("#function").value = "Smooth(long)";
+    $("#function").dispatchEvent(new Event("change"));
+    for (const side of $("#sides").children) {
+      const blocks = [...side.querySelectorAll("tr")];
+      say(side.children[1].textContent + " " + blocks.map((block) => block.cells[2].textContent).join(" "));
+    }
+    say($("#sides td").textContent.split(":")[0]);'
+  expect_lines said '100.00% with estimates' 'Filter(long) 4,000 800 4,000' 'Smooth(long) 4,000 800 4,000' '<b>.cc'
+}

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/api/job.h"
 #include "remap/estimate/estimate.h"
@@ -70,14 +71,14 @@ absl::Status Job::Estimate() {
       match = sources[i].resolution->MatchOf(old_name);
     return match;
   };
-  absl::flat_hash_map<uint64_t, uint64_t> new_hashes;
-  for (const Source& source : sources) {
-    new_hashes.insert(source.resolution->new_hashes().begin(),
-                      source.resolution->new_hashes().end());
-  }
   const auto target = [&](uint64_t hash) {
-    const auto found = new_hashes.find(hash);
-    return found != new_hashes.end() ? found->second : hash;
+    for (const Source& source : sources) {
+      const auto& names = InstrData(*source.profile).names;
+      const auto known = names.find(hash);
+      if (known != names.end()) return NameHash(source.resolution->NewName(known->second));
+      if (const uint64_t moved = source.resolution->NewHash(hash); moved != hash) return moved;
+    }
+    return hash;
   };
   const instr::Data sum = SumOfRecords(sources);
   ASSIGN_OR_RETURN(

@@ -6,6 +6,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
@@ -27,11 +29,19 @@ constexpr Option kJobs = {"jobs", "N", "Run this many compiles at once; by defau
 constexpr Option kExtraArg = {"extra-arg", "FLAG", "Add this to every command; may be repeated",
                               Option::kRepeated};
 
-// What the last run wrote there. Whatever cannot be used is simply made again.
-Outline EarlierOutline(const std::string& path) {
-  if (path == "-" || !llvm::sys::fs::is_regular_file(path)) return {};
-  const absl::StatusOr<Input> input = Input::Read(path);
-  return input.ok() ? outline::ReadOutline(*input).value_or(Outline()) : Outline();
+constexpr Option kOnly = {"only", "TEXT", "Take only commands that contain this; may be repeated",
+                          Option::kRepeated};
+
+bool Contains(const CompileCommand& command, const std::vector<std::string>& texts) {
+  const std::string line = llvm::join(command.arguments, " ");
+  return llvm::any_of(texts, [&](const std::string& text) { return line.find(text) != line.npos; });
+}
+
+// What the last run wrote there, or nothing.
+Input EarlierOutput(const std::string& path) {
+  const Input nothing = Input::FromBytes("", path);
+  return path != "-" && llvm::sys::fs::is_regular_file(path) ? Input::Read(path).value_or(nothing)
+                                                             : nothing;
 }
 
 // Adds a database's commands to `commands`, or a finished outline to `out`.
@@ -63,6 +73,10 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   for (const std::string& path : arguments.operands()) {
     RETURN_IF_ERROR(ReadOperand(path, commands, builder));
   }
+  if (const std::vector<std::string> texts = arguments.Values(kOnly); !texts.empty()) {
+    llvm::erase_if(commands, [&](const CompileCommand& each) { return !Contains(each, texts); });
+    if (commands.empty()) return arguments.UsageError("no command contains the text of --only");
+  }
   const std::vector<std::string> extra = arguments.Values(kExtraArg);
   for (CompileCommand& command : commands) {
     command.arguments.insert(command.arguments.end(), extra.begin(), extra.end());
@@ -75,7 +89,10 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
                                  now.compiled + now.reused + now.failed, commands.size()));
   };
   ShowProgress(absl::StrFormat("outlined 0 of %d sources", commands.size()));
-  const Progress done = OutlineCommands(commands, EarlierOutline(*output), jobs, observe, builder);
+  // Whatever cannot be used of the earlier one is simply made again.
+  const Input earlier = EarlierOutput(*output);
+  const Progress done = OutlineCommands(commands, outline::ReadOutline(earlier).value_or(Outline()),
+                                        jobs, observe, builder);
   if (done.failed > 0 && done.failed == commands.size()) {
     return FileError(*output, "not written, since no source could be outlined");
   }
@@ -84,7 +101,8 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   const Outline result = outline::Sorted(std::move(builder).Finish());
   const std::string bytes = outline::EncodeOutline(result);
   HideProgress();
-  RETURN_IF_ERROR(WriteText(*output, bytes));
+  // A file that keeps its time spares a build from compiling everything again.
+  if (bytes != earlier.bytes()) RETURN_IF_ERROR(WriteText(*output, bytes));
   Say(absl::StrFormat("sources: %d compiled, %d up to date, %d failed; functions: %d\n",
                       done.compiled, done.reused, done.failed, result.functions.size() - 1));
   return done.failed == 0 ? Answer::kYes : Answer::kNo;
@@ -99,7 +117,7 @@ Command OutlineCommand() {
           "build/compile_commands.json -o new.outline",
           1,
           Command::kAny,
-          {kOutputOption, kJobs, kExtraArg},
+          {kOutputOption, kJobs, kOnly, kExtraArg},
           Run};
 }
 

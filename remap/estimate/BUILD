@@ -1,6 +1,6 @@
 # Counts for a changed body, from the outlines of both builds.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_estimate"])
 
@@ -15,6 +15,36 @@ cc_library(
     ],
 )
 
+# Counts that conserve flow, from beliefs that need not.
+cc_library(
+    name = "fit",
+    srcs = [
+        "chain.cc",
+        "fit.cc",
+        "graph.cc",
+    ],
+    hdrs = [
+        "chain.h",
+        "fit.h",
+        "graph.h",
+    ],
+    deps = [
+        "//remap/symbols/outline",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "fit_test",
+    size = "small",
+    srcs = ["fit_test.cc"],
+    deps = [
+        ":fit",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "estimate",
     srcs = [
@@ -24,8 +54,6 @@ cc_library(
         "build.h",
         "call_graph.cc",
         "call_graph.h",
-        "chain.cc",
-        "chain.h",
         "closest.cc",
         "closest.h",
         "counterparts.cc",
@@ -33,10 +61,6 @@ cc_library(
         "estimate.cc",
         "evidence.cc",
         "evidence.h",
-        "fit.cc",
-        "fit.h",
-        "graph.cc",
-        "graph.h",
         "guess.cc",
         "guess.h",
         "key.h",
@@ -70,6 +94,7 @@ cc_library(
     hdrs = ["estimate.h"],
     deps = [
         ":estimates",
+        ":fit",
         "//remap/formats/instr",
         "//remap/names:profile_name",
         "//remap/names/index",

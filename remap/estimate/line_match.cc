@@ -68,33 +68,41 @@ struct Text {
   std::vector<bool> file_is_unchanged;
 };
 
+// The keys that lines are matched by, the surest first. Each is 0 for a line that it does not suit.
+Key ByNumber(const Text& text, Id id, uint32_t scope) {
+  const Line& line = text.line(id);
+  if (text.match[id] != 0 || !text.file_is_unchanged[line.file]) return 0;
+  return KeyOf(text.file(id).digest, text.FileName(id), line.number, scope);
+}
+
+Key InFileAndFunction(const Text& text, Id id) {
+  return text.IsOpen(id) ? KeyOf(text.FileName(id), text.line(id).scope, text.line(id).text) : 0;
+}
+
+// This also finds the lines of an unchanged file that has another name now.
+Key InFunction(const Text& text, Id id) {
+  const Line& line = text.line(id);
+  return text.match[id] == 0 ? KeyOf(line.scope, line.text, text.IsOpen(id) ? 0 : line.number) : 0;
+}
+
+Key Anywhere(const Text& text, Id id) {
+  const bool telling = llvm::popcount(text.line(id).tokens) >= kTokensOfATellingLine;
+  return text.IsOpen(id) && telling ? KeyOf(text.line(id).text) : 0;
+}
+
 class Matcher {
  public:
   Matcher(const Outline& old_build, const Outline& new_build)
       : old_(old_build, new_build), new_(new_build, old_build) {}
 
   std::vector<Id> Run() && {
-    MatchByKey(1, [](const Text& text, Id id) {
-      const Line& line = text.line(id);
-      const Key file = text.file(id).digest;
-      return text.IsOpen(id) ? 0 : KeyOf(file, text.FileName(id), line.number, line.scope);
-    });
-    const auto in_function = [](const Text& text, Id id) {
-      const Line& line = text.line(id);
-      return text.IsOpen(id) ? KeyOf(text.FileName(id), line.scope, line.text) : 0;
-    };
-    MatchByKey(1, in_function);
+    MatchByKey(1, [](const Text& text, Id id) { return ByNumber(text, id, text.line(id).scope); });
+    MatchByKey(1, [](const Text& text, Id id) { return ByNumber(text, id, 0); });  // Under #if.
+    MatchByKey(1, InFileAndFunction);
     Grow();
-    MatchByKey(SIZE_MAX, in_function);
-    MatchByKey(1, [](const Text& text, Id id) {
-      const Line& line = text.line(id);
-      return text.match[id] == 0 ? KeyOf(line.scope, line.text, text.IsOpen(id) ? 0 : line.number)
-                                 : 0;
-    });
-    MatchByKey(1, [](const Text& text, Id id) {
-      const bool telling = llvm::popcount(text.line(id).tokens) >= kTokensOfATellingLine;
-      return text.IsOpen(id) && telling ? KeyOf(text.line(id).text) : 0;
-    });
+    MatchByKey(SIZE_MAX, InFileAndFunction);
+    MatchByKey(1, InFunction);
+    MatchByKey(1, Anywhere);
     Grow();
     for (const auto links : {&Text::next, &Text::previous}) {
       for (const Id id : old_.order) {

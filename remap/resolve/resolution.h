@@ -33,7 +33,6 @@ class Resolution final : public Renaming {
 
   // The name of its match in the new build. Empty without one.
   std::string_view MatchOf(std::string_view old_name) const;
-  const absl::flat_hash_map<uint64_t, uint64_t>& new_hashes() const { return new_hashes_; }
 
   // Lets estimates overrule the rules. They must outlive this. Of several profiles that are to be
   // merged, only one adds the estimated records.

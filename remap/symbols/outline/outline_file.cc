@@ -3,6 +3,7 @@
 #include <limits>
 #include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/SmallVector.h"
@@ -218,16 +219,17 @@ class Layout {
   Id last_location_ = 0;
 };
 
+absl::Status Refuse(const Input& input, const std::string& cause) {
+  return FileError(input.name(), cause + "; make it again with `cxxremap outline`");
+}
+
 }  // namespace
 
 bool IsOutline(std::string_view bytes) {
   return bytes.size() >= 2 && bytes.substr(0, kMagic.size()) == kMagic.substr(0, bytes.size());
 }
 
-absl::StatusOr<Outline> ReadOutline(const Input& input) {
-  const auto refuse = [&](const std::string& cause) {
-    return FileError(input.name(), cause + "; make it again with `cxxremap outline`");
-  };
+absl::StatusOr<std::string> UnwrapTables(const Input& input) {
   if (!IsOutline(input.bytes())) return FileError(input.name(), "not an outline");
   Cursor header(input.bytes());
   header.Take(kMagic.size());
@@ -235,19 +237,25 @@ absl::StatusOr<Outline> ReadOutline(const Input& input) {
   const uint64_t size = header.Leb128();
   const uint64_t compressed_size = header.Leb128();
   if (header.ok() && version != kVersion) {
-    return refuse("an outline of version " + std::to_string(version) + ", and this release reads " +
-                  std::to_string(kVersion));
+    return Refuse(input, "an outline of version " + std::to_string(version) +
+                             ", and this release reads " + std::to_string(kVersion));
   }
   const std::string_view compressed = header.Take(compressed_size);
-  if (!header.ok()) return refuse("the outline is cut short");
-  if (!header.AtEnd()) return refuse("the outline has other bytes after its end");
-  const std::optional<std::string> tables = Inflate(compressed, size);
-  if (!tables) return refuse("the outline is damaged: its checksum or size is wrong");
+  if (!header.ok()) return Refuse(input, "the outline is cut short");
+  if (!header.AtEnd()) return Refuse(input, "the outline has other bytes after its end");
+  std::optional<std::string> tables = Inflate(compressed, size);
+  if (!tables) return Refuse(input, "the outline is damaged: its checksum or size is wrong");
 
+  return *std::move(tables);
+}
+
+absl::StatusOr<Outline> ReadOutline(const Input& input) {
+  ASSIGN_OR_RETURN(const std::string tables, UnwrapTables(input));
   Outline outline;
-  Reader reader(*tables);
+  Reader reader(tables);
   Layout<Reader>(reader, outline).Tables();
-  if (!reader.done()) return refuse("the outline is damaged: its tables do not fit together");
+  if (!reader.done())
+    return Refuse(input, "the outline is damaged: its tables do not fit together");
   return outline;
 }
 

@@ -22,6 +22,7 @@ absl::StatusOr<Outline> ReadOutline(const Input& input);
 std::string EncodeOutline(const Outline& outline);
 
 // The header and compression alone, for fuzzers to get past the checksum.
+absl::StatusOr<std::string> UnwrapTables(const Input& input);
 std::string WrapTables(std::string_view tables);
 
 // Equal for functions of one outline that are equal.
