@@ -226,10 +226,30 @@ test_a_profile_that_was_merged_across_a_rename_adds_up() {
   expect_contains stderr 'seems merged across the change'
 }
 
-test_without_a_build_one_doubled_function_keeps_its_old_name_too() {
+test_without_a_build_one_doubled_function_proves_no_merge() {
   profile old cup:1 mug:2
-  cxxremap convert old -r rules -o out
-  expect_counts out cup:3 mug:3
+  run 0 cxxremap convert old -r rules -o out
+  expect_counts out cup:1 mug:2
+  expect_matches stderr '^ambiguous +1 +1 '
+}
+
+test_a_name_is_reused_inside_a_namespace_that_was_renamed_too() {
+  profile old _ZN4shop1fEv:9 # shop::f()
+  lines new _ZN5store1{f,g}Ev
+  local scope
+  for scope in shop store; do
+    lines rules "rename $scope::f $scope::g" 'rename shop store'
+    cxxremap convert old -r rules --to new -o out
+    expect_counts out _ZN5store1gEv:9
+  done
+}
+
+test_a_swap_holds_though_the_build_shows_only_one_of_its_names() {
+  profile old a:9 b:7
+  lines rules 'rename a b' 'rename b a'
+  lines new a
+  cxxremap convert old -r rules --to new -o out
+  expect_counts out a:7 b:9
 }
 
 test_a_reused_name_is_judged_once_for_the_whole_profile() {

@@ -233,3 +233,12 @@ test_unique_names_that_clang_will_strip_are_stripped_without_a_build() {
   cxxremap convert old --from build -o new
   expect_eq "$(entry_count work -fprofile-sample-use=new "${arguments[@]}")" 5001
 }
+
+test_a_promoted_function_is_credited_only_to_its_own_file() {
+  lines b.cc '[[gnu::noinline]] static void f(int n) { static volatile int s; s = n; } void b(int n) { f(n); }'
+  lines a.cc 'void b(int); int main(int c, char**) { b(c); }'
+  "$CLANG" -O1 -flto=thin --ld-path=ld.lld-19 a.cc b.cc -o build
+  { echo :ir && record 'a.cc;_ZL1fi' 1 75 && record 'b.cc;_ZL1fi' 1 25; } >old # f(int)
+  run 0 cxxremap check old --to build
+  expect_matches stdout '^25.00% '
+}

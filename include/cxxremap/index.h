@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cxxremap/export.h"
@@ -62,7 +63,7 @@ class CXXREMAP_EXPORT Index {
   // a Mapping, which also notices when two of them reach for one new name.
   //
   // Takes time linear in the name's length. Once a thread has warmed up, it allocates only to
-  // choose among several candidates or to compare files.
+  // choose among several candidates, to compare files, or to follow `signature` or a reused name.
   Match Find(std::string_view old_name) const;
 
   // The new names whose symbols are equivalent to this one's, whatever their files, in the order
@@ -73,6 +74,8 @@ class CXXREMAP_EXPORT Index {
 
  private:
   friend class Mapping;
+  explicit Index(std::shared_ptr<const Table> table) : table_(std::move(table)) {}
+
   std::shared_ptr<const Table> table_;
 };
 

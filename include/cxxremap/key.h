@@ -24,6 +24,8 @@ namespace cxxremap {
 // several records have one key, only one with the very same name is safe to use; an Index can do
 // better.
 //
+// A key cannot follow `signature` or `renumber`, which depend on what other names there are.
+//
 // A key is the same in every process of one release, for the same rules. It may change with the
 // next.
 class CXXREMAP_EXPORT Key {

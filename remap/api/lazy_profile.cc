@@ -15,10 +15,7 @@ constexpr size_t kMostSpellings = 16;
 }  // namespace
 
 LazyProfile::LazyProfile(std::unique_ptr<const ProfileIndex> index, const Rules& rules)
-    : index_(std::move(index)),
-      resolver_(rules),
-      renames_(RuleSet::Of(rules).Subset(
-          [](const Rule& rule) { return rule.kind == Rule::Kind::kRename; })) {}
+    : index_(std::move(index)), resolver_(rules) {}
 
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module& module) const {
   Symbols file;
@@ -30,10 +27,9 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
   const ProfileStyle style = {index_->convention(), {}};
   const NameSpeller speller(file, style, resolver_.paths(), arena);
 
-  Symbols new_names = file;
   std::vector<std::string_view> also_in_profile;
   NameList wanted;
-  bool may_be_reused = false;
+  NewBuild::OneModule seen;
   for (size_t i = 0; i < file.names.size(); ++i) {
     const std::string_view name = speller.Spell(file.names[i]).name;
     // Samples say what to inline and import, so those of a declared function matter too.
@@ -42,27 +38,34 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
     const bool complete = Probe(name, found) && !module.renames_comdats;
     if (found.empty() && !complete && needs_record) RETURN_IF_ERROR(Search(name, found));
 
-    // The module has a name that the rules move away, and so has the profile. That is another
-    // function, which lives on in some other module.
-    const auto is_moved = [&](std::string_view each) {
-      return renames_.Apply(each).outcome == Rewrite::Outcome::kRewritten;
-    };
-    if (!found.empty() && is_moved(name) && llvm::any_of(found, is_moved)) {
-      new_names.names.push_back(llvm::StringRef(renames_.Apply(name).name).copy(arena));
-      may_be_reused = true;
-    }
+    FindReused(name, found, seen.reused);
     for (const llvm::StringRef each : found) {
       if (needs_record) wanted.Add(each.copy(arena));
       also_in_profile.push_back(each.copy(arena));
     }
   }
-  if (may_be_reused) {
+  if (!seen.reused.empty()) {
     ASSIGN_OR_RETURN(const auto* witnesses, NamesFromAfter());
     llvm::append_range(also_in_profile, *witnesses);
   }
   ASSIGN_OR_RETURN(std::unique_ptr<Profile> excerpt, index_->Read(wanted.names()));
-  return ResolvedProfile::Of(std::move(excerpt), resolver_, std::move(new_names),
-                             NewBuild::Extent::kOneModule, also_in_profile);
+  return ResolvedProfile::Of(std::move(excerpt), resolver_, file, seen, also_in_profile);
+}
+
+// If the module has a name that `rename` moves away, and so has the profile, then that was another
+// function, which lives on in some other module.
+void LazyProfile::FindReused(std::string_view name, const std::vector<std::string>& found,
+                             ReusedNames::RuleGroup& reused) const {
+  const RenameOperands& operands = RuleSet::Of(resolver_.rules()).renames();
+  if (operands.empty() || found.empty()) return;
+  for (const RenameOperands::Operand operand : operands.MentionedBy(name)) {
+    const RenameOperands::RuleList& rules = operands.From(operand);
+    const auto mentions_it = [&](std::string_view old_name) {
+      return llvm::is_contained(operands.MentionedBy(old_name), operand);
+    };
+    if (!rules.empty() && llvm::any_of(found, mentions_it))
+      reused.insert(rules.begin(), rules.end());
+  }
 }
 
 // Asks the profile for each spelling that the rules allow. Returns whether those were all.
@@ -101,10 +104,10 @@ absl::Status LazyProfile::Search(std::string_view name, std::vector<std::string>
 // from after the change.
 absl::StatusOr<const std::vector<std::string_view>*> LazyProfile::NamesFromAfter() const {
   std::call_once(from_after_.done, [this] {
-    const RenameOperands operands(RuleSet::Of(resolver_.rules()));
-    NameSet seen;
+    const RenameOperands& operands = RuleSet::Of(resolver_.rules()).renames();
+    absl::flat_hash_set<RenameOperands::Operand> seen;
     from_after_.status = index_->ForEachName([&](std::string_view name) {
-      for (const std::string_view operand : operands.MentionedBy(name)) {
+      for (const RenameOperands::Operand operand : operands.MentionedBy(name)) {
         if (!operands.To(operand).empty() && seen.insert(operand).second)
           from_after_.names.push_back(name);
       }

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "remap/api/resolved_profile.h"
 #include "remap/formats/profile_index.h"
-#include "remap/names/index/rename_operands.h"
+#include "remap/names/rules/rename_operands.h"
 #include "remap/support/input.h"
 
 namespace cxxremap {
@@ -40,13 +40,14 @@ class LazyProfile {
     std::vector<std::string_view> names;
   };
 
+  void FindReused(std::string_view name, const std::vector<std::string>& found,
+                  ReusedNames::RuleGroup& reused) const;
   bool Probe(std::string_view name, std::vector<std::string>& found) const;
   absl::Status Search(std::string_view name, std::vector<std::string>& found) const;
   absl::StatusOr<const std::vector<std::string_view>*> NamesFromAfter() const;
 
   std::unique_ptr<const ProfileIndex> index_;
   Resolver resolver_;
-  Rewriter renames_;
   mutable Scan all_;
   mutable std::optional<Index> by_key_;  // Of `all_`.
   mutable Scan from_after_;

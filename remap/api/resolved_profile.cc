@@ -12,15 +12,16 @@ namespace cxxremap {
 
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
     std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
-    NewBuild::Extent extent, const std::vector<std::string_view>& also_in_profile) {
+    const std::optional<NewBuild::OneModule>& module,
+    const std::vector<std::string_view>& also_in_profile) {
   std::unique_ptr<ResolvedProfile> resolved(new ResolvedProfile());
   Symbols& names = resolved->names_ = std::move(new_names);
   for (std::string_view& name : names.names) name = llvm::StringRef(name).copy(resolved->arena_);
   ProfileStyle style = ProfileStyle::Of({profile.get()});
   // A module's names are the compiler's own, so there is nothing to learn from the profile's files.
-  if (extent == NewBuild::Extent::kOneModule) style.files.clear();
+  if (module) style.files.clear();
   const NewBuild& build =
-      resolved->new_build_.emplace(resolver.rules(), absl::Span(&names, 1), style, extent);
+      resolved->new_build_.emplace(resolver.rules(), absl::Span(&names, 1), style, module);
 
   OldNames old_names(*profile);
   for (const std::string_view name : also_in_profile) old_names.AddCopy(name);
@@ -36,7 +37,7 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
     const std::vector<std::string_view>& new_names) {
   Symbols list;
   list.names = new_names;
-  return Of(std::move(profile), Resolver(rules), std::move(list), NewBuild::Extent::kWhole);
+  return Of(std::move(profile), Resolver(rules), std::move(list), std::nullopt);
 }
 
 void ResolvedProfile::ListFunctions() {

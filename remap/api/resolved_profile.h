@@ -25,7 +25,8 @@ class ResolvedProfile {
   // Copies the new names. `also_in_profile` are from a part of the profile that was not read.
   static absl::StatusOr<std::unique_ptr<ResolvedProfile>> Of(
       std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
-      NewBuild::Extent extent, const std::vector<std::string_view>& also_in_profile = {});
+      const std::optional<NewBuild::OneModule>& module,
+      const std::vector<std::string_view>& also_in_profile = {});
 
   // For the names of a whole build, as `cxxremap symbols` prints them.
   static absl::StatusOr<std::unique_ptr<ResolvedProfile>> Of(

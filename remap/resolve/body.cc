@@ -21,6 +21,10 @@ HashKind HashKindOf(const Symbols& file, uint64_t hash, Convention profile) {
   return (hash & instr::kContextSensitiveHash) != 0 ? HashKind::kContextSensitive : HashKind::kIr;
 }
 
+uint64_t ComparableHash(Convention convention, uint64_t hash) {
+  return convention == Convention::kFrontEnd ? hash & instr::kShortHashMask : hash;
+}
+
 // Clang 22 shortened the front end's hashes, but uses a profile with the long ones as well.
 bool SameBody(HashKind kind, uint64_t a, uint64_t b) {
   return ((a ^ b) & (kind == HashKind::kFrontEnd ? instr::kShortHashMask : ~uint64_t{0})) == 0;

@@ -21,6 +21,9 @@ std::optional<HashKind> HashKindOf(Convention convention, bool context_sensitive
 // it is taken to be as `profile` was.
 HashKind HashKindOf(const Symbols& file, uint64_t hash, Convention profile);
 
+// A hash of such a profile's kind, without the bits that SameBody() overlooks.
+uint64_t ComparableHash(Convention convention, uint64_t hash);
+
 // Takes two hashes of this kind.
 bool SameBody(HashKind kind, uint64_t a, uint64_t b);
 

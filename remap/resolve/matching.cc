@@ -71,7 +71,7 @@ class Matcher {
 
   // Gives a second chance to the names that lost to a rival, or had several candidates.
   void TakeLeftovers(const CanAddUp& can_add_up) {
-    if (build_.extent() != NewBuild::Extent::kWhole || table_.reused_names() != nullptr) return;
+    if (!build_.is_whole() || table_.reused_names() != nullptr) return;
     std::vector<uint32_t> owners;  // Of each new name.
     for (uint32_t i = 0; i < old_names_.size(); ++i) {
       const Outcome outcome = verdicts_[i].outcome;
@@ -88,8 +88,7 @@ class Matcher {
   // Where a lambda came or went, the name of a later one may now be another's. Such a record stays
   // with that name, since the compiler would take it anyway, but is not said to fit.
   void DoubtChangedSiblings() {
-    const bool lists_all =
-        build_.extent() == NewBuild::Extent::kWhole && IsInstrumentation(build_.convention());
+    const bool lists_all = build_.is_whole() && IsInstrumentation(build_.convention());
     if (!lists_all || !hashes_.known() || !HasNumberedLeftover()) return;
     const Renumberer renumberer(table_.rules(), Direction::kOldToNew);
     for (const ChangedSiblings& siblings :
@@ -128,8 +127,7 @@ class Matcher {
   // The index lets a missing file pass if no other name has the symbol, which one module cannot
   // show. There it takes a rule that changes the linkage.
   bool IsProven(size_t i, const Match& match) const {
-    if (build_.extent() == NewBuild::Extent::kWhole || match.outcome == Outcome::kExact)
-      return true;
+    if (build_.is_whole() || match.outcome == Outcome::kExact) return true;
     // Nor can it show that an overload is gone, so the compiler must have a hash to check.
     if (verdicts_[i].as_leftover && !IsInstrumentation(build_.convention())) return false;
     const std::string_view old_name = old_names_[i];
@@ -248,12 +246,6 @@ class Matcher {
 };
 
 }  // namespace
-
-uint64_t ComparableHash(Convention convention, uint64_t hash) {
-  const std::optional<HashKind> kind = HashKindOf(convention, /*context_sensitive=*/false);
-  for (uint64_t bit = uint64_t{1} << 63; kind && SameBody(*kind, 0, bit); bit >>= 1) hash &= ~bit;
-  return hash;
-}
 
 void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const OldHash& old_hash,
                 Decisions& decisions, llvm::BumpPtrAllocator& arena,

@@ -16,9 +16,6 @@ namespace cxxremap {
 // The control-flow hash of the old name at a position, if it has one.
 using OldHash = std::function<std::optional<uint64_t>(uint32_t)>;
 
-// A hash of such a profile's kind, without the bits that SameBody() overlooks.
-uint64_t ComparableHash(Convention convention, uint64_t hash);
-
 // Finds each old name in the new build, and spells its match as the profile's reader will look it
 // up. A name without one keeps its spelling, and has the reason as its outcome.
 void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const OldHash& old_hash,

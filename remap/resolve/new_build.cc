@@ -18,8 +18,8 @@ bool HasKind(const Symbols& file, std::optional<HashKind> kind, Convention conve
 }  // namespace
 
 NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const ProfileStyle& style,
-                   Extent extent, bool context_sensitive)
-    : convention_(style.convention), extent_(extent) {
+                   const std::optional<OneModule>& module, bool context_sensitive)
+    : convention_(style.convention), is_whole_(!module) {
   const std::optional<HashKind> kind = HashKindOf(convention_, context_sensitive);
   const bool has_kind =
       llvm::any_of(files, [&](const Symbols& file) { return HasKind(file, kind, convention_); });
@@ -30,7 +30,9 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const Pr
     AddNames(file, spellers.emplace_back(file, style, mover, arena_), kind, has_kind);
     uses_colon_ |= file.clang_version.value_or(kFirstClangWithSemicolon) < kFirstClangWithSemicolon;
   }
-  const Index::Table& table = Index::Table::Of(index_.emplace(rules, Spellings(), Threads::kAll));
+  index_ = Index::Table::AsIndex(std::make_shared<Index::Table>(
+      rules, Spellings(), Threads::kAll, module.value_or(OneModule()).reused));
+  const Index::Table& table = Index::Table::Of(*index_);
 
   for (uint32_t position = 0; position < names_.size(); ++position) {
     const NewName& each = names_[position];
@@ -54,7 +56,7 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const Pr
   }
 
   if (style.has_context_sensitive && !context_sensitive) {
-    context_sensitive_ = std::make_unique<NewBuild>(rules, files, style, extent, true);
+    context_sensitive_ = std::make_unique<NewBuild>(rules, files, style, module, true);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "cxxremap/index.h"
+#include "remap/names/index/reused_names.h"
 #include "remap/resolve/body.h"
 #include "remap/resolve/new_names.h"
 
@@ -18,17 +19,18 @@ namespace cxxremap {
 // What the files of a new build say, as far as it concerns profiles of one style.
 class NewBuild {
  public:
-  enum class Extent : uint8_t {
-    kWhole,      // A name that it lacks is gone.
-    kOneModule,  // Such a name may well be in another.
+  // The files hold just one module, so a name that they lack may well be in another.
+  struct OneModule {
+    // Its names cannot show that these are reused, but the caller takes them to be.
+    ReusedNames::RuleGroup reused;
   };
 
   // `files` must outlive it.
   NewBuild(const Rules& rules, absl::Span<const Symbols> files, const ProfileStyle& style,
-           Extent extent = Extent::kWhole, bool context_sensitive = false);
+           const std::optional<OneModule>& module = std::nullopt, bool context_sensitive = false);
 
   Convention convention() const { return convention_; }
-  Extent extent() const { return extent_; }
+  bool is_whole() const { return is_whole_; }
 
   // Its clang is older than 18, and writes ':' after the file in an IR profile too.
   bool uses_colon() const { return uses_colon_; }
@@ -53,7 +55,7 @@ class NewBuild {
                 bool some_file_has_kind);
 
   Convention convention_;
-  Extent extent_;
+  bool is_whole_;
   bool uses_colon_ = false;
   llvm::BumpPtrAllocator arena_;
   std::vector<NewName> names_;

@@ -77,7 +77,11 @@ NameSet NameSpeller::AddStatic(std::vector<NewName>& names) const {
   for (const LinkedSymbol& symbol : file_.linked) {
     ProfileName parts = ProfileName::Split(symbol.name);
     const bool lacks_file = parts.file.empty() && of_unknown_linkage_.contains(symbol.name);
-    const Linkage linkage = lacks_file ? MangledLinkage(parts.symbol) : Linkage::kUnknown;
+    // ThinLTO gives this suffix only to what was local.
+    const Linkage linkage = !lacks_file ? Linkage::kUnknown
+                            : llvm::StringRef(parts.suffixes).contains(kLlvmMarker)
+                                ? Linkage::kLocal
+                                : MangledLinkage(parts.symbol);
     const llvm::StringRef source = BaseName(symbol.source);
     // After link-time optimisation it is the name of an object, or of no file at all.
     const bool is_source = source.contains('.') && !source.ends_with(".o");

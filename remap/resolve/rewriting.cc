@@ -10,7 +10,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/index/lookup_name.h"
-#include "remap/names/index/rename_operands.h"
+#include "remap/names/rules/rename_operands.h"
 #include "remap/resolve/shared_warning.h"
 #include "remap/support/for_each_range.h"
 
@@ -55,6 +55,7 @@ struct Moved {
   std::vector<uint32_t> all;
   std::vector<std::pair<uint32_t, uint32_t>> doubled;  // With the name that each moves onto.
   size_t with_one_body = 0;
+  bool by_rename = false;
 };
 
 }  // namespace
@@ -66,7 +67,9 @@ void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_out
   std::vector<std::pair<uint32_t, std::string>> failures;
   ForEachPosition(decisions.list.size(), [&](size_t i) {
     Decision& decision = decisions.list[i];
-    if (decision.outcome != RecordOutcome::kNotFound || decision.joins != Decision::kNone) return;
+    const bool unmatched = decision.outcome == RecordOutcome::kNotFound ||
+                           decision.outcome == RecordOutcome::kAmbiguous;
+    if (!unmatched || decision.in_new_build() || decision.joins != Decision::kNone) return;
     const Rewrite rewrite = Respell(rewriter, convention, decision.old_name);
     const std::lock_guard lock(mutex);
     for (const std::string& spelling : rewrite.spellings) {
@@ -110,11 +113,16 @@ void SettleBothSides(const RuleSet& rules, const CanAddUp& have_one_body, bool h
   }
 
   // By the scope or function that a `rename` moves. Other kinds of change count as one.
-  const RenameOperands operands(rules);
-  std::map<std::string_view, Moved> changes;
+  std::vector<Moved> changes;
+  absl::flat_hash_map<RenameOperands::Operand, size_t> positions;
   for (uint32_t i = 0; i < list.size(); ++i) {
     if (!list[i].moves()) continue;
-    Moved& moved = changes[operands.MovedScopeOf(list[i].old_name)];
+    const std::optional<RenameOperands::Operand> scope =
+        rules.renames().MovedScopeOf(list[i].old_name);
+    const auto [position, is_new] =
+        positions.try_emplace(scope.value_or(kNoFingerprint), changes.size());
+    Moved& moved = is_new ? changes.emplace_back() : changes[position->second];
+    moved.by_rename = scope.has_value();
     moved.all.push_back(i);
     if (const auto other = staying.find(list[i].new_name); other != staying.end()) {
       moved.doubled.emplace_back(i, other->second);
@@ -124,19 +132,20 @@ void SettleBothSides(const RuleSet& rules, const CanAddUp& have_one_body, bool h
 
   SharedWarning added;
   SharedWarning held;
-  for (const auto& [scope, moved] : changes) {
+  for (const Moved& moved : changes) {
     if (moved.doubled.empty()) continue;
-    // In a merged profile nearly every function is there twice, and alike.
-    if (moved.with_one_body * 10 >= moved.all.size() * 9) {
-      constexpr size_t kConvincing = 3;
-      const bool is_sure = has_body_hashes && moved.with_one_body >= kConvincing;
-      for (const auto& [i, other] : moved.doubled) {
-        if (!have_one_body(i, other)) continue;
-        list[i].joins = other;
-        if (!is_sure) decisions.aliases.emplace_back(i, list[i].old_name);
-        added.Add(list[i].old_name);
-      }
-    } else if (!scope.empty()) {
+    // In a merged profile nearly every function is there twice, and its hashes show it alike.
+    constexpr size_t kConvincing = 3;
+    const bool is_merged = has_body_hashes && moved.with_one_body >= kConvincing &&
+                           moved.with_one_body * 10 >= moved.all.size() * 9;
+    for (const auto& [i, other] : moved.doubled) {
+      const bool only_file_moved = ProfileName::Split(list[i].old_name).symbol ==
+                                   ProfileName::Split(list[other].old_name).symbol;
+      if (!(is_merged || only_file_moved) || !have_one_body(i, other)) continue;
+      list[i].joins = other;
+      added.Add(list[i].old_name);
+    }
+    if (!is_merged && moved.by_rename) {
       for (const uint32_t i : moved.all) {
         list[i] = {list[i].old_name, list[i].old_name, RecordOutcome::kAmbiguous};
         held.Add(list[i].old_name);

@@ -12,7 +12,7 @@
 
 namespace cxxremap {
 
-// Gives each name that is not found the spelling that the rules lead to, and offers it under the
+// Gives each name without a match the spelling that the rules lead to, and offers it under the
 // others that they allow. Where `sets_outcome`, there is no build to have been looked in, and this
 // says how that went.
 void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_outcome,

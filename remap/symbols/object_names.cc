@@ -67,6 +67,8 @@ class LocalFiles {
   bool KnowsLinkage(const SymbolTable::Symbol& symbol, std::string_view file) const {
     if (!file.empty())
       return !may_be_internalized_ || described_.contains(SourceSymbol(symbol.name));
+    if (!Suffixes::Parse(ProfileName::Split(symbol.name).suffixes).module_hash.empty())
+      return false;
     return !symbol.is_static || described_external_.contains(SourceSymbol(symbol.name));
   }
 

@@ -36,12 +36,13 @@ absl::Status Add(const ObjectFile& object, const SymbolRef& symbol, std::string_
   // GNU ld makes hidden symbols local, and lists them under a file with no name.
   const bool was_hidden = table.sources.size() > 1 && table.sources.back().empty();
   const bool is_local = (flags & (SymbolRef::SF_Global | SymbolRef::SF_Hidden)) == 0;
+  const bool is_global = (flags & SymbolRef::SF_Global) != 0;
   const bool is_static = is_local && !was_hidden;
   if (name.empty() || (is_local && type == SymbolRef::ST_Unknown)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const uint64_t address, FromLlvm(symbol.getAddress(), file));
-  table.symbols.push_back({name, address, type == SymbolRef::ST_Function, is_static,
-                           (flags & SymbolRef::SF_Global) == 0, (flags & SymbolRef::SF_Hidden) != 0,
-                           is_static ? table.sources.size() - 1 : 0});
+  table.symbols.push_back({name, address, type == SymbolRef::ST_Function, is_static, !is_global,
+                           (flags & SymbolRef::SF_Hidden) != 0,
+                           is_global ? 0 : table.sources.size() - 1});
   return absl::OkStatus();
 }
 

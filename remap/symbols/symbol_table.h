@@ -31,7 +31,7 @@ struct SymbolTable {
 
   std::vector<Symbol> symbols;
 
-  // ELF groups static symbols under their file's base name. The first group is of all the others.
+  // ELF groups local symbols under their file's base name. The first group is of all the others.
   std::vector<std::string_view> sources = {""};
 
   // The table is gone, so `symbols` has only what a shared library exports.

@@ -39,7 +39,7 @@ struct InstrumentedRecord {
 // An entry of a symbol table.
 struct LinkedSymbol {
   std::string_view name;    // As in Symbols::names.
-  std::string_view source;  // If it is static: the base name of its file, where the table has that.
+  std::string_view source;  // If it is local: the base name of its file, where the table has that.
   Linkage binding;          // In the linked program.
   bool is_function;
 };

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "llvm/ADT/STLExtras.h"
 #include "remap/names/index/symbol_key.h"
+#include "remap/names/name_map.h"
 
 namespace cxxremap {
 
@@ -15,20 +17,39 @@ void ReusedNames::FindIn(const EquivalenceClass& new_names, const RuleSet& rules
   if (symbols.size() < 2) return;
 
   absl::flat_hash_set<Fingerprint> keys;
-  NameSet mentioned;
+  absl::flat_hash_set<Operand> mentioned;
   for (const std::string_view symbol : symbols) {
     keys.insert(SymbolKey::Of(symbol, rules.without_renames()).key);
-    for (const std::string_view operand : operands.MentionedBy(symbol)) mentioned.insert(operand);
+    for (const Operand operand : operands.MentionedBy(symbol)) mentioned.insert(operand);
   }
   if (keys.size() < 2) return;  // Other kinds of rule make them equivalent.
 
   RuleGroup arrived;
-  for (const std::string_view operand : mentioned) {
+  for (const Operand operand : mentioned) {
     arrived.insert(operands.To(operand).begin(), operands.To(operand).end());
   }
-  for (const std::string_view operand : mentioned) {
+  for (const Operand operand : mentioned) {
     for (const Rule* rule : operands.From(operand)) {
       if (arrived.contains(rule)) reused.insert(rule);
+    }
+  }
+}
+
+void ReusedNames::FindHandedOn(const std::vector<std::string_view>& new_names,
+                               const RenameOperands& operands, RuleGroup& reused) {
+  absl::flat_hash_set<Operand> seen;
+  std::vector<Operand> pending;
+  for (const std::string_view name : new_names) {
+    if (!operands.MayMentionHandedOn(name)) continue;
+    for (const Operand operand : operands.MentionedBy(name)) {
+      if (!operands.To(operand).empty() && seen.insert(operand).second) pending.push_back(operand);
+    }
+  }
+  for (size_t i = 0; i < pending.size(); ++i) {
+    for (const Rule* rule : operands.From(pending[i])) {
+      reused.insert(rule);
+      const Operand next = operands.RightSide(rule);
+      if (seen.insert(next).second) pending.push_back(next);
     }
   }
 }
@@ -36,7 +57,7 @@ void ReusedNames::FindIn(const EquivalenceClass& new_names, const RuleSet& rules
 ReusedNames::ReusedNames(const RuleSet& rules, RuleGroup reused,
                          std::vector<std::string_view> new_names, Threads threads)
     : rules_(rules),
-      operands_(rules),
+      operands_(rules.renames()),
       reused_(std::move(reused)),
       index_(rules.Subset([this](const Rule& rule) {
         const bool is_outer_step =
@@ -60,11 +81,11 @@ ReusedNames::Pending ReusedNames::PendingAfter(const RuleGroup& applied) const {
 // be applied would move that name on.
 ReusedNames::RuleGroup ReusedNames::AlreadyApplied(
     const std::vector<std::string_view>& old_names) const {
-  NameMap<size_t> ways_on;
-  absl::flat_hash_map<const Rule*, std::string_view> left_sides;
-  std::vector<std::string_view> settled;
+  absl::flat_hash_map<Operand, size_t> ways_on;
+  absl::flat_hash_map<const Rule*, Operand> left_sides;
+  std::vector<Operand> settled;
   for (const std::string_view name : old_names) {
-    for (const std::string_view operand : operands_.MentionedBy(name)) {
+    for (const Operand operand : operands_.MentionedBy(name)) {
       if (!ways_on.try_emplace(operand, operands_.From(operand).size()).second) continue;
       for (const Rule* rule : operands_.From(operand)) left_sides[rule] = operand;
       if (operands_.From(operand).empty()) settled.push_back(operand);
@@ -81,6 +102,21 @@ ReusedNames::RuleGroup ReusedNames::AlreadyApplied(
   return applied;
 }
 
+bool ReusedNames::IsMoved(std::string_view name, const Pending& pending,
+                          const RuleGroup& applied) const {
+  const Rewrite::Outcome outcome = pending.reused.Apply(name).outcome;
+  if (outcome == Rewrite::Outcome::kUnparseable || outcome == Rewrite::Outcome::kTooComplex)
+    return false;
+  // A rule may spell the scope as another one leaves it.
+  const auto moves = [&](Operand operand) {
+    return llvm::any_of(operands_.From(operand), [&](const Rule* rule) {
+      return reused_.contains(rule) && !applied.contains(rule);
+    });
+  };
+  return outcome != Rewrite::Outcome::kUnchanged ||
+         llvm::any_of(operands_.MentionedBy(name), moves);
+}
+
 std::vector<Verdict> ReusedNames::Match(const std::vector<std::string_view>& old_names,
                                         Threads threads) const {
   const RuleGroup applied = AlreadyApplied(old_names);
@@ -91,11 +127,7 @@ std::vector<Verdict> ReusedNames::Match(const std::vector<std::string_view>& old
   std::vector<std::optional<Rewrite>> moves(old_names.size());
   std::vector<std::string_view> moved = old_names;
   for (size_t i = 0; i < old_names.size() && !all_applied; ++i) {
-    const Rewrite::Outcome outcome = pending.reused.Apply(old_names[i]).outcome;
-    if (outcome == Rewrite::Outcome::kUnchanged || outcome == Rewrite::Outcome::kUnparseable ||
-        outcome == Rewrite::Outcome::kTooComplex) {
-      continue;
-    }
+    if (!IsMoved(old_names[i], pending, applied)) continue;
     const Rewrite& move = moves[i].emplace(pending.all.Apply(old_names[i]));
     moved[i] = move.settled() ? std::string_view(move.name) : "";
   }

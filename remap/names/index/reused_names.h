@@ -8,8 +8,8 @@
 #include "cxxremap/index.h"
 #include "cxxremap/rewriter.h"
 #include "remap/names/index/equivalence_class.h"
-#include "remap/names/index/rename_operands.h"
 #include "remap/names/index/tie_breaker.h"
+#include "remap/names/rules/rename_operands.h"
 
 namespace cxxremap {
 
@@ -24,6 +24,11 @@ class ReusedNames {
   static void FindIn(const EquivalenceClass& new_names, const RuleSet& rules,
                      const RenameOperands& operands, RuleGroup& reused);
 
+  // Adds the rules whose left side a new name has from another rule, as in a swap. That shows
+  // even if the function which moved away is gone, or was inlined.
+  static void FindHandedOn(const std::vector<std::string_view>& new_names,
+                           const RenameOperands& operands, RuleGroup& reused);
+
   // `rules` must outlive this.
   ReusedNames(const RuleSet& rules, RuleGroup reused, std::vector<std::string_view> new_names,
               Threads threads);
@@ -33,6 +38,8 @@ class ReusedNames {
   std::vector<Verdict> Match(const std::vector<std::string_view>& old_names, Threads threads) const;
 
  private:
+  using Operand = RenameOperands::Operand;
+
   // The `rename` rules that a profile has yet to undergo: all of them, and the reused ones.
   struct Pending {
     Rewriter all;
@@ -40,10 +47,11 @@ class ReusedNames {
   };
 
   Pending PendingAfter(const RuleGroup& applied) const;
+  bool IsMoved(std::string_view name, const Pending& pending, const RuleGroup& applied) const;
   RuleGroup AlreadyApplied(const std::vector<std::string_view>& old_names) const;
 
   const RuleSet& rules_;
-  RenameOperands operands_;
+  const RenameOperands& operands_;
   RuleGroup reused_;
   Index index_;  // Under all the other rules.
   Pending before_the_change_;

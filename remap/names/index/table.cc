@@ -27,7 +27,8 @@ constexpr SpellingHash kHashOf;
 
 }  // namespace
 
-Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Threads threads)
+Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Threads threads,
+                    ReusedNames::RuleGroup reused)
     : rules_(std::move(rules)),
       equivalences_(RuleSet::Of(rules_).equivalences()),
       entries_(OnLargePages<Entry>(names.size())),
@@ -48,16 +49,16 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
     }
   });
   Insert(name_hashes);
-  FindReusedNames(names, threads);
+  FindReusedNames(names, threads, std::move(reused));
   if (EditedNames::IsNeeded(this->rules()))
     edited_names_ = std::make_unique<EditedNames>(this->rules(), names);
 }
 
-void Index::Table::FindReusedNames(const std::vector<std::string_view>& names, Threads threads) {
-  if (shared_keys_.empty()) return;
-  const RenameOperands operands(rules());
+void Index::Table::FindReusedNames(const std::vector<std::string_view>& names, Threads threads,
+                                   ReusedNames::RuleGroup reused) {
+  const RenameOperands& operands = rules().renames();
   if (operands.empty()) return;
-  ReusedNames::RuleGroup reused;
+  if (operands.hand_on_a_name()) ReusedNames::FindHandedOn(names, operands, reused);
   for (const auto& [first, members] : shared_keys_) {
     ReusedNames::FindIn(members, rules(), operands, reused);
   }

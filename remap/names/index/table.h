@@ -31,11 +31,14 @@ class Index::Table {
   };
   static constexpr uint32_t kNoClass = ~uint32_t{0};
 
-  Table(Rules rules, const std::vector<std::string_view>& names, Threads threads);
+  // `reused` are known to have a reused name, whether or not `names` show it.
+  Table(Rules rules, const std::vector<std::string_view>& names, Threads threads,
+        ReusedNames::RuleGroup reused = {});
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
   static const Table& Of(const Index& index) { return *index.table_; }
+  static Index AsIndex(std::shared_ptr<const Table> table) { return Index(std::move(table)); }
 
   // The first position of this very spelling, whatever the rules say.
   std::optional<uint32_t> PositionOf(std::string_view name) const;
@@ -98,7 +101,8 @@ class Index::Table {
   std::vector<Verdict> MatchAllByKey(const std::vector<std::string_view>& names,
                                      Threads threads) const;
   void Insert(const std::vector<uint64_t>& name_hashes);
-  void FindReusedNames(const std::vector<std::string_view>& names, Threads threads);
+  void FindReusedNames(const std::vector<std::string_view>& names, Threads threads,
+                       ReusedNames::RuleGroup reused);
   uint32_t FindName(std::string_view name, uint64_t hash) const;
   Probe Exact(uint32_t position) const;
   Probe FindByKey(std::string_view old_name, const SymbolKey& symbol) const;

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,8 @@
 #include "remap/support/input.h"
 
 namespace cxxremap {
+
+class RenameOperands;
 
 // What is inside Rules.
 class RuleSet {
@@ -49,6 +52,9 @@ class RuleSet {
     return without_renames_ != nullptr ? *without_renames_ : *equivalences_;
   }
 
+  // Made on first use, in rename_operands.cc.
+  const RenameOperands& renames() const;
+
  private:
   // A NUL must follow the text.
   absl::Status Add(std::string_view text, std::string_view file, const Rule* used_by,
@@ -69,6 +75,8 @@ class RuleSet {
   std::unique_ptr<Equivalences> without_renames_;
   std::unique_ptr<const Edits> edits_;
   std::unique_ptr<const Edits> edits_without_renames_;
+  mutable std::once_flag renames_listed_;
+  mutable std::shared_ptr<const RenameOperands> renames_;
 };
 
 }  // namespace cxxremap

@@ -1,0 +1,62 @@
+#ifndef REMAP_NAMES_RULES_RENAME_OPERANDS_H_
+#define REMAP_NAMES_RULES_RENAME_OPERANDS_H_
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "remap/names/itanium/parser.h"
+#include "remap/names/rules/rule_set.h"
+
+namespace cxxremap {
+
+// The user's `rename` rules, by the names that they move and the names that they lead to. Safe to
+// share between threads.
+class RenameOperands {
+ public:
+  // A name's last part as it is spelled, in its scope under all the rules. So after `rename shop
+  // store`, shop::f and store::f are one operand.
+  using Operand = Fingerprint;
+  using RuleList = std::vector<const Rule*>;
+
+  explicit RenameOperands(const RuleSet& rules);
+
+  bool empty() const { return operands_.empty(); }
+
+  // The operands that a name mentions. Of `shop` and `shop::v2`, only the inner one counts.
+  std::vector<Operand> MentionedBy(std::string_view name) const;
+
+  // The innermost left side that is the name's function or a scope around it.
+  std::optional<Operand> MovedScopeOf(std::string_view name) const;
+
+  // The rules with this operand on their left, and on their right.
+  const RuleList& From(Operand operand) const { return operands_.at(operand).from; }
+  const RuleList& To(Operand operand) const { return operands_.at(operand).to; }
+  Operand RightSide(const Rule* rule) const { return right_sides_.at(rule); }
+
+  // A name is handed on if one rule leads to it and another away. The second is a quick test that
+  // may err towards yes.
+  bool hand_on_a_name() const { return !handed_on_.empty(); }
+  bool MayMentionHandedOn(std::string_view name) const;
+
+ private:
+  struct Sides {
+    RuleList from;
+    RuleList to;
+  };
+
+  Parser& FreshParser() const;
+  std::optional<Operand> OperandFor(const Term& name, Parser& parser) const;
+
+  const Equivalences& equivalences_;
+  absl::flat_hash_map<Operand, Sides> operands_;
+  absl::flat_hash_map<const Rule*, Operand> right_sides_;
+  absl::flat_hash_set<Fingerprint> last_parts_;
+  std::vector<std::string_view> handed_on_;  // Their last parts.
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_NAMES_RULES_RENAME_OPERANDS_H_
