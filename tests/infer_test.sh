@@ -58,13 +58,13 @@ test_adds_to_the_rule_file_that_it_was_given() {
 }
 
 test_claims_the_weight_that_check_credits() {
-  # mill::parse(), lower() and emit() move to forge, and the hottest gets another body.
+  # mill::parse(), lower() and emit() move to forge, and the last gets another body.
   { echo :ir && record _ZN4mill5parseEv 1 '10 10' && record _ZN4mill5lowerEv 2 '5 5' &&
-    record _ZN4mill4emitEv 3 '30 40'; } >old.txt
+    record _ZN4mill4emitEv 3 '7 8'; } >old.txt
   { echo :ir && record _ZN5forge5parseEv 1 '0 0' && record _ZN5forge5lowerEv 2 '0 0' &&
     record _ZN5forge4emitEv 4 '0 0'; } >new.txt
   run 0 cxxremap infer old.txt new.txt -o rules
-  expect_contains rules 'Recovers 3 names and 30.00% of the weight (1 with a changed body)'
+  expect_contains rules 'Recovers 3 names and 66.66% of the weight (1 with a changed body)'
   run 0 cxxremap check old.txt -r rules --to new.txt
-  expect_matches stdout '^30.00%'
+  expect_matches stdout '^66.66%'
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -23,7 +24,9 @@ std::string Names(size_t count) {
 std::string Comment(const InferredRule& rule, double total_weight) {
   std::string text = "# Recovers " + Names(rule.functions);
   if (total_weight > 0) {
-    absl::StrAppendFormat(&text, " and %.2f%% of the weight", 100 * rule.weight / total_weight);
+    // Rounded down, as `check` does.
+    const double percent = std::floor(10'000 * rule.weight / total_weight) / 100;
+    absl::StrAppendFormat(&text, " and %.2f%% of the weight", percent);
   }
   if (rule.changed_bodies > 0) {
     absl::StrAppendFormat(&text, " (%d with a changed body)", rule.changed_bodies);
