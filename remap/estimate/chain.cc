@@ -6,6 +6,8 @@
 #include <queue>
 #include <utility>
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace cxxremap::estimate {
 namespace {
 
