@@ -1,6 +1,7 @@
 """What must hold of a conversion and its reports. Each property yields its violations, as text."""
 
 import report
+from source import SECOND_RUN
 
 
 class Truth:
@@ -28,6 +29,14 @@ class Truth:
             # The suffix is a hash of the mapped path, which no rule spells.
             self.unstated |= local & change.in_moved_files
 
+        self._relinked = {
+            f.id
+            for f in change.program.functions.values()
+            if f.id in old.functions
+            and (f.file, f.linkage) != (old.functions[f.id].file, old.functions[f.id].linkage)
+        }
+        self._like_named = like_named
+
     def is_right(self, use):
         owner = self.records[use.key].named_function
         if self.mode.tells_locals_apart:
@@ -47,6 +56,17 @@ class Truth:
     def beyond_the_rules(self):
         return {r for r in self.records.values() if r.functions & self.unstated}
 
+    def misnamed_after_thin_lto(self, build):
+        """A stated limit: only a context-sensitive build shows what ThinLTO calls a function."""
+        if not (self.mode.profile == "context-sensitive" and self.mode.thin_lto):
+            return set()
+        records = self.records.values()
+        if build.kind == "list":  # It has both names, and does not say which pass has which.
+            return {r for r in records if r.functions & self._relinked}
+        if build.kind in ("both-instrumented", "fresh-profile"):
+            return set()
+        return {r for r in records if r.mark > SECOND_RUN and r.functions & self._new_callers}
+
     def hidden_in(self, build):
         """The records of which this kind of --to cannot say that they fit."""
         hidden = set()
@@ -54,6 +74,9 @@ class Truth:
             hidden |= self.inlinable
         if not build.shows_files:
             hidden |= self.known_by_file
+        if self.mode.encoding == "md5" and self.mode.old_unique_names:
+            # A stated limit: llvm-profdata 19 drops the flag that says that the names are unique.
+            hidden |= self._like_named
         return {r for r in self.records.values() if r.functions & hidden}
 
 

@@ -89,7 +89,9 @@ class Scenario:
         yield from properties.recovers(truth, build, found, self._found_without_to)
 
         check = self._ask("check", build.files).stdout
-        may_claim = truth.with_new_body() if report.compares_only_names(check) else set()
+        may_claim = set()
+        if report.compares_only_names(check):
+            may_claim = truth.with_new_body() | truth.misnamed_after_thin_lto(build)
         may_omit = truth.hidden_in(build)
         yield from properties.report_is_true(truth, "check", check, found, may_claim, may_omit)
         if report.usable_weights(summary) != report.usable_weights(check):
