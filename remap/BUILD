@@ -14,12 +14,13 @@ LAYERS = [
     "cli",
 ]
 
-# What puts the layers together, or measures them.
+# What puts the layers together, measures them or tests them.
 OUTSIDE = [
     "//",
     "//benchmarks",
     "//fuzz",
     "//package",
+    "//tests/agreement",
 ]
 
 [package_group(

@@ -166,30 +166,3 @@ cc_test(
         "@com_google_googletest//:gtest_main",
     ],
 )
-
-cc_test(
-    name = "agreement_test",
-    size = "small",
-    timeout = "moderate",
-    srcs = [
-        "agreement_test.cc",
-        "llvm_profiles.cc",
-        "llvm_profiles.h",
-        "random_change.cc",
-        "random_change.h",
-    ],
-    tags = ["manual"],
-    deps = [
-        ":convert",
-        ":instr_reader",
-        ":lazy_profile",
-        ":sample_reader",
-        "//remap/formats/instr",
-        "//remap/formats/sample:sample_profile",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/strings",
-        "@com_google_googletest//:gtest_main",
-        "@llvm-project//llvm:Core",
-        "@llvm-project//llvm:ProfileData",
-    ],
-)

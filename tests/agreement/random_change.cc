@@ -1,4 +1,4 @@
-#include "remap/api/random_change.h"
+#include "tests/agreement/random_change.h"
 
 #include <initializer_list>
 #include <random>

@@ -1,5 +1,5 @@
-#ifndef REMAP_API_RANDOM_CHANGE_H_
-#define REMAP_API_RANDOM_CHANGE_H_
+#ifndef TESTS_AGREEMENT_RANDOM_CHANGE_H_
+#define TESTS_AGREEMENT_RANDOM_CHANGE_H_
 
 #include <cstdint>
 #include <map>
@@ -7,7 +7,7 @@
 
 namespace cxxremap {
 
-// For tests: a function whose mangled name needs no substitutions, so that it is easy to write.
+// A function whose mangled name needs no substitutions, so that it is easy to write.
 struct ModelFunction {
   std::string file;
   std::string scope;  // A namespace. Empty for a C function.
@@ -41,4 +41,4 @@ struct RandomChange {
 
 }  // namespace cxxremap
 
-#endif  // REMAP_API_RANDOM_CHANGE_H_
+#endif  // TESTS_AGREEMENT_RANDOM_CHANGE_H_

@@ -18,10 +18,10 @@
 #include "cxxremap/sample_reader.h"
 #include "gtest/gtest.h"
 #include "remap/api/lazy_profile.h"
-#include "remap/api/llvm_profiles.h"
-#include "remap/api/random_change.h"
 #include "remap/formats/instr/instr_index.h"
 #include "remap/formats/sample/sample_index.h"
+#include "tests/agreement/llvm_profiles.h"
+#include "tests/agreement/random_change.h"
 
 namespace cxxremap {
 namespace {

@@ -1,12 +1,12 @@
-// For tests: profiles of a ModelProgram, written and read by LLVM's own code.
+// Profiles of a ModelProgram, written and read by LLVM's own code.
 
-#ifndef REMAP_API_LLVM_PROFILES_H_
-#define REMAP_API_LLVM_PROFILES_H_
+#ifndef TESTS_AGREEMENT_LLVM_PROFILES_H_
+#define TESTS_AGREEMENT_LLVM_PROFILES_H_
 
 #include <cstdint>
 #include <string>
 
-#include "remap/api/random_change.h"
+#include "tests/agreement/random_change.h"
 
 namespace cxxremap {
 
@@ -29,4 +29,4 @@ Answer ReadWithLlvm(Format format, const std::string& path, const ModelFunction&
 
 }  // namespace cxxremap
 
-#endif  // REMAP_API_LLVM_PROFILES_H_
+#endif  // TESTS_AGREEMENT_LLVM_PROFILES_H_

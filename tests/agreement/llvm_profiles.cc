@@ -1,4 +1,4 @@
-#include "remap/api/llvm_profiles.h"
+#include "tests/agreement/llvm_profiles.h"
 
 #include <fstream>
 #include <map>
