@@ -179,3 +179,11 @@ test_a_long_name_is_shortened_in_its_template_arguments() {
   run 0 cxxremap check old --to new
   expect_matches stdout 'lost  Lexer<.*>::scan_number\(\)$'
 }
+
+test_a_context_sensitive_record_of_a_promoted_function_does_not_fit() {
+  local hash=$((1 << 60 | 5))
+  { echo :csir && record main $hash 30 && record hot.llvm.7 $hash 70; } >old
+  run 0 cxxremap check old --to old
+  expect_matches stdout '^30.00% '
+  expect_contains stdout 'ThinLTO promoted'
+}

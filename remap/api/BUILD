@@ -84,7 +84,7 @@ cc_library(
         ":strict",
         "//:public_headers",
         "//remap/advise/explain:rule_usage",
-        "//remap/advise/infer:sides",
+        "//remap/advise/infer:from_files",
         "//remap/estimate",
         "//remap/formats:open",
         "//remap/formats/instr",

@@ -7,7 +7,7 @@
 #include "cxxremap/convert.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
-#include "remap/advise/infer/sides.h"
+#include "remap/advise/infer/from_files.h"
 #include "remap/api/job.h"
 #include "remap/api/strict.h"
 #include "remap/report/report.h"

@@ -150,8 +150,14 @@ std::vector<std::string> Job::Notes(const Tally& tally) const {
   if (new_build != nullptr && new_build->context_sensitive() != nullptr &&
       tally.has_uncompared_bodies() && !explained) {
     notes.emplace_back(
-        "only a build with -fcs-profile-generate can tell whether the context-sensitive counts "
-        "still apply");
+        "only a build with -fcs-profile-generate can tell what the context-sensitive records are "
+        "now called, and whether they still apply");
+  }
+  if (tally.promoted() != 0) {
+    notes.push_back(
+        "clang finds no context-sensitive record of a function that ThinLTO promoted, even in a "
+        "fresh profile; this one has " +
+        std::to_string(tally.promoted()));
   }
   if (tally.nameless() != 0) {
     notes.push_back(Plural(tally.nameless(), "name") + " known only by hash kept that hash" +

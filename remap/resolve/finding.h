@@ -61,6 +61,7 @@ struct Finding {
   Weight weight = 0;
   bool lost_with_caller = false;  // The outcome is that of the record which holds it.
   std::optional<uint32_t> position = std::nullopt;  // Of its match among the new build's names.
+  bool promoted = false;  // It is context-sensitive, and has ThinLTO's ".llvm.N".
 };
 
 }  // namespace cxxremap

@@ -37,6 +37,13 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
   if (!use.has_body_hash || !decision.in_new_build() || !Fits(finding.outcome)) return finding;
 
   const bool after_link = use.in == Use::In::kContextSensitive;
+  // N is a hash of the module's bitcode, and so differs between the instrumented and the final
+  // build.
+  if (after_link && decision.new_name.find(kLlvmMarker) != std::string_view::npos) {
+    finding.outcome = RecordOutcome::kNotFound;
+    finding.promoted = true;
+    return finding;
+  }
   const absl::Span<const uint64_t> hashes = BuildOf(use)->BodyHashes(decision.position);
   const HashKind kind = *HashKindOf(old_.convention(), after_link);
   finding.body_compared = !hashes.empty();

@@ -11,6 +11,7 @@ void Tally::Add(const Finding& finding) {
   amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.outcome)] +=
       {1, finding.weight};
   if (finding.old_name.empty()) ++nameless_;
+  if (finding.promoted) ++promoted_;
   has_uncompared_bodies_ |=
       finding.role == Role::kFunction && Fits(finding.outcome) && !finding.body_compared;
 }

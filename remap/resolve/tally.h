@@ -43,6 +43,9 @@ class Tally {
   // How many findings are hashes for which no name turned up.
   uint64_t nameless() const { return nameless_; }
 
+  // How many are Finding::promoted.
+  uint64_t promoted() const { return promoted_; }
+
   // Whether some weight counts as fitting although nothing showed that its body is the same.
   bool has_uncompared_bodies() const { return has_uncompared_bodies_; }
 
@@ -54,6 +57,7 @@ class Tally {
  private:
   std::array<std::array<Amount, kOutcomes.size()>, kRoles.size()> amounts_;
   uint64_t nameless_ = 0;
+  uint64_t promoted_ = 0;
   bool has_uncompared_bodies_ = false;
 };
 
