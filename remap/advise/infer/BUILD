@@ -69,7 +69,6 @@ cc_library(
     ],
     hdrs = [
         "from_files.h",
-        "sides.h",
     ],
     deps = [
         ":infer",
@@ -79,11 +78,6 @@ cc_library(
         "@com_google_absl//absl/types:span",
         "@llvm-project//llvm:Support",
     ],
-)
-
-alias(
-    name = "sides",
-    actual = ":from_files",
 )
 
 cc_test(

@@ -1,1 +1,0 @@
-#include "remap/advise/infer/from_files.h"  // IWYU pragma: export
