@@ -226,8 +226,10 @@ test_the_symbols_of_other_languages_and_tools_are_names() {
 }
 
 test_no_flipped_bit_in_an_object_ends_in_a_signal() {
-  "$CLANGXX" -O2 -g -c one/util.cc -o elf.o
-  "$CLANGXX" -O2 -g -c -flto=thin one/util.cc -o bitcode.o
+  [[ -z ${ASAN_OPTIONS:-} ]] || skip "ASan would stop at LLVM's faults before cxxremap reports them"
+  "$CLANGXX" -O2 -g -fdebug-compilation-dir=. -c one/util.cc -o elf.o
+  "$CLANGXX" -O2 -g -fdebug-compilation-dir=. -c -flto=thin one/util.cc -o bitcode.o
+  ulimit -v $((2 << 20)) # A damaged count may ask for any amount of memory.
   python3 - <<'END'
 import random, subprocess
 random.seed(1)
