@@ -8,8 +8,5 @@ script_test(
     src = "run.py",
     args = ["--cases=120"],
     data = glob(["*.py"]) + ["//:cxxremap"],
-    tags = [
-        "manual",
-        "no-sanitizers",
-    ],
+    tags = ["no-sanitizers"],
 )
