@@ -8,4 +8,7 @@ label_flag(
     visibility = ["//visibility:public"],
 )
 
-exports_files(["defs.bzl"])
+exports_files([
+    "defs.bzl",
+    "outline.bzl",
+])

@@ -92,6 +92,7 @@ install_tree(
         "cxxremap.1": "share/man/man1/",
         "cxxremap.pc": "lib/pkgconfig/",
         "libcxxremap.a": "lib/",
+        "outline.cmake": "lib/cmake/cxxremap/",
         "use_profile.cmake": "lib/cmake/cxxremap/",
         "//:cxxremap": "bin/",
         "//:header_files": "include/cxxremap/",

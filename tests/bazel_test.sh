@@ -32,6 +32,19 @@ build --subcommands --color=no --curses=no
 END
 }
 
+# expect_estimates_after_an_edit BUILD_COMMAND...: leaves the workspace as it was.
+expect_estimates_after_an_edit() {
+  cp BUILD shop.cc old.proftext ..
+  cxxremap convert old.proftext -r rules.txt -o old.proftext
+  cp bazel-bin/outline.outline old.outline
+  sed -i 's/cart.Add(i % 10);/{ if (i == 7) std::puts("7");\n cart.Add(i % 10); }/' shop.cc
+  sed -i 's/format = "indexed",/& old = ["old.outline"], new = [":outline"],/' BUILD
+  run 0 "$@"
+  expect_contains stderr 'Promote indirect call to _ZN4shop4Cart3AddEi'
+  expect_matches stderr '^estimated +1 '
+  cp ../BUILD ../shop.cc ../old.proftext .
+}
+
 test_another_workspace_builds_with_a_remapped_profile() {
   export HOME=$PWD
   unset "${!TEST_@}" XML_OUTPUT_FILE
@@ -54,7 +67,8 @@ test_another_workspace_builds_with_a_remapped_profile() {
   sed -i 's/^100000$/200000/' old.proftext
   run 0 "${build[@]}"
   expect_contains stderr "[action 'Compiling shop.cc'"
-  run 0 bazel test //:profile_test
+  run 0 bazel test //:profile_test //:outline_test
+  expect_estimates_after_an_edit "${build[@]}"
 
   run 0 bazel run //:match -- "$PWD/rules.txt" _ZN4shop6Basket3AddEi _ZN4shop4Cart3AddEi
   expect_lines stdout _ZN4shop4Cart3AddEi

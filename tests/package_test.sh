@@ -116,6 +116,25 @@ test_cmake_rebuilds_when_the_rules_or_the_profile_change_and_only_then() {
   expect_lacks stdout plain.dir
 }
 
+test_cmake_outlines_a_target_and_builds_it_with_estimates() {
+  cp "$ROOT/testdata/meter/meter.cc" .
+  "$CLANGXX" -O2 -fprofile-generate "$PWD/meter.cc" -o old
+  LLVM_PROFILE_FILE=old.profraw ./old
+  local project=('add_compile_options(-O2 -Rpass=pgo-icall-prom -Werror)' 'add_executable(meter meter.cc)'
+    'cxxremap_outline(now TARGETS meter)')
+  configure CXX "${project[@]}"
+  ninja -C 'the build' now
+  cp 'the build/now.outline' old.outline
+
+  configure CXX 'add_compile_definitions(EDITED)' "${project[@]}" \
+    'cxxremap_use_profile(meter PROFILES old.profraw FROM old.outline TO now)'
+  run 0 ninja -C 'the build'
+  expect_contains stdout 'Promote indirect call to _ZNK5Miles5ScaleEl' # Miles::Scale(long) const
+  run 0 ninja -C 'the build'
+  expect_contains stdout '0 compiled, 1 up to date'
+  expect_lacks stdout 'Building CXX'
+}
+
 test_another_abseil_is_refused_but_the_c_api_needs_none() {
   mkdir -p other/absl/base
   sed -E 's/(define ABSL_OPTION_INLINE_NAMESPACE_NAME) .*/\1 lts_20990101/' \

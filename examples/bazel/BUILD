@@ -3,6 +3,7 @@
 #   bazel test //...
 
 load("@cxxremap//bazel:defs.bzl", "profile_check_test", "profile_copts", "remapped_profile")
+load("@cxxremap//bazel:outline.bzl", "build_outline")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 remapped_profile(
@@ -35,6 +36,22 @@ profile_check_test(
     size = "small",
     min_weight = "99",
     new = [":shop_instrumented"],
+    profile = "old.proftext",
+    rules = ["rules.txt"],
+)
+
+# Keep a copy of this beside each profile. With that as `old` and this as `new`, a remapped_profile
+# estimates the functions whose bodies have changed since.
+build_outline(
+    name = "outline",
+    targets = [":shop_instrumented"],
+)
+
+profile_check_test(
+    name = "outline_test",
+    size = "small",
+    min_weight = "99",
+    new = [":outline"],
     profile = "old.proftext",
     rules = ["rules.txt"],
 )
