@@ -70,3 +70,14 @@ cc_binary(
         "//remap/names/rules",
     ],
 )
+
+cc_binary(
+    name = "outline_fuzzer",
+    srcs = ["outline_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//remap/estimate",
+        "//remap/symbols/outline",
+    ],
+)

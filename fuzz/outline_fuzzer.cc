@@ -1,0 +1,69 @@
+// Reads an outline. One that is accepted must be written back as it was read, and be safe to
+// estimate with.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "remap/estimate/estimate.h"
+#include "remap/symbols/outline/builder.h"
+#include "remap/symbols/outline/outline_file.h"
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
+
+namespace cxxremap {
+namespace {
+
+Input AsInput(const uint8_t* data, size_t size) {
+  return Input::FromBytes({reinterpret_cast<const char*>(data), size}, "input");
+}
+
+// Every function has run, with counts that need not agree, and then changed.
+void EstimateEverything(const outline::Outline& before) {
+  instr::Data profile;
+  outline::Outline after = before;
+  for (size_t i = 1; i < before.functions.size(); ++i) {
+    const outline::Function& function = before.functions[i];
+    InstrRecord& record = profile.records.emplace_back();
+    record.name = before.strings[function.name];
+    record.name_hash = profile.AddName(record.name);
+    record.body_hash = function.hash;
+    for (uint64_t k = 0; k < function.counters; ++k)
+      record.counters.push_back((function.hash + k) << (k * 7 % 64) >> 20);
+    ++after.functions[i].hash;
+  }
+  profile.Combine();
+  const auto name = [](std::string_view old_name) { return old_name; };
+  const auto target = [](uint64_t hash) { return hash; };
+  estimate::EstimateProfile(profile, Rules(), {name, target}, before, after).IgnoreError();
+}
+
+}  // namespace
+
+// Mutates the tables, since hardly any mutation of the file would get past its checksum.
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  absl::StatusOr<std::string> tables = outline::UnwrapTables(AsInput(data, size));
+  if (!tables.ok() || seed % 16 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  const size_t old_size = tables->size();
+  tables->resize(old_size + 16);
+  tables->resize(
+      LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(tables->data()), old_size, tables->size()));
+  return outline::WrapTables(*tables).copy(reinterpret_cast<char*>(data), max_size);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const absl::StatusOr<outline::Outline> read = outline::ReadOutline(AsInput(data, size));
+  if (!read.ok()) return 0;
+  const std::string bytes = outline::EncodeOutline(*read);
+  const absl::StatusOr<outline::Outline> again =
+      outline::ReadOutline(Input::FromBytes(bytes, "output"));
+  if (!again.ok() || outline::EncodeOutline(*again) != bytes) std::abort();
+  outline::Sorted(*read);
+  EstimateEverything(*read);
+  return 0;
+}
+
+}  // namespace cxxremap
