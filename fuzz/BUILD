@@ -81,3 +81,17 @@ cc_binary(
         "//remap/symbols/outline",
     ],
 )
+
+[cc_binary(
+    name = name + "_fuzzer",
+    srcs = [name + "_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//remap/formats/gcda",
+        "@llvm-project//llvm:Support",
+    ],
+) for name in [
+    "gcda",
+    "gcno",
+]]

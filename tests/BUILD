@@ -167,3 +167,8 @@ shell_test(
         "//testdata/shop:shop.cc",
     ],
 )
+
+shell_test(
+    name = "gcda_test",
+    data = ["//testdata/gcc"],
+)

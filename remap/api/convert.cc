@@ -9,6 +9,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "remap/advise/infer/from_files.h"
 #include "remap/api/job.h"
+#include "remap/formats/gcda/gcda_profile.h"
 #include "remap/report/summary.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
@@ -57,6 +58,19 @@ absl::Status RenameAndMerge(Job& job, bool absolute_lines) {
   return absl::OkStatus();
 }
 
+absl::Status Write(const Job& job, const WriteOptions& options, const std::string& output) {
+  Profile& sum = *job.sources[0].profile;
+  if (job.kind == ProfileKind::kGcda) {
+    job.Step("");
+    return static_cast<GcdaProfile&>(sum).WriteTo(options, output);
+  }
+  return WriteOutput(output, [&](llvm::raw_pwrite_stream& out) {
+    absl::Status status = sum.Write(options, out);
+    job.Step("");
+    return status;
+  });
+}
+
 std::string Summary(const Job& job, const Tally& tally) {
   std::vector<RecordOutcome> outcomes;
   for (const RecordOutcome outcome :
@@ -91,12 +105,8 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
 
   job.Step("writing " + output);
   Profile& sum = *job.sources[0].profile;
-  RETURN_IF_ERROR(WriteOutput(output, [&](llvm::raw_pwrite_stream& out) {
-    absl::Status status =
-        sum.Write({options.format, options.version, OldestClang(job.new_files)}, out);
-    job.Step("");
-    return status;
-  }));
+  RETURN_IF_ERROR(
+      Write(job, {options.format, options.version, OldestClang(job.new_files)}, output));
   job.Warn(sum.Warnings());  // With those of merging and writing.
   conversion.fit_percent = tally.FitBasisPoints() / 100.0;
   conversion.percent_with_estimates = tally.UsableBasisPoints() / 100.0;

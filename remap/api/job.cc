@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/advise/explain/rule_usage.h"
+#include "remap/api/gcc_job.h"
 #include "remap/formats/open.h"
 #include "remap/report/words.h"
 #include "remap/resolve/resolver.h"
@@ -25,6 +26,10 @@ std::string_view KindName(ProfileKind kind) {
       return "a BOLT .fdata profile";
     case ProfileKind::kBoltYaml:
       return "a BOLT YAML profile";
+    case ProfileKind::kGcda:
+      return "a .gcda profile";
+    case ProfileKind::kPropeller:
+      return "a Propeller profile";
     case ProfileKind::kOrderFile:
       break;
   }
@@ -36,7 +41,7 @@ absl::StatusOr<std::vector<Symbols>> ReadBuild(const std::vector<std::string>& p
   std::vector<Symbols> files;
   for (const std::string& path : paths) {
     job.Step("reading " + path);
-    ASSIGN_OR_RETURN(const Input input, Input::Read(path));
+    ASSIGN_OR_RETURN(const Input input, Input::ReadFileOrFolder(path));
     ASSIGN_OR_RETURN(files.emplace_back(), ReadSymbols(input));
     job.Warn(files.back().warnings);
     if (files.back().names.empty() && files.back().warnings.empty())
@@ -86,7 +91,7 @@ absl::StatusOr<Job> Job::Read(const std::vector<std::string>& profiles, const Jo
   job.options = options;
   for (const std::string& path : profiles) {
     job.Step("reading " + path);
-    ASSIGN_OR_RETURN(const Input input, Input::Read(path));
+    ASSIGN_OR_RETURN(const Input input, Input::ReadFileOrFolder(path));
     ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenProfile(input));
     if (job.sources.empty()) job.kind = profile->kind();
     if (profile->kind() != job.kind) {
@@ -98,6 +103,7 @@ absl::StatusOr<Job> Job::Read(const std::vector<std::string>& profiles, const Jo
   }
   ASSIGN_OR_RETURN(job.new_files, ReadBuild(options.to, job));
   ASSIGN_OR_RETURN(job.old_files, ReadBuild(options.from, job));
+  RETURN_IF_ERROR(AttachGccNotes(job));
   return job;
 }
 
@@ -159,7 +165,7 @@ std::vector<std::string> Job::Notes(const Tally& tally) const {
         "fresh profile; this one has " +
         std::to_string(tally.promoted()));
   }
-  if (tally.nameless() != 0) {
+  if (tally.nameless() != 0 && kind != ProfileKind::kGcda) {
     notes.push_back(Plural(tally.nameless(), "name") + " known only by hash kept that hash" +
                     (old_files.empty() ? "; --from OLD supplies the old names" : ""));
   }

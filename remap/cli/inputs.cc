@@ -21,7 +21,7 @@ absl::Status ParseJobOptions(const Arguments& arguments, JobOptions& options) {
 
 absl::StatusOr<Input> ReadInput(const std::string& path) {
   ShowProgress("reading " + path);
-  return Input::Read(path);
+  return Input::ReadFileOrFolder(path);
 }
 
 void WarnOfFlaws(const Input& input, const Symbols& symbols) {

@@ -39,6 +39,7 @@ cc_library(
         ":profile",
         ":symbol_check",
         "//remap/formats/bolt",
+        "//remap/formats/gcda",
         "//remap/formats/instr",
         "//remap/formats/order",
         "//remap/formats/sample:sample_profile",

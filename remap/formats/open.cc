@@ -4,6 +4,7 @@
 
 #include "remap/formats/bolt/fdata.h"
 #include "remap/formats/bolt/yaml.h"
+#include "remap/formats/gcda/gcda_profile.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/order/order_file.h"
 #include "remap/formats/sample/binary_format.h"
@@ -37,6 +38,7 @@ bool ByText(const Input& input) {
 
 // The first that recognises a file opens it.
 constexpr std::array kFormats = {
+    Format{IsGcda, GcdaProfile::Open},
     Format{IsInstrProfile, OpenInstrProfile},
     Format{ByBytes<IsBinarySamples>, SampleProfile::Open},
     Format{ByBytes<IsGccSamples>, SampleProfile::Open},
@@ -67,7 +69,7 @@ absl::StatusOr<std::unique_ptr<Profile>> OpenAsOrderFile(const Input& input) {
 bool IsProfile(const Input& input) { return Recognise(input) != nullptr; }
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input) {
-  if (input.bytes().empty()) return EmptyProfileError(input);
+  if (input.bytes().empty() && !input.is_folder()) return EmptyProfileError(input);
   if (const Format* format = Recognise(input)) return format->open(input);
   if (input.bytes().find('\0') != std::string_view::npos && !input.AsText().ok()) {
     return FileError(input.name(), "not a profile in any format that cxxremap reads");

@@ -25,7 +25,15 @@ class raw_pwrite_stream;
 namespace cxxremap {
 
 // Only profiles of one kind can be merged.
-enum class ProfileKind : uint8_t { kInstrumentation, kSample, kBoltData, kBoltYaml, kOrderFile };
+enum class ProfileKind : uint8_t {
+  kInstrumentation,
+  kSample,
+  kBoltData,
+  kBoltYaml,
+  kOrderFile,
+  kGcda,
+  kPropeller
+};
 
 // One place where a profile names a symbol.
 struct NameUse {

@@ -37,6 +37,16 @@ cc_library(
 )
 
 cc_library(
+    name = "folder_output",
+    srcs = ["folder_output.cc"],
+    hdrs = ["folder_output.h"],
+    deps = [
+        ":status",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
     name = "signals",
     srcs = ["signals.cc"],
     hdrs = ["signals.h"],

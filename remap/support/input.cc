@@ -3,6 +3,7 @@
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "remap/support/status.h"
 
@@ -19,6 +20,11 @@ absl::StatusOr<Input> Input::Read(const std::string& path) {
   if (!buffer) return FileError(name, buffer.getError().message());
   const std::string_view bytes = (*buffer)->getBuffer();
   return Input(std::shared_ptr(std::move(*buffer)), bytes, name);
+}
+
+absl::StatusOr<Input> Input::ReadFileOrFolder(const std::string& path) {
+  if (path != "-" && llvm::sys::fs::is_directory(path)) return Input(nullptr, "", path);
+  return Read(path);
 }
 
 Input Input::FromBytes(std::string_view bytes, std::string_view name) {

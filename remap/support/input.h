@@ -15,6 +15,9 @@ class Input {
   // Maps the file into memory. "-" is standard input.
   static absl::StatusOr<Input> Read(const std::string& path);
 
+  // The same, but a folder is no error. It has no bytes.
+  static absl::StatusOr<Input> ReadFileOrFolder(const std::string& path);
+
   // Copies the bytes.
   static Input FromBytes(std::string_view bytes, std::string_view name);
 
@@ -27,6 +30,8 @@ class Input {
 
   // What messages call the file.
   const std::string& name() const { return name_; }
+
+  bool is_folder() const { return owner_ == nullptr; }
 
  private:
   Input(std::shared_ptr<const void> owner, std::string_view bytes, std::string_view name)

@@ -100,6 +100,17 @@ absl::Status Replace(const std::string& path, Writer write) {
   return CannotWrite(path, fs::rename(temporary, target.string()));
 }
 
+// Of a folder, only GCC's files are read.
+bool IsReadFromFolder(const std::filesystem::path& file, const std::string& folder) {
+  if (file.extension() != ".gcda" && file.extension() != ".gcno") return false;
+  std::error_code missing;
+  for (auto up = std::filesystem::canonical(file, missing); up.has_relative_path();) {
+    up = up.parent_path();
+    if (fs::equivalent(up.string(), folder)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 absl::Status WriteOutput(const std::string& path, Writer write) {
@@ -120,6 +131,7 @@ absl::Status StreamOutput(const std::string& path,
 }
 
 bool WouldReplace(const std::string& output, const std::string& input) {
+  if (IsReadFromFolder(output, input)) return true;
   fs::file_status written;
   fs::file_status read;
   return output != "-" && !fs::status(output, written) && fs::is_regular_file(written) &&

@@ -26,7 +26,8 @@ absl::Status StreamOutput(const std::string& path,
 
 absl::Status WriteText(const std::string& path, std::string_view text);
 
-// Whether both are one regular file, under any name. An `input` of "-" is standard input.
+// Whether both are one regular file, under any name, or `input` is a folder that it is read from.
+// An `input` of "-" is standard input.
 bool WouldReplace(const std::string& output, const std::string& input);
 
 }  // namespace cxxremap

@@ -21,6 +21,10 @@ namespace outline {
 struct Outline;
 }
 
+namespace gcov {
+struct Notes;
+}
+
 // A function's control-flow hash. One name may have several, as with context-sensitive counters.
 struct BodyHash {
   std::string_view name;
@@ -90,6 +94,9 @@ struct Symbols {
 
   // Null unless the file is an outline.
   std::shared_ptr<const outline::Outline> outline;
+
+  // Null unless the file is GCC's .gcno, or a folder of those.
+  std::shared_ptr<const std::vector<gcov::Notes>> gcc_notes;
 
   // Each is a line that starts with the file's name.
   std::vector<std::string> warnings;
