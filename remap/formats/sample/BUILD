@@ -11,6 +11,7 @@ cc_library(
         "binary_writer.cc",
         "encodings.cc",
         "gcc_reader.cc",
+        "gcc_writer.cc",
         "samples.cc",
         "summary.cc",
         "text_reader.cc",

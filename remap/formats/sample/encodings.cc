@@ -1,10 +1,13 @@
 #include "remap/formats/sample/encodings.h"
 
+#include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "remap/formats/sample/binary_format.h"
 #include "remap/formats/sample/gcc_format.h"
 #include "remap/formats/sample/text_format.h"
+#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {
@@ -51,6 +54,18 @@ absl::StatusOr<std::string> WriteText(const Samples& samples) {
   return text;
 }
 
+// Only GCC looks a function up by its file as well.
+absl::StatusOr<Samples> WithoutFiles(Samples samples) {
+  struct Edit : SampleEdit {
+    SampleName Name(const SampleName& name) const override {
+      return {name.text.substr(name.text.rfind(';') + 1), name.hash};
+    }
+  };
+  samples.gcc = {};
+  RETURN_IF_ERROR(AddFunctions(std::exchange(samples.functions, {}), Edit(), samples.functions));
+  return samples;
+}
+
 }  // namespace
 
 absl::StatusOr<Samples> ReadSamples(const Input& input) {
@@ -58,7 +73,18 @@ absl::StatusOr<Samples> ReadSamples(const Input& input) {
   return IsGccSamples(input.bytes()) ? ReadGccSamples(input) : ReadTextSamples(input);
 }
 
+Samples::Encoding EncodingOfSum(const Samples& a, const Samples& b) {
+  using Encoding = Samples::Encoding;
+  if ((a.encoding == Encoding::kGcc) != (b.encoding == Encoding::kGcc)) return Encoding::kExtBinary;
+  return std::max(a.encoding, b.encoding);
+}
+
 absl::StatusOr<std::string> WriteSamples(const Samples& samples, Samples::Encoding encoding) {
+  if (encoding == Samples::Encoding::kGcc) return WriteGccSamples(samples);
+  if (samples.gcc.version == afdo::kVersionWithFiles) {
+    ASSIGN_OR_RETURN(const Samples plain, WithoutFiles(samples));
+    return WriteSamples(plain, encoding);
+  }
   if (encoding == Samples::Encoding::kText) return WriteText(samples);
   if (encoding != Samples::Encoding::kBinary) return WriteExtBinarySamples(samples);
   if (const std::string_view excess = BeyondBinary(samples); !excess.empty()) {

@@ -13,7 +13,10 @@ namespace cxxremap {
 
 absl::StatusOr<Samples> ReadSamples(const Input& input);
 
-// Fails if the encoding cannot hold all of the profile. GCC's is written as extended binary.
+// One that can hold both.
+Samples::Encoding EncodingOfSum(const Samples& a, const Samples& b);
+
+// Fails if the encoding cannot hold all of the profile.
 absl::StatusOr<std::string> WriteSamples(const Samples& samples, Samples::Encoding encoding);
 
 }  // namespace cxxremap

@@ -1,3 +1,9 @@
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "remap/formats/sample/gcc_format.h"
 #include "remap/support/bytes.h"
 #include "remap/support/status.h"
@@ -5,10 +11,8 @@
 namespace cxxremap {
 namespace {
 
-constexpr uint32_t kVersion407 = 0x3430372a;  // "407*", the only one that LLVM reads.
-constexpr uint32_t kNamesTag = 0xaa000000;
-constexpr uint32_t kFunctionsTag = 0xac000000;
-constexpr uint32_t kModulesTag = 0xae000000;
+// Each name gets a copy of its file, so this keeps memory linear.
+constexpr size_t kLongestPath = 4096;
 
 class GccReader {
  public:
@@ -16,21 +20,22 @@ class GccReader {
 
   absl::StatusOr<Samples> Read() && {
     Word();  // The magic.
-    const uint32_t version = Word();
+    const uint32_t version = samples_.gcc.version = Word();
     Word();
-    if (in_.ok() && version != kVersion407 && version != 1 && version != 2) {
+    if (in_.ok() && version != afdo::kVersion407 && (version < 1 || version > 3)) {
       return FileError(input_.name(),
-                       "not a GCC AutoFDO profile of version 1, 2 or 0x3430372a; if it is the "
-                       ".gcda file of an instrumented build, it holds no names");
+                       "not a GCC AutoFDO profile of version 1, 2, 3 or 0x3430372a, nor a .gcda "
+                       "file of GCC 11 or later");
     }
-    for (uint32_t n = StartSection(kNamesTag); n > 0 && in_.ok(); --n) {
-      // Version 2 counts a string's bytes, the others its words.
-      const std::string_view padded = in_.Take(uint64_t{Word()} * (version == 2 ? 1 : 4));
-      names_.push_back({padded.substr(0, padded.find('\0'))});
+    if (has_files()) ReadSummary();
+    ReadNames();
+    StartSection(afdo::kFunctionsTag);
+    for (uint32_t n = Word(); n > 0 && in_.ok(); --n) ReadFunction();
+    samples_.gcc.trailer = in_.rest();
+    if (!in_.AtEnd()) {
+      StartSection(afdo::kModulesTag);
+      Word();  // How many modules there are.
     }
-    for (uint32_t n = StartSection(kFunctionsTag); n > 0 && in_.ok(); --n) ReadFunction();
-    // What follows names no function, and is for GCC alone.
-    if (!in_.AtEnd()) StartSection(kModulesTag);
     if (!in_.ok()) return FileError(input_.name(), "the AutoFDO profile is cut short or damaged");
     samples_.encoding = Samples::Encoding::kGcc;
     samples_.storage.push_back(input_);
@@ -41,11 +46,41 @@ class GccReader {
   uint32_t Word() { return in_.Read<uint32_t>(); }
   uint64_t Counter() { return in_.Read<uint64_t>(); }
 
-  // Returns how many items the section has.
-  uint32_t StartSection(uint32_t tag) {
+  bool has_files() const { return samples_.gcc.version == afdo::kVersionWithFiles; }
+
+  std::string_view String() {
+    const std::string_view padded = in_.Take(Word(), afdo::StringUnit(samples_.gcc.version));
+    return padded.substr(0, padded.find('\0'));
+  }
+
+  void StartSection(uint32_t tag) {
     if (Word() != tag) in_.Fail();
     Word();  // Its length, which writers get wrong.
-    return Word();
+  }
+
+  void ReadSummary() {
+    if (Word() != afdo::kSummaryTag) in_.Fail();
+    std::vector<uint64_t>& figures = samples_.gcc.summary;
+    figures = {Counter(), Counter(), Counter(), Counter(), Counter(), Counter()};
+    for (uint64_t cutoffs = figures.back(); cutoffs > 0 && in_.ok(); --cutoffs) {
+      figures.insert(figures.end(), {Word(), Counter(), Counter()});
+    }
+  }
+
+  void ReadNames() {
+    StartSection(afdo::kNamesTag);
+    std::vector<std::string_view> files;
+    for (uint32_t n = has_files() ? Word() : 0; n > 0 && in_.ok(); --n) {
+      if (files.emplace_back(String()).size() > kLongestPath) in_.Fail();
+    }
+    for (uint32_t n = Word(); n > 0 && in_.ok(); --n) {
+      std::string_view& name = names_.emplace_back(SampleName{String()}).text;
+      const uint32_t file = has_files() ? Word() : afdo::kNoFile;
+      if (file != afdo::kNoFile && file >= files.size()) in_.Fail();
+      if (file >= files.size() || files[file].empty() || name.empty()) continue;
+      const std::string in_file = std::string(files[file]).append(";").append(name);
+      name = samples_.storage.emplace_back(Input::FromBytes(in_file, "")).bytes();
+    }
   }
 
   SampleName Name(uint64_t index) {
@@ -60,8 +95,10 @@ class GccReader {
 
   void ReadFunction() {
     const uint64_t head = Counter();
+    const uint64_t first_sampled = has_files() ? Counter() : 0;
     FunctionSamples& function = samples_.functions[{{Name(Word()), {}}}];
     AddSaturating(function.head, head);
+    if (function.first_sampled == 0) function.first_sampled = first_sampled;
     // A function comes once for each of its aliases, with the same body.
     FunctionSamples repeat;
     ReadBody(function.total == 0 ? function : repeat, 0);
@@ -80,7 +117,7 @@ class GccReader {
       AddSaturating(line.count, count);
       AddSaturating(total, count);
       for (; targets > 0 && in_.ok(); --targets) {
-        Word();  // The type of histogram, whose number differs between versions of GCC.
+        samples_.gcc.histogram_type = Word();
         uint64_t& calls = line.targets[Name(Counter())];
         AddSaturating(calls, Counter());
       }
@@ -102,7 +139,8 @@ class GccReader {
 
 bool IsGccSamples(std::string_view bytes) {
   // The NUL, of the version or of the word after it, tells the file from a list of names.
-  return bytes.substr(0, 4) == "adcg" && bytes.substr(0, 12).find('\0') != std::string_view::npos;
+  return bytes.substr(0, 4) == afdo::kMagic &&
+         bytes.substr(0, 12).find('\0') != std::string_view::npos;
 }
 
 absl::StatusOr<Samples> ReadGccSamples(const Input& input) { return GccReader(input).Read(); }

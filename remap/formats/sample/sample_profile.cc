@@ -187,6 +187,10 @@ absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
     return FileError(addend.file_, "cannot be merged with " + file_ + ": only one of them has " +
                                        std::string(what));
   }
+  if (samples_.gcc.version != 0 && added.gcc.version != 0 &&
+      samples_.gcc.version != added.gcc.version) {
+    return FileError(addend.file_, "cannot be merged with " + file_ + ", of another version");
+  }
   for (const auto trait : {&Traits::preinlined, &Traits::partial, &Traits::uniq_suffixes,
                            &Traits::vtables, &Traits::split_layout}) {
     samples_.traits.*trait |= added.traits.*trait;
@@ -194,7 +198,9 @@ absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
   aliases_.insert(aliases_.end(), addend.aliases_.begin(), addend.aliases_.end());
   warnings_.insert(warnings_.end(), addend.warnings_.begin(), addend.warnings_.end());
   samples_.traits.compressed.merge(added.traits.compressed);
-  samples_.encoding = std::max(samples_.encoding, added.encoding);
+  samples_.encoding = EncodingOfSum(samples_, added);
+  samples_.gcc.summary.clear();
+  samples_.gcc.version = std::max(samples_.gcc.version, added.gcc.version);
   samples_.symbol_list.merge(added.symbol_list);
   samples_.storage.insert(samples_.storage.end(), added.storage.begin(), added.storage.end());
   const absl::Status status =
@@ -213,9 +219,6 @@ absl::Status SampleProfile::Write(const WriteOptions& options, llvm::raw_pwrite_
   if (options.format == Format::kText) encoding = Samples::Encoding::kText;
   if (options.format == Format::kBinary) encoding = Samples::Encoding::kBinary;
   if (options.format == Format::kExtBinary) encoding = Samples::Encoding::kExtBinary;
-  if (encoding == Samples::Encoding::kGcc) {
-    warnings_.push_back(file_ + ": GCC's format is only read, so the output is LLVM's extbinary");
-  }
   AddAliases(aliases_, samples_);
   const absl::StatusOr<std::string> bytes = WriteSamples(samples_, encoding);
   if (!bytes.ok()) return FileError(file_, std::string(bytes.status().message()));

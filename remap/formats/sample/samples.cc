@@ -49,6 +49,9 @@ absl::Status AddFunction(const SampleName& name, const FunctionSamples& function
   if (function.checksum != 0 && function.checksum != sum.checksum) return ChecksumConflict(name);
   AddSaturating(sum.total, function.total);
   AddSaturating(sum.head, function.head);
+  if (function.first_sampled - 1 < sum.first_sampled - 1) {  // Zero comes last.
+    sum.first_sampled = function.first_sampled;
+  }
   sum.attributes |= function.attributes;
   for (const auto& [place, line] : function.lines) {
     LineSamples& line_sum = sum.lines[edit.Place(name, place)];

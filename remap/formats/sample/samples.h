@@ -67,6 +67,7 @@ struct FunctionSamples {
   uint64_t total = 0;  // Includes what is inlined.
   uint64_t head = 0;
   uint64_t checksum = 0;
+  uint64_t first_sampled = 0;  // A time, in GCC's format. Zero if there is none.
   uint32_t attributes = 0;
   bool marked_flat = false;  // "!Flat" in the text format.
   std::map<Location, LineSamples> lines;
@@ -82,7 +83,7 @@ struct FunctionSamples {
 using Context = std::vector<std::pair<SampleName, Location>>;
 
 struct Samples {
-  // Each can hold all that those before it can. kGcc is read but never written.
+  // Each of LLVM's can hold all that those before it can.
   enum class Encoding : uint8_t { kBinary, kText, kGcc, kExtBinary };
 
   // What a file says of all its functions.
@@ -99,7 +100,16 @@ struct Samples {
     std::set<uint64_t> compressed;  // Types of section.
   };
 
+  // What only GCC's format has.
+  struct Gcc {
+    uint32_t version = 0;
+    uint32_t histogram_type = 7;    // Of call targets. It differs between versions of GCC.
+    std::vector<uint64_t> summary;  // As Summarize() gives it. Empty if it is to be computed.
+    std::string_view trailer;       // The sections after the functions, which name none.
+  };
+
   Encoding encoding = Encoding::kText;
+  Gcc gcc;
   Traits traits;
   std::map<Context, FunctionSamples> functions;
   std::set<std::string_view> symbol_list;  // The functions of the binary that had no samples.
