@@ -14,6 +14,7 @@
 #include "remap/formats/bolt/fdata.h"
 #include "remap/formats/bolt/yaml.h"
 #include "remap/formats/order/order_file.h"
+#include "remap/formats/propeller/clusters.h"
 #include "remap/formats/sample/sample_profile.h"
 
 #ifndef OPEN

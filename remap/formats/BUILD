@@ -42,6 +42,7 @@ cc_library(
         "//remap/formats/gcda",
         "//remap/formats/instr",
         "//remap/formats/order",
+        "//remap/formats/propeller",
         "//remap/formats/sample:sample_profile",
         "//remap/formats/sample:samples",
         "//remap/support:input",

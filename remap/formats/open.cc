@@ -7,6 +7,7 @@
 #include "remap/formats/gcda/gcda_profile.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/order/order_file.h"
+#include "remap/formats/propeller/clusters.h"
 #include "remap/formats/sample/binary_format.h"
 #include "remap/formats/sample/gcc_format.h"
 #include "remap/formats/sample/sample_profile.h"
@@ -42,6 +43,7 @@ constexpr std::array kFormats = {
     Format{IsInstrProfile, OpenInstrProfile},
     Format{ByBytes<IsBinarySamples>, SampleProfile::Open},
     Format{ByBytes<IsGccSamples>, SampleProfile::Open},
+    Format{ByText<IsPropellerClusters>, OpenPropellerClusters},
     Format{ByText<IsBoltYaml>, OpenBoltYaml},
     Format{ByText<IsBoltData>, OpenBoltData},
     Format{ByText<IsTextSamples>, SampleProfile::Open},
