@@ -20,6 +20,8 @@ cc_library(
         "gcc_notes.h",
         "instrumentation.cc",
         "instrumentation.h",
+        "msvc.cc",
+        "msvc.h",
         "name_list.cc",
         "name_list.h",
         "object_names.cc",

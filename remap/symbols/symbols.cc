@@ -12,6 +12,7 @@
 #include "remap/symbols/build_product.h"
 #include "remap/symbols/collector.h"
 #include "remap/symbols/gcc_notes.h"
+#include "remap/symbols/msvc.h"
 #include "remap/symbols/name_list.h"
 #include "remap/symbols/object_names.h"
 #include "remap/symbols/outline_names.h"
@@ -64,8 +65,8 @@ absl::StatusOr<Symbols> ReadSymbols(const std::string& path) {
 absl::StatusOr<Symbols> ReadSymbols(const Input& input) {
   if (outline::IsOutline(input.bytes())) return ReadOutlineNames(input);
   if (IsGccNotes(input)) return ReadGccNotes(input);
-  if (IsBuildProduct(input.bytes())) return ReadBuildProduct(input);
-  return IsProfile(input) ? ReadProfile(input) : ReadNameList(input);
+  if (IsBuildProduct(input.bytes())) return ExplainMsvc(input, ReadBuildProduct(input));
+  return IsProfile(input) ? ReadProfile(input) : ExplainMsvc(input, ReadNameList(input));
 }
 
 std::optional<unsigned> OldestClang(const std::vector<Symbols>& files) {
