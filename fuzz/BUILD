@@ -11,6 +11,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     deps = [
         "//remap/formats/bolt",
         "//remap/formats/order",
+        "//remap/formats/propeller",
         "//remap/formats/sample:sample_profile",
         "@llvm-project//llvm:Support",
     ],
@@ -18,6 +19,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
     "bolt_fdata": "OpenBoltData",
     "bolt_yaml": "OpenBoltYaml",
     "order_file": "OpenOrderFile",
+    "propeller": "OpenPropellerClusters",
     "sample": "SampleProfile::Open",  # Text, binary, extended binary and GCC's.
 }.items()]
 
@@ -95,3 +97,14 @@ cc_binary(
     "gcda",
     "gcno",
 ]]
+
+cc_binary(
+    name = "rust_fuzzer",
+    srcs = ["rust_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//remap/names/rust",
+        "@llvm-project//llvm:Support",
+    ],
+)

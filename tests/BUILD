@@ -172,3 +172,14 @@ shell_test(
     name = "gcda_test",
     data = ["//testdata/gcc"],
 )
+
+shell_test(name = "afdo_test")
+
+shell_test(name = "propeller_test")
+
+shell_test(
+    name = "rust_test",
+    data = ["//testdata/rust"],
+)
+
+shell_test(name = "msvc_test")

@@ -26,6 +26,7 @@ cc_library(
         "//remap/names/itanium:terms",
         "//remap/names/rewrite",
         "//remap/names/rules",
+        "//remap/names/rust",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:node_hash_map",

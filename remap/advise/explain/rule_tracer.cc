@@ -15,6 +15,7 @@
 #include "remap/names/profile_name.h"
 #include "remap/names/rewrite/path_mover.h"
 #include "remap/names/rewrite/renumberer.h"
+#include "remap/names/rust/rust_name.h"
 
 namespace cxxremap {
 
@@ -28,12 +29,16 @@ class RuleTracer::Proof {
         graph_(set_),
         backward_(set_, Direction::kNewToOld),
         renumberer_(set_, Direction::kOldToNew) {
-    for (const auto [place, rule] : llvm::enumerate(set_.rules())) places_[&rule] = place;
+    for (const auto [place, rule] : llvm::enumerate(set_.rules())) {
+      places_[&rule] = place;
+      if (rule.kind == Rule::Kind::kIgnoreRustHashes) rust_rule_ = &rule;
+    }
     const auto ignores = [](const Rule& rule) { return rule.kind == Rule::Kind::kIgnore; };
     ignore_rule_ = llvm::find_if(set_.rules(), ignores) - set_.rules().begin();
   }
 
   std::vector<const Rule*> Between(std::string_view old_name, std::string_view new_name) {
+    if (rust_rule_ != nullptr && AreOneRustFunction(old_name, new_name)) return {rust_rule_};
     std::vector<const Rule*> renumbered;
     const Rewrite moved =
         renumberer_.empty() ? Rewrite() : renumberer_.Apply(old_name, &renumbered);
@@ -219,6 +224,7 @@ class RuleTracer::Proof {
   Renumberer renumberer_;
   absl::flat_hash_map<const Rule*, uint32_t> places_;
   uint32_t ignore_rule_ = 0;
+  const Rule* rust_rule_ = nullptr;
   Parser parser_;
   std::vector<uint32_t> used_;
   llvm::DenseSet<std::pair<const Term*, const Term*>> visited_;

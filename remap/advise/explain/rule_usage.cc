@@ -95,8 +95,9 @@ bool HasOperands(const Rule& rule) {
 // Why a rule of this kind may do nothing.
 std::string_view Hint(const Rule& rule, bool has_new_build) {
   if (rule.IsPair()) return ", nor did any other pair of names in that file";
-  const bool needs_new_build = rule.kind == Rule::Kind::kSignature ||
-                               (rule.kind == Rule::Kind::kModule && rule.subjects[0].empty());
+  const bool needs_new_build =
+      rule.kind == Rule::Kind::kSignature || rule.kind == Rule::Kind::kIgnoreRustHashes ||
+      rule.text == "use rust" || (rule.kind == Rule::Kind::kModule && rule.subjects[0].empty());
   return needs_new_build && !has_new_build ? ": it needs the new build's names" : "";
 }
 

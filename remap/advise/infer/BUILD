@@ -51,6 +51,7 @@ cc_library(
         "//remap/names/rewrite",
         "//remap/names/rules",
         "//remap/names/rules:presets",
+        "//remap/names/rust",
         "//remap/symbols",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",

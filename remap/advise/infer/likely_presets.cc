@@ -6,6 +6,7 @@
 #include "remap/names/itanium/parser.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/presets.h"
+#include "remap/names/rust/rust_name.h"
 
 namespace cxxremap {
 namespace {
@@ -15,6 +16,7 @@ constexpr size_t kMaxInspected = 8192;
 
 struct Marks {
   bool libcxx = false;
+  bool rust = false;
   bool cxx11_abi = false;
   bool constraints = false;
   bool friends_in_namespaces = false;
@@ -30,6 +32,7 @@ Marks MarksOn(const Functions& functions) {
   Parser parser;
   const Term* std = parser.factory().stock().std;
   for (size_t i = 0; i < functions.size(); i += functions.size() / kMaxInspected + 1) {
+    marks.rust |= RustName::Parse(functions[i]->name).has_value();
     parser.Reset();
     const Term* symbol = parser.Parse(ProfileName::Split(functions[i]->name).symbol).term;
     if (symbol == nullptr) continue;
@@ -64,6 +67,7 @@ std::vector<Proposal> LikelyPresets(const Functions& vanished, const Functions& 
       before.friends_in_namespaces != after.friends_in_namespaces) {
     presets.push_back({Rule::Kind::kUse, "use clang-18-mangling"});
   }
+  if (before.rust && after.rust) presets.push_back({Rule::Kind::kUse, "use rust"});
   return presets;
 }
 

@@ -4,6 +4,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
 #include "remap/names/index/lookup_name.h"
+#include "remap/names/index/rust_names.h"
 #include "remap/names/index/table.h"
 #include "remap/support/for_each_range.h"
 
@@ -39,8 +40,12 @@ struct Mapping::State {
 std::vector<Verdict> Index::Table::MatchAll(const std::vector<std::string_view>& old_names,
                                             Threads threads, const BodyHashes& hashes) const {
   const auto by_key = [&](const auto& names) { return MatchAllByKey(names, threads); };
-  return edited_names_ != nullptr ? edited_names_->Match(old_names, hashes, by_key)
-                                  : by_key(old_names);
+  std::vector<Verdict> verdicts = edited_names_ != nullptr
+                                      ? edited_names_->Match(old_names, hashes, by_key)
+                                      : by_key(old_names);
+  if (rules().Has(Rule::Kind::kIgnoreRustHashes))
+    MatchRustNames(*this, old_names, hashes, verdicts);
+  return verdicts;
 }
 
 std::vector<Verdict> Index::Table::MatchAllByKey(const std::vector<std::string_view>& names,

@@ -36,6 +36,7 @@ struct Rule {
     kPath,
     kUse,
     kIgnore,
+    kIgnoreRustHashes,
     kSignature,
     kTemplate,
     kRenumber,

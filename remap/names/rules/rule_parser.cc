@@ -197,7 +197,12 @@ absl::Status CheckOperands(Rule& rule, const Keyword& keyword,
       if (FindPreset(words[1]) == nullptr) return Unknown("preset", words[1], PresetNames());
       break;
     case Rule::Kind::kIgnore:
-      if (words[1] != "constraints") return Unknown("thing to ignore", words[1], {"constraints"});
+    case Rule::Kind::kIgnoreRustHashes:
+      if (words[1] == "rust-hashes") {
+        rule.kind = Rule::Kind::kIgnoreRustHashes;
+      } else if (words[1] != "constraints") {
+        return Unknown("thing to ignore", words[1], {"constraints", "rust-hashes"});
+      }
       break;
   }
   return absl::OkStatus();
