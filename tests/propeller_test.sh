@@ -38,7 +38,7 @@ test_clang_finds_each_function_again() {
 }
 
 test_a_function_gets_one_profile() {
-  lines both v1 'f _ZN5plane3runEi' 'c 0 1' 'f _ZN3geo3runEi' 'c 0 2'
+  lines both v1 'f _ZN5plane3runEi' 'c 0' 'f _ZN3geo3runEi' 'c 0 2'
   run 0 cxxremap convert both v1 -r rules.txt --to a.o -o out
   expect_eq "$(cold_parts out)" '_ZN5plane3runEi _ZN5planeL4stepEi'
   expect_eq "$(grep -c 3runEi out)" 1
