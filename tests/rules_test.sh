@@ -104,7 +104,7 @@ test_a_rule_that_leaves_a_name_ambiguous_did_match() {
 
 test_a_printed_preset_works_as_a_rule_file() {
   run 0 cxxremap presets
-  expect_eq "$(wc -l <stdout)" 4
+  expect_eq "$(wc -l <stdout)" 5
   cxxremap presets libstdc++-to-libc++ >printed
   cxxremap match default libcxx -r printed >by_file 2>/dev/null
   cxxremap match default libcxx -r <(echo use libstdc++-to-libc++) >by_name
