@@ -182,3 +182,20 @@ test_context_sensitive_counts_of_a_changed_body_are_left_out_and_reported() {
   expect_lacks shown _Z5Total
   expect_contains shown Alarm
 }
+
+test_a_virtual_call_that_becomes_a_plain_indirect_one_loses_its_vtable_site() {
+  local rest='long Twice(long x) { return 2 * x; } long (*volatile scale)(long) = Twice;
+    struct Unit { virtual long Scale(long x) { return x; } } unit;
+    __attribute__((noinline)) long Use(Unit& u) { return CALL(3); }
+    int main() { Unit* volatile some = &unit; return Use(*some) == 0; }'
+  lines old/meter.cc '#define CALL u.Scale' "$rest"
+  lines new/meter.cc '#define CALL scale' "$rest"
+  profile old "${IR[@]}"
+  outline old "$CLANGXX" "${IR[@]}"
+  outline new "$CLANGXX" "${IR[@]}"
+  calls old.profdata
+  expect_contains stderr 'Inconsistent number of value sites'
+  cxxremap convert old.profdata "${BOTH[@]}" -o out
+  calls out
+  expect_lacks stderr 'Inconsistent number of value sites'
+}

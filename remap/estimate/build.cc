@@ -29,6 +29,9 @@ Build::Build(const Outline& outline)
     : outline(outline), lines(outline.lines.size()), symbols(outline.strings.size()) {
   std::iota(lines.begin(), lines.end(), 0);
   std::iota(symbols.begin(), symbols.end(), 0);
+  for (const outline::Unit& unit : outline.units) {
+    knows_vtables |= unit.clang_version >= outline::kFirstClangWithVTables;
+  }
   absl::flat_hash_set<std::pair<std::string_view, uint64_t>> seen;
   for (Id id = 1; id < outline.functions.size(); ++id) {
     const Function& function = outline.functions[id];

@@ -30,6 +30,7 @@ struct Build {
 
   const Outline& outline;
   std::vector<const Function*> functions;  // One for each name and hash.
+  bool knows_vtables = false;              // Its clang can profile them.
 
   std::vector<uint32_t> lines;    // By line.
   std::vector<uint32_t> symbols;  // By string.

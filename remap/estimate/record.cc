@@ -11,7 +11,7 @@ namespace cxxremap::estimate {
 namespace {
 
 uint64_t AsCount(double count) {
-  return count >= 0.5 ? static_cast<uint64_t>(std::min(count + 0.5, 0x1p62)) : 0;
+  return count >= 0.5 ? static_cast<uint64_t>(std::min(std::round(count), 0x1p62)) : 0;
 }
 
 InstrRecord Named(const Change& change, const Function& function, InstrRecord record) {

@@ -17,15 +17,23 @@ bool SameOperations(const Change& change, const Block& a, const Block& b) {
                     b.instructions.end(), same);
 }
 
+// The hash does not show that a virtual call has become a call through a pointer.
+bool SameVTableSites(const Change& change, const InstrRecord& record, const Function& function) {
+  const size_t recorded = record.value_sites[InstrRecord::kVTables].size();
+  return recorded == 0 || recorded == function.sites[InstrRecord::kVTables].size() ||
+         !change.new_build.knows_vtables;
+}
+
 }  // namespace
 
 bool CountersStillApply(const Change& change, const Measured& old_one, const Function& function,
                         const Graph& graph) {
   if (!SameGraph(*old_one.function, function)) return false;
+  if (!SameVTableSites(change, *old_one.record, function)) return false;
   const auto same = [&](const Block& a, const Block& b) { return SameOperations(change, a, b); };
+  const std::vector<Block>& old_blocks = old_one.function->blocks;
   if (!old_one.ran ||
-      std::equal(function.blocks.begin(), function.blocks.end(), old_one.function->blocks.begin(),
-                 [&](const Block& b, const Block& a) { return same(a, b); })) {
+      std::equal(old_blocks.begin(), old_blocks.end(), function.blocks.begin(), same)) {
     return true;
   }
   // The code was edited. The record stands unless some of it is now in a block of another count.

@@ -20,6 +20,7 @@
 #include "remap/support/input.h"
 #include "remap/support/signals.h"
 #include "remap/support/status.h"
+#include "remap/symbols/outline/outline.h"
 
 namespace cxxremap::outline {
 namespace {
@@ -27,7 +28,6 @@ namespace {
 using llvm::StringRef;
 
 constexpr unsigned kOldestClang = 14;
-constexpr unsigned kFirstClangWithVTables = 19;
 
 constexpr std::string_view kModuleStart =
     "*** IR Dump After PGOInstrumentationGen on [module] ***\n";

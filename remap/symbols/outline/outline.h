@@ -105,6 +105,8 @@ struct Function {
   std::array<std::vector<Site>, 3> sites;  // As InstrRecord::value_sites.
 };
 
+inline constexpr unsigned kFirstClangWithVTables = 19;
+
 // One compile command, and what it gave.
 struct Unit {
   Id source = 0;         // In `strings`.
