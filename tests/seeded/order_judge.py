@@ -23,7 +23,9 @@ class OrderJudge(Judge):
 
     def profile_old(self, sources):
         by_symbol = {}
-        for function, symbol in sorted(self._symbols(sources.build("debug", "-g"))):
+        # A promoted function may keep its plain symbol too. The one with the suffix sorts last.
+        symbols = dict(sorted(self._symbols(sources.build("debug", "-g"))))
+        for function, symbol in symbols.items():
             by_symbol.setdefault(symbol, Record(FUNCTIONS, function, 1, symbol))
         self.records = list(by_symbol.values())
         # An order file has no counts, so the mark is a comment above the symbol.
