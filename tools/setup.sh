@@ -42,7 +42,7 @@ TEST_PACKAGES=(
 LINT_PACKAGES=(
   "${BUILD_PACKAGES[@]}"
   clang-format-19
-  clang-tidy-19
+  clang-tidy-22
   git
   libbenchmark-dev
   libgmock-dev
