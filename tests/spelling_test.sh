@@ -95,9 +95,10 @@ test_a_front_end_profile_has_base_names_whatever_the_new_build_is() {
 test_the_profiles_spelling_of_a_path_outlasts_dwarfs() {
   program src/a.cc "static int work(int n) $LOOP" 'work(g)'
   mkdir out
+  cp src/a.cc .
   local way arguments
   for way in src//a.cc ./src/a.cc out/../src/a.cc "-ffile-prefix-map=$PWD=/build $PWD/src/a.cc" \
-    "-ffile-prefix-map=$PWD=. $PWD/src/a.cc" '-mllvm -static-func-full-module-prefix=false src/a.cc'; do
+    "-ffile-prefix-map=$PWD=. $PWD/src/a.cc" '-mllvm -static-func-full-module-prefix=false '{src,.}/a.cc; do
     read -ra arguments <<<"$way"
     profile old -fprofile-generate "${arguments[@]}"
     with_each_build "${arguments[@]}"
@@ -224,14 +225,17 @@ test_what_the_link_made_static_stays_external() {
   done
 }
 
-test_unique_names_that_clang_will_strip_are_stripped_without_a_build() {
+test_unique_names_that_clang_will_strip_are_stripped() {
   lines a.cc 'static int work(int n) {' 'return n * n + 1;' '}' 'int main(int c, char**) { return work(c); }'
   local arguments=(-g -funique-internal-linkage-names a.cc)
   compile "${arguments[@]}" -o build
   lines text "$(llvm-nm-19 -j build | grep work):50000:5000" ' 1: 5000'
   "$PROFDATA" merge --sample --extbinary --use-md5 text -o old # This drops the flag for them.
-  cxxremap convert old --from build -o new
-  expect_eq "$(entry_count work -fprofile-sample-use=new "${arguments[@]}")" 5001
+  local side
+  for side in --from --to; do
+    cxxremap convert old $side build -o new
+    expect_eq "$(entry_count work -fprofile-sample-use=new "${arguments[@]}")" 5001
+  done
 }
 
 test_a_promoted_function_is_credited_only_to_its_own_file() {

@@ -30,6 +30,19 @@ std::string_view WithSeparator(std::string_view name, char from, char to,
   return llvm::StringRef(parts.Join()).copy(arena);
 }
 
+// A profile may have hashed a suffix that its reader will strip.
+std::vector<std::string_view> NamesToGuessFrom(const NewBuild* build) {
+  if (build == nullptr) return {};
+  std::vector<std::string_view> names = build->Spellings();
+  for (const NewName& each : build->names()) {
+    if (build->convention() == Convention::kSamplesWithoutUniq &&
+        each.given.find(kUniqMarker) != std::string_view::npos) {
+      names.push_back(each.given);
+    }
+  }
+  return names;
+}
+
 // Compares the control-flow hashes of two of a profile's names. It gathers them on first use.
 class OldBodies {
  public:
@@ -84,9 +97,7 @@ Resolver::Resolver(const Rules& rules)
 Resolution Resolver::Resolve(OldNames old_names, const NewBuild* new_build,
                              absl::Span<const Symbols> old_build) const {
   if (old_names.has_unknown_hashes()) {
-    RecognizeHashes(old_names,
-                    new_build != nullptr ? new_build->Spellings() : std::vector<std::string_view>(),
-                    old_build);
+    RecognizeHashes(old_names, NamesToGuessFrom(new_build), old_build);
   }
   Resolution resolution(std::move(old_names), new_build);
   resolution.ordinary_ = Decide(resolution.old_, false, new_build, resolution);

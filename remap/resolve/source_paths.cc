@@ -67,7 +67,11 @@ void SourcePaths::FindEqual(const std::vector<std::string_view>& new_files, bool
     file->found = true;
     keeps_folders_ |= HasFolder(file->path);
     Spelling& spelling = spellings_[path] = {as_given ? path : spelled, ""};
-    if (as_given) continue;
+    if (as_given) {
+      // Stripped of its folders, "./a.cc" is "a.cc".
+      if (spelled != path && !HasFolder(spelled)) spelling.other = spelled;
+      continue;
+    }
     // A rule from an absolute path may be there only to undo a prefix map.
     if (spelled != file->path && IsAbsolute(file->path)) {
       spelling.other = file->path;
