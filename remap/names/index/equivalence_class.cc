@@ -83,7 +83,7 @@ std::vector<Candidate> EquivalenceClass::CandidatesFor(
     const ClassMember& member = members_[index];
     if (old_name.has_file() && member.has_file() && !SameFile(old_name, member)) continue;
     const bool loose = !AreFromOneFile(old_name, member, uniqs);
-    if (!loose || (old_name.unique_symbol && member.unique_symbol)) {
+    if (!loose || SameFile(old_name, member) || (old_name.unique_symbol && member.unique_symbol)) {
       candidates.push_back({&member, loose});
     }
     if (candidates.size() > kMaxCandidates) break;

@@ -17,7 +17,7 @@ inline constexpr size_t kMaxCandidates = 64;
 struct Candidate {
   const ClassMember* member;
   // Nothing shows that the two are from one source file. They match only because neither side has
-  // another name with the symbol.
+  // another name with the symbol, or with its base name.
   bool loose;
 };
 
