@@ -18,19 +18,30 @@ merged_archive(
     deps = LIBRARIES,
 )
 
+# One response file keeps the archive before what it needs, wherever Bazel puts that file.
+genrule(
+    name = "shared_link_flags",
+    srcs = [
+        "libcxxremap.a",
+        "link_flags.txt",
+    ],
+    outs = ["shared_link_flags.txt"],
+    cmd = """echo "-Wl,--whole-archive,$(location libcxxremap.a),--no-whole-archive,--as-needed" |
+      cat - $(location link_flags.txt) > $@""",
+)
+
 cc_binary(
     name = SHARED_LIBRARY,
     additional_linker_inputs = [
         "exports.lds",
         "libcxxremap.a",
-        "link_flags.txt",
+        "shared_link_flags.txt",
     ],
     linkopts = [
         "-Wl,-soname," + SHARED_LIBRARY,
         "-Wl,--version-script,$(location exports.lds)",
-        "-Wl,--whole-archive,$(location libcxxremap.a),--no-whole-archive",
-        "-Wl,--gc-sections,--as-needed,-z,defs",
-        "@$(location link_flags.txt)",
+        "-Wl,--gc-sections,-z,defs",
+        "@$(location shared_link_flags.txt)",
     ],
     linkshared = True,
 )
