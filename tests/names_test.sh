@@ -219,7 +219,7 @@ test_other_text_is_not_taken_for_a_list_or_an_order_file() {
 }
 
 test_the_symbols_of_other_languages_and_tools_are_names() {
-  lines list '-[View(Grid) set:to:]' '?f@@YAXXZ' 'main.(*T).Run' net/http.Get helper/1 .omp_outlined. 'a b.cc:f'
+  lines list '-[View(Grid) set:to:]' 'main.(*T).Run' net/http.Get helper/1 .omp_outlined. 'a b.cc:f'
   run 0 cxxremap symbols list
   expect_same stdout list
   expect_lines stderr

@@ -47,8 +47,9 @@ TEST(Unprofiled, FunctionsBesideTheHottestLossComeFirst) {
 TEST(Gate, HoldsUpToTheExactShare) {
   Tally tally;
   for (const Finding& finding : kFindings) tally.Add(finding);
-  EXPECT_TRUE(ApplyGate(tally, 15).passed);
-  EXPECT_FALSE(ApplyGate(tally, 15.0001).passed);
+  EXPECT_TRUE(ApplyGate(tally.Fitting(Role::kFunction), tally.Total(Role::kFunction), 15).passed);
+  EXPECT_FALSE(
+      ApplyGate(tally.Fitting(Role::kFunction), tally.Total(Role::kFunction), 15.0001).passed);
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ TEST(RuleFile, RefusesWhatIsPastALimit) {
 }
 
 TEST(Presets, EachParsesAndStartsWithASummary) {
-  ASSERT_EQ(PresetNames().size(), 4U);
+  ASSERT_EQ(PresetNames().size(), 5U);
   for (const std::string_view name : PresetNames()) {
     EXPECT_EQ(ErrorOf(FindPreset(name)->text), "") << name;
     EXPECT_EQ(FindPreset(name)->Summary().back(), '.') << name;
