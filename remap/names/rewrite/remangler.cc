@@ -140,12 +140,14 @@ void AddSpelling(std::vector<std::string>& spellings, std::string spelling) {
 }
 
 bool BecameExternal(std::string_view old_symbol, std::string_view new_symbol) {
+  // Whatever makes a name local is mangled with one of these, and most names have none.
+  if (old_symbol.find_first_of("LZ$", 2) == std::string_view::npos) return false;
   thread_local Parser parser;
   parser.Reset();
+  const Term* before = IsMangled(old_symbol) ? parser.Parse(old_symbol).term : nullptr;
+  if (before == nullptr || !MayBeFileLocal(*before)) return false;
   const Term* after = IsMangled(new_symbol) ? parser.Parse(new_symbol).term : nullptr;
-  if (after == nullptr || MayBeFileLocal(*after)) return false;
-  const Term* before = parser.Parse(old_symbol).term;
-  return before != nullptr && MayBeFileLocal(*before);
+  return after != nullptr && !MayBeFileLocal(*after);
 }
 
 }  // namespace cxxremap
