@@ -182,7 +182,7 @@ class FunctionReader {
     condition.negated = predicate.ends_with("ne") || predicate.contains('g');
     const StringRef right = statement.operands.back();
     condition.with_null = condition.equality && right == "null";
- if (condition.equality) condition.test = ShortHash(right.starts_with("%") ? "%" : right);
+    if (condition.equality) condition.test = ShortHash(right.starts_with("%") ? "%" : right);
     return condition;
   }
 
