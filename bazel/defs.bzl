@@ -45,23 +45,36 @@ def _linking_context(ctx, profile):
     )
     return CC_COMMON.create_linking_context(linker_inputs = depset([linker_input]))
 
-def _remapped_profile_impl(ctx):
-    out = ctx.outputs.out or ctx.actions.declare_file(ctx.label.name + ".prof")
-    inputs = [("", file) for file in ctx.files.profiles] + _inputs(ctx)
-    arguments = ctx.actions.args().add("convert").add("-o", out).add_all(ctx.attr.options)
+def _convert(ctx, inputs, out, words, mnemonic):
+    """Takes files, each with the option that passes it."""
+    arguments = ctx.actions.args().add("convert").add("-o", out).add_all(words)
     for option, file in inputs:
         arguments.add(file, format = option + "%s")
-    if ctx.attr.format:
-        arguments.add("--format", ctx.attr.format)
     ctx.actions.run(
         executable = ctx.files._command[0],
         arguments = [arguments],
         inputs = [file for _, file in inputs],
         outputs = [out],
-        mnemonic = "RemapProfile",
+        mnemonic = mnemonic,
         use_default_shell_env = True,
-        progress_message = "Remapping profile %s" % out.short_path,
+        progress_message = "Writing profile %s" % out.short_path,
     )
+
+def _shards(ctx):
+    """Adds up the profiles under their old names, so that no change to the code does it again."""
+    profiles, size = ctx.files.profiles, ctx.attr.shard_size
+    if size <= 0 or len(profiles) <= size:
+        return profiles
+    shards = []
+    for start in range(0, len(profiles), size):
+        shards.append(ctx.actions.declare_file("%s.shards/%d.prof" % (ctx.label.name, len(shards))))
+        _convert(ctx, [("", file) for file in profiles[start:start + size]], shards[-1], [], "MergeProfiles")
+    return shards
+
+def _remapped_profile_impl(ctx):
+    out = ctx.outputs.out or ctx.actions.declare_file(ctx.label.name + ".prof")
+    words = ctx.attr.options + (["--format", ctx.attr.format] if ctx.attr.format else [])
+    _convert(ctx, [("", file) for file in _shards(ctx)] + _inputs(ctx), out, words, "RemapProfile")
 
     # As a header, the profile is an input of every compile that has this target among its deps.
     headers = CC_COMMON.create_compilation_context(headers = depset([out]))
@@ -76,6 +89,7 @@ remapped_profile = rule(
         format = attr.string(values = ["", "text", "indexed", "binary", "extbinary"]),
         out = attr.output(doc = "By default, NAME.prof."),
         profiles = attr.label_list(allow_files = True, allow_empty = False, mandatory = True),
+        shard_size = attr.int(doc = "Adds up so many profiles in each action first. They must be of one build."),
     ),
 )
 

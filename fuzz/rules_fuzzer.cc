@@ -33,7 +33,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       if (TermsOf(equation, other).old_side->key != terms.old_side->key) std::abort();
     }
   }
-  UnusedRuleWarnings(*rules, {"a/b.cc;_ZN1a1bB1tEv"}, {""},
-                     {"_Z1fIiEvT_"});  // a::b[abi:t]() and f<int>(int)
+  const cxxremap::Index index(*rules, {"_Z1fIiEvT_"});  // f<int>(int)
+  cxxremap::RuleUsage usage(*rules, &index);
+  usage.Add({"a/b.cc;_ZN1a1bB1tEv"}, {""});  // a::b[abi:t]()
+  usage.Warnings();
   return 0;
 }

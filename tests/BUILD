@@ -40,6 +40,11 @@ shell_test(
     data = ["//testdata/shop:shop.cc"],
 )
 
+shell_test(
+    name = "merge_test",
+    tags = ["threads"],
+)
+
 shell_test(name = "output_test")
 
 shell_test(

@@ -45,6 +45,19 @@ expect_estimates_after_an_edit() {
   cp ../BUILD ../shop.cc ../old.proftext .
 }
 
+expect_shards_to_change_nothing() {
+  local i
+  cp BUILD ..
+  for i in 1 2 3 4 5; do sed "s/^200000$/${i}00/" old.proftext >"run$i.txt"; done
+  for i in 0 2; do
+    echo "remapped_profile(name = 'by$i', profiles = glob(['run*']), rules = ['rules.txt'], shard_size = $i)"
+  done >>BUILD
+  run 0 bazel build //:by0 //:by2
+  expect_contains stderr by2.shards/2.prof
+  cmp bazel-bin/by0.prof bazel-bin/by2.prof
+  cp ../BUILD .
+}
+
 test_another_workspace_builds_with_a_remapped_profile() {
   export HOME=$PWD
   unset "${!TEST_@}" XML_OUTPUT_FILE
@@ -69,6 +82,7 @@ test_another_workspace_builds_with_a_remapped_profile() {
   expect_contains stderr "[action 'Compiling shop.cc'"
   run 0 bazel test //:profile_test //:outline_test
   expect_estimates_after_an_edit "${build[@]}"
+  expect_shards_to_change_nothing
 
   run 0 bazel run //:match -- "$PWD/rules.txt" _ZN4shop6Basket3AddEi _ZN4shop4Cart3AddEi
   expect_lines stdout _ZN4shop4Cart3AddEi

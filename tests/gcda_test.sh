@@ -28,6 +28,12 @@ set_up_once() {
   counts_of new fresh
 }
 
+test_a_weight_counts_as_that_many_runs() {
+  run 0 cxxremap convert stored stored stored stored stored stored -r rules.txt --to new/obj -o six
+  run 0 cxxremap convert stored --weighted-input 5,stored -r rules.txt --to new/obj -o weighted
+  expect_same_folder six weighted
+}
+
 test_gxx_makes_the_objects_of_a_fresh_profile() {
   compile new -fprofile-use -Werror
   cp -r new/obj expected

@@ -37,6 +37,9 @@ struct ConvertOptions : JobOptions {
   std::optional<unsigned> version;  // Of an indexed profile.
   bool absolute_lines = false;      // Needs `to`.
   bool infer = false;               // Likewise.
+
+  // How many times each profile counts. Empty if each counts once.
+  std::vector<uint64_t> weights;
 };
 
 struct Conversion {
@@ -46,7 +49,8 @@ struct Conversion {
   std::string inferred_rules;         // A rule file, if they were asked for.
 };
 
-// Gives the profiles the new build's names, adds them up, and replaces `output` in one step.
+// Gives the profiles the new build's names, adds them up, and replaces `output` in one step. A
+// folder stands for the profiles in it.
 CXXREMAP_EXPORT absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
                                                    const std::string& output,
                                                    const ConvertOptions& options);

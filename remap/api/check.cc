@@ -17,7 +17,7 @@
 namespace cxxremap {
 
 struct CheckReport::State {
-  Job job;
+  std::unique_ptr<Job> job;
   Report report;  // Points into the job.
 };
 
@@ -28,7 +28,7 @@ constexpr unsigned kLargeLossBasisPoints = 500;
 
 absl::StatusOr<StrictResult> CheckStrictly(const Job& job) {
   if (job.kind != ProfileKind::kInstrumentation) {
-    return FileError(job.sources[0].name, "--strict needs an instrumentation profile");
+    return FileError(job.sources[0].name(), "--strict needs an instrumentation profile");
   }
   for (const auto& [path, file] : llvm::zip(job.options.to, job.new_files)) {
     if (file.records.empty()) return FileError(path, "--strict needs an instrumented binary");
@@ -71,9 +71,9 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
     }
   }
   auto state = std::make_shared<CheckReport::State>();
-  ASSIGN_OR_RETURN(state->job, Job::Read({profile}, options));
-  Job& job = state->job;
-  const Job::Source& source = job.sources[0];
+  ASSIGN_OR_RETURN(state->job, Job::Read({{profile, 1}}, options));
+  Job& job = *state->job;
+  const Source& source = job.sources[0];
   job.Warn(source.profile->Warnings());
   std::optional<StrictResult> strict;
   if (options.strict) {
@@ -84,7 +84,7 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
 
   job.Step("tracing losses and rules");
   Report& report = state->report = Report::Of(*source.resolution, options.rules, *job.new_build);
-  report.profile = source.name;
+  report.profile = source.name();
   report.new_build = options.to;
   report.notes = job.Notes(report.tally);
   if (InferWouldHelp(job, report.tally)) {

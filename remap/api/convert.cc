@@ -1,4 +1,7 @@
 #include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,42 +23,48 @@ namespace {
 
 using Format = WriteOptions::Format;
 
-// Each profile on its own, since one may be from after the rename.
-std::string InferMissingRules(Job& job) {
+// Each source on its own, since one may be from after the rename.
+absl::StatusOr<std::string> InferMissingRules(Job& job) {
   std::string text;
-  for (const Job::Source& source : job.sources) {
-    job.Step("inferring rules for " + source.name);
+  RETURN_IF_ERROR(job.ForEachSource([&](Source& source) {
+    job.Step("inferring rules for " + source.name());
     const InferredRules inferred =
         InferRules(*source.profile, job.old_files, job.new_files, job.options.rules);
-    text += "# Rules inferred for " + source.name + "\n" + inferred.text + "\n";
+    text += "# Rules inferred for " + source.name() + "\n" + inferred.text + "\n";
     job.options.rules = inferred.rules;
-  }
+    return absl::OkStatus();
+  }));
   return text;
 }
 
-// Renaming comes first, since the lines are looked up by the new names.
-absl::Status MakeLinesRelative(Job& job) {
-  job.Step("reading declaration lines");
-  ASSIGN_OR_RETURN(const DeclarationLines lines, DeclarationLines::Read(job.options.to));
-  for (Job::Source& source : job.sources) {
-    RETURN_IF_ERROR(
-        source.profile->MakeLinesRelative([&lines](uint64_t hash) { return lines.Find(hash); }));
-  }
-  return absl::OkStatus();
-}
-
 // Leaves the sum of all the profiles in the first.
-absl::Status RenameAndMerge(Job& job, bool absolute_lines) {
-  for (Job::Source& source : job.sources) {
-    job.Step("renaming " + source.name);
+absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
+  std::optional<DeclarationLines> lines;
+  if (absolute_lines) {
+    job.Step("reading declaration lines");
+    ASSIGN_OR_RETURN(lines, DeclarationLines::Read(job.options.to));
+  }
+  Tally tally;
+  std::mutex mutex;  // For the tally.
+  const auto rename = [&](Source& source) {
+    const std::vector<Finding> findings = source.resolution->Findings();
     RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
-  }
-  if (absolute_lines) RETURN_IF_ERROR(MakeLinesRelative(job));
-  for (size_t i = 1; i < job.sources.size(); ++i) {
-    job.Step("merging " + job.sources[i].name);
-    RETURN_IF_ERROR(job.sources[0].profile->Merge(std::move(job.sources[i].profile)));
-  }
-  return absl::OkStatus();
+    const std::lock_guard lock(mutex);
+    for (const Finding& finding : findings) tally.Add(finding, source.FilesWith(finding));
+    // The lines are looked up by the new names.
+    const auto line_of = [&](uint64_t hash) { return lines->Find(hash); };
+    return lines ? source.profile->MakeLinesRelative(line_of) : absl::OkStatus();
+  };
+  Source& first = job.sources.front();
+  job.Step("renaming " + first.name());
+  RETURN_IF_ERROR(job.ForEachSource(rename, [&](Source& source) {
+    if (&source == &first) return absl::OkStatus();
+    job.Step("merging " + source.name());
+    absl::Status merged = first.profile->Merge(std::move(source.profile));
+    source.resolution.reset();
+    return merged;
+  }));
+  return tally;
 }
 
 absl::Status Write(const Job& job, const WriteOptions& options, const std::string& output) {
@@ -92,16 +101,16 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
   if ((options.infer || options.absolute_lines) && options.to.empty()) {
     return absl::InvalidArgumentError("inferring rules or lines needs the files of the new build");
   }
-  ASSIGN_OR_RETURN(Job job, Job::Read(profiles, options));
+  ASSIGN_OR_RETURN(std::vector<ProfileFile> files, ListProfiles(profiles, options.weights, output));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Job> owner, Job::Read(std::move(files), options));
+  Job& job = *owner;
   Conversion conversion;
-  if (options.infer) conversion.inferred_rules = InferMissingRules(job);
+  if (options.infer) {
+    ASSIGN_OR_RETURN(conversion.inferred_rules, InferMissingRules(job));
+  }
   job.Resolve(/*keeps_uniq=*/options.format == Format::kText || options.format == Format::kBinary);
   RETURN_IF_ERROR(job.Estimate());
-  Tally tally;
-  for (const Job::Source& source : job.sources) {
-    for (const Finding& finding : source.resolution->Findings()) tally.Add(finding);
-  }
-  RETURN_IF_ERROR(RenameAndMerge(job, options.absolute_lines));
+  ASSIGN_OR_RETURN(const Tally tally, RenameAndMerge(job, options.absolute_lines));
 
   job.Step("writing " + output);
   Profile& sum = *job.sources[0].profile;

@@ -7,6 +7,7 @@
 
 #include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/StringSaver.h"
 #include "remap/api/job.h"
 #include "remap/estimate/estimate.h"
 #include "remap/formats/instr/instr_profile.h"
@@ -31,27 +32,69 @@ std::shared_ptr<const Outline> Joined(const std::vector<Symbols>& files) {
   return std::make_shared<const Outline>(outline::Sorted(std::move(builder).Finish()));
 }
 
-// An outline shows the counters of -fprofile-generate, and of no other way to profile.
+// An outline shows the counters of -fprofile-generate, and of no other way to profile. Profiles
+// that differ in this cannot be merged, so the first speaks for all.
 bool CanBeEstimated(const Job& job) {
   constexpr uint64_t kKinds = instr::kIrLevel | instr::kByteCoverage | instr::kEntryOnly;
   return job.kind == ProfileKind::kInstrumentation &&
-         llvm::all_of(job.sources, [](const Job::Source& source) {
-           return (InstrData(*source.profile).flags & kKinds) == instr::kIrLevel;
-         });
+         (InstrData(*job.sources.front().profile).flags & kKinds) == instr::kIrLevel;
 }
 
 // One estimate from the sum of the profiles is better, and quicker, than the sum of an estimate
-// from each.
-instr::Data SumOfRecords(const std::vector<Job::Source>& sources) {
-  instr::Data sum;
-  sum.file = sources.size() == 1 ? sources[0].name : "the sum of the profiles";
-  sum.flags = InstrData(*sources[0].profile).flags;
-  for (const Job::Source& source : sources) {
-    llvm::append_range(sum.records, InstrData(*source.profile).records);
+// from each. Where their resolutions differ, the first to know a name stands.
+class SumOfSources {
+ public:
+  SumOfSources(std::string file, llvm::BumpPtrAllocator& arena) : saver_(arena) {
+    data_.file = std::move(file);
   }
-  sum.Combine();
-  return sum;
-}
+
+  absl::Status Add(const Source& source) {
+    const instr::Data& data = InstrData(*source.profile);
+    const Resolution& resolution = *source.resolution;
+    for (const Decision& decision : resolution.decisions()) {
+      const std::string_view match = resolution.MatchOf(decision.old_name);
+      if (!match.empty()) matches_.try_emplace(Keep(decision.old_name), Keep(match));
+    }
+    for (const auto& [hash, name] : data.names) {
+      if (!targets_.contains(hash)) targets_[hash] = NameHash(resolution.NewName(name));
+    }
+    for (const InstrRecord& record : data.records) {
+      instr::ForEachTarget(record, [&](size_t, const ValueCount& target) {
+        const uint64_t moved = resolution.NewHash(target.value);
+        if (moved != target.value) targets_.try_emplace(target.value, moved);
+      });
+    }
+    instr::Data records;
+    records.file = data.file;
+    records.flags = data.flags;
+    records.records = data.records;
+    return sum_.Add(std::move(records), [this](std::string_view text) { return Keep(text); });
+  }
+
+  const instr::Data& Finish() {
+    data_.Combine();
+    return data_;
+  }
+
+  std::string_view MatchOf(std::string_view old_name) const {
+    const auto found = matches_.find(old_name);
+    return found != matches_.end() ? found->second : "";
+  }
+
+  uint64_t NewTarget(uint64_t hash) const {
+    const auto found = targets_.find(hash);
+    return found != targets_.end() ? found->second : hash;
+  }
+
+ private:
+  std::string_view Keep(llvm::StringRef text) { return saver_.save(text); }
+
+  llvm::UniqueStringSaver saver_;
+  instr::Data data_;
+  instr::RunningSum sum_{data_};
+  NameMap<std::string_view> matches_;
+  absl::flat_hash_map<uint64_t, uint64_t> targets_;
+};
 
 }  // namespace
 
@@ -65,29 +108,21 @@ absl::Status Job::Estimate() {
   Step("estimating");
   old_outline = Joined(old_files);
   new_outline = Joined(new_files);
-  const auto name = [&](std::string_view old_name) {
-    std::string_view match;
-    for (size_t i = 0; i < sources.size() && match.empty(); ++i)
-      match = sources[i].resolution->MatchOf(old_name);
-    return match;
-  };
-  const auto target = [&](uint64_t hash) {
-    for (const Source& source : sources) {
-      const auto& names = InstrData(*source.profile).names;
-      const auto known = names.find(hash);
-      if (known != names.end()) return NameHash(source.resolution->NewName(known->second));
-      if (const uint64_t moved = source.resolution->NewHash(hash); moved != hash) return moved;
-    }
-    return hash;
-  };
-  const instr::Data sum = SumOfRecords(sources);
+  const bool is_one = sources.size() == 1 && sources[0].files.size() == 1;
+  SumOfSources all(is_one ? sources[0].name() : "the sum of the profiles", estimated_names_);
+  RETURN_IF_ERROR(ForEachSource([&](Source& source) { return all.Add(source); }));
+  const auto name = [&](std::string_view old_name) { return all.MatchOf(old_name); };
+  const auto target = [&](uint64_t hash) { return all.NewTarget(hash); };
+  const instr::Data& sum = all.Finish();
   ASSIGN_OR_RETURN(
       estimate::Estimates found,
       estimate::EstimateProfile(sum, options.rules, {name, target}, *old_outline, *new_outline));
   estimates = std::make_unique<const estimate::Estimates>(std::move(found));
   for (const std::string& warning : estimates->warnings) Warn({sum.file + ": " + warning});
-  for (Source& source : sources)
+  for (Source& source : sources) {
+    if (source.resolution == nullptr) continue;
     source.resolution->Adopt(*estimates, /*adds_records=*/&source == sources.data());
+  }
   return absl::OkStatus();
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -18,56 +19,10 @@ namespace {
 
 constexpr size_t kGuessesPerName = 8;
 
-// GCC's hashes say nothing of clang's.
-void DropForeignHashes(ProfileKind kind, std::vector<Symbols>& files) {
-  for (Symbols& file : files) {
-    if ((file.body_hash_kind == ProfileKind::kGcda) == (kind == ProfileKind::kGcda)) continue;
-    file.body_hashes.clear();
-    file.body_hash_kind.reset();
-    file.level.reset();
-  }
-}
-
-// A record that was named by a guess can be compared only by its graph.
-void AddGraphHashes(std::vector<Symbols>& files) {
-  for (Symbols& file : files) {
-    for (size_t i = 0, count = file.body_hashes.size(); i < count; ++i) {
-      const BodyHash body = file.body_hashes[i];
-      file.body_hashes.push_back({body.name, gcov::BodyHashOf(body.hash, 0)});
-    }
-  }
-}
-
-// Returns whether it had to guess.
-bool NameRecords(const Job& job, const std::vector<const gcov::Notes*>& new_objects,
-                 std::vector<gcov::Counts>& profile) {
-  for (const Symbols& file : job.old_files) {
-    if (file.gcc_notes != nullptr) gcov::NameFromNotes(*file.gcc_notes, profile);
-  }
-  gcov::NameGuesser guesser(profile);
-  if (!guesser.has_work()) return false;
-  const EquivalentSpellings spellings(job.options.rules);
-  const auto old_spellings = [&](std::string_view name) {
-    return spellings.Of(name, kGuessesPerName).names;
-  };
-  for (const Symbols& file : job.old_files) {
-    for (const std::string_view name : file.names) guesser.TryOldName(name);
-  }
-  guesser.TryNewBuild(new_objects, old_spellings);
-  for (const Symbols& file : job.new_files) {
-    if (file.gcc_notes != nullptr) continue;
-    for (const std::string_view name : file.names) {
-      for (const std::string& old_name : old_spellings(name)) guesser.TryOldName(old_name);
-    }
-  }
-  return true;
-}
-
-absl::Status CheckNames(const Job& job, const std::string& name,
-                        const std::vector<gcov::Counts>& profile, unsigned new_gcc) {
+absl::Status CheckNames(GcdaProfile& profile, unsigned new_gcc) {
   size_t unnamed = 0;
   const gcov::Counts* of_other_gcc = nullptr;
-  for (const gcov::Counts& object : profile) {
+  for (const gcov::Counts& object : profile.objects()) {
     const bool is_other = new_gcc != 0 && object.header.gcc() != new_gcc;
     if (is_other) of_other_gcc = &object;
     for (const gcov::Record& record : object.records) {
@@ -80,40 +35,75 @@ absl::Status CheckNames(const Job& job, const std::string& name,
     }
   }
   if (of_other_gcc != nullptr) {
-    job.Warn({absl::StrFormat("%s: is from GCC %d, so GCC %d gets no call targets or other values",
-                              name, of_other_gcc->header.gcc(), new_gcc)});
+    profile.Warn(absl::StrFormat("is from GCC %d, so GCC %d gets no call targets or other values",
+                                 of_other_gcc->header.gcc(), new_gcc));
   }
   if (unnamed != 0) {
-    job.Warn({name + ": found no name for " + Plural(unnamed, "record") +
-              "; the old build's .gcno files have them all, for --from"});
+    profile.Warn("found no name for " + Plural(unnamed, "record") +
+                 "; the old build's .gcno files have them all, for --from");
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status AttachGccNotes(Job& job) {
-  DropForeignHashes(job.kind, job.new_files);
-  DropForeignHashes(job.kind, job.old_files);
-  if (job.kind != ProfileKind::kGcda) return absl::OkStatus();
+void DropForeignHashes(ProfileKind kind, std::vector<Symbols>& files) {
+  for (Symbols& file : files) {
+    if ((file.body_hash_kind == ProfileKind::kGcda) == (kind == ProfileKind::kGcda)) continue;
+    file.body_hashes.clear();
+    file.body_hash_kind.reset();
+    file.level.reset();
+  }
+}
 
-  std::vector<const gcov::Notes*> objects;
-  for (const Symbols& file : job.new_files) {
+GccNamer::GccNamer(Rules rules, absl::Span<const Symbols> old_files,
+                   absl::Span<const Symbols> new_files)
+    : rules_(std::move(rules)), old_files_(old_files), new_files_(new_files) {
+  for (const Symbols& file : new_files) {
     if (file.gcc_notes == nullptr) continue;
-    for (const gcov::Notes& notes : *file.gcc_notes) objects.push_back(&notes);
+    for (const gcov::Notes& notes : *file.gcc_notes) new_objects_.push_back(&notes);
   }
-  const auto build = objects.empty() ? nullptr : std::make_shared<gcov::NewObjects>(objects);
-  bool guessed = false;
-  for (Job::Source& source : job.sources) {
-    job.Step("naming the records of " + source.name);
-    auto& profile = static_cast<GcdaProfile&>(*source.profile);
-    guessed |= NameRecords(job, objects, profile.objects());
-    RETURN_IF_ERROR(CheckNames(job, source.name, profile.objects(),
-                               objects.empty() ? 0 : objects.front()->header.gcc()));
-    profile.SetNewBuild(build);
+  if (!new_objects_.empty()) build_ = std::make_shared<gcov::NewObjects>(new_objects_);
+}
+
+absl::Status GccNamer::Name(Profile& profile) const {
+  auto& gcda = static_cast<GcdaProfile&>(profile);
+  NameRecords(gcda.objects());
+  gcda.SetNewBuild(build_);
+  return CheckNames(gcda, new_objects_.empty() ? 0 : new_objects_.front()->header.gcc());
+}
+
+void GccNamer::NameRecords(std::vector<gcov::Counts>& profile) const {
+  for (const Symbols& file : old_files_) {
+    if (file.gcc_notes != nullptr) gcov::NameFromNotes(*file.gcc_notes, profile);
   }
-  if (guessed) AddGraphHashes(job.new_files);
-  return absl::OkStatus();
+  gcov::NameGuesser guesser(profile);
+  if (!guesser.has_work()) return;
+  guessed_ = true;
+  const EquivalentSpellings spellings(rules_);
+  const auto old_spellings = [&](std::string_view name) {
+    return spellings.Of(name, kGuessesPerName).names;
+  };
+  for (const Symbols& file : old_files_) {
+    for (const std::string_view name : file.names) guesser.TryOldName(name);
+  }
+  guesser.TryNewBuild(new_objects_, old_spellings);
+  for (const Symbols& file : new_files_) {
+    if (file.gcc_notes != nullptr) continue;
+    for (const std::string_view name : file.names) {
+      for (const std::string& old_name : old_spellings(name)) guesser.TryOldName(old_name);
+    }
+  }
+}
+
+void GccNamer::AddGraphHashesIfGuessed(std::vector<Symbols>& new_files) const {
+  if (!guessed_) return;
+  for (Symbols& file : new_files) {
+    for (size_t i = 0, count = file.body_hashes.size(); i < count; ++i) {
+      const BodyHash body = file.body_hashes[i];
+      file.body_hashes.push_back({body.name, gcov::BodyHashOf(body.hash, 0)});
+    }
+  }
 }
 
 }  // namespace cxxremap

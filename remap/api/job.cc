@@ -4,17 +4,18 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/STLExtras.h"
-#include "remap/advise/explain/rule_usage.h"
-#include "remap/api/gcc_job.h"
-#include "remap/formats/open.h"
 #include "remap/report/words.h"
-#include "remap/resolve/resolver.h"
+#include "remap/support/in_order.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {
+
+// Enough for the profiles of a few programs, or from both sides of a change, to be read only once.
+constexpr size_t kSourcesKept = 4;
 
 std::string_view KindName(ProfileKind kind) {
   switch (kind) {
@@ -50,24 +51,6 @@ absl::StatusOr<std::vector<Symbols>> ReadBuild(const std::vector<std::string>& p
   return files;
 }
 
-std::vector<std::string> UnusedRules(const Job& job) {
-  std::vector<std::string_view> old_names;
-  std::vector<std::string_view> matches;
-  for (const Job::Source& source : job.sources) {
-    for (const Decision& decision : source.resolution->decisions()) {
-      old_names.push_back(decision.old_name);
-      matches.push_back(decision.outcome == RecordOutcome::kRenamed ? decision.new_name : "");
-    }
-    for (const auto& [name, alias] : source.resolution->Aliases()) {
-      old_names.push_back(name);
-      matches.push_back(alias);
-    }
-  }
-  return UnusedRuleWarnings(
-      job.options.rules, old_names, matches,
-      job.new_build ? job.new_build->Spellings() : std::vector<std::string_view>());
-}
-
 // Why the functions of one file of the new build cannot be compared with the profile's.
 std::string WhyNoBodies(const Symbols& file, const ProfileStyle& style) {
   const auto has = [&](bool context_sensitive) {
@@ -85,53 +68,133 @@ std::string WhyNoBodies(const Symbols& file, const ProfileStyle& style) {
 
 }  // namespace
 
-absl::StatusOr<Job> Job::Read(const std::vector<std::string>& profiles, const JobOptions& options) {
+absl::StatusOr<std::unique_ptr<Job>> Job::Read(std::vector<ProfileFile> profiles,
+                                               const JobOptions& options) {
   if (profiles.empty()) return absl::InvalidArgumentError("no profile is given");
-  Job job;
-  job.options = options;
-  for (const std::string& path : profiles) {
-    job.Step("reading " + path);
-    ASSIGN_OR_RETURN(const Input input, Input::ReadFileOrFolder(path));
-    ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenProfile(input));
-    if (job.sources.empty()) job.kind = profile->kind();
-    if (profile->kind() != job.kind) {
-      return FileError(input.name(), absl::StrFormat("%s cannot be merged with %s, which is %s",
-                                                     KindName(profile->kind()), job.sources[0].name,
-                                                     KindName(job.kind)));
-    }
-    job.sources.push_back({input.name(), nullptr, std::move(profile)});
-  }
-  ASSIGN_OR_RETURN(job.new_files, ReadBuild(options.to, job));
-  ASSIGN_OR_RETURN(job.old_files, ReadBuild(options.from, job));
-  RETURN_IF_ERROR(AttachGccNotes(job));
+  auto job = std::make_unique<Job>();
+  job->options = options;
+  job->Step("reading " + profiles.front().path());
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> first, profiles.front().Open());
+  job->kind = first->kind();
+  RETURN_IF_ERROR(job->ReadBuilds());
+  RETURN_IF_ERROR(job->ReadSources(std::move(profiles), std::move(first)));
+  if (job->gcc_namer_) job->gcc_namer_->AddGraphHashesIfGuessed(job->new_files);
   return job;
+}
+
+absl::Status Job::ReadBuilds() {
+  ASSIGN_OR_RETURN(new_files, ReadBuild(options.to, *this));
+  ASSIGN_OR_RETURN(old_files, ReadBuild(options.from, *this));
+  DropForeignHashes(kind, new_files);
+  DropForeignHashes(kind, old_files);
+  if (kind == ProfileKind::kGcda) gcc_namer_.emplace(options.rules, old_files, new_files);
+  return absl::OkStatus();
+}
+
+absl::Status Job::ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Profile> first) {
+  using Opened = std::pair<std::unique_ptr<Profile>, Census>;
+  const std::string first_name = files.front().name();
+  const auto open = [&](size_t i) -> absl::StatusOr<Opened> {
+    ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, i == 0 ? std::move(first) : files[i].Open());
+    if (profile->kind() != kind) {
+      return FileError(files[i].name(),
+                       absl::StrFormat("%s cannot be merged with %s, which is %s",
+                                       KindName(profile->kind()), first_name, KindName(kind)));
+    }
+    if (gcc_namer_) RETURN_IF_ERROR(gcc_namer_->Name(*profile));
+    Census census = files.size() > 1 ? Census::Of(*profile) : Census();
+    return Opened(std::move(profile), std::move(census));
+  };
+
+  absl::flat_hash_map<uint64_t, size_t> by_functions;  // Positions in `sources`.
+  return ForEachInOrder(files.size(), open, [&](size_t i, Opened opened) {
+    auto& [profile, census] = opened;
+    if (i + 1 < files.size()) Step("reading " + files[i + 1].path());
+    const auto known = census.functions ? by_functions.find(*census.functions) : by_functions.end();
+    if (known != by_functions.end()) {
+      Source& source = sources[known->second];
+      source.Add(std::move(files[i]), census);
+      return source.profile->Merge(std::move(profile));
+    }
+    if (!new_files.empty()) style.Add(*profile);
+    const bool is_kept = sources.size() < kSourcesKept;
+    if (is_kept && census.functions) by_functions.emplace(*census.functions, sources.size());
+    sources.emplace_back().Add(std::move(files[i]), is_kept ? census : Census());
+    if (is_kept) sources.back().profile = std::move(profile);
+    return absl::OkStatus();
+  });
 }
 
 void Job::Resolve(bool keeps_uniq) {
   Step("indexing the new names");
   auto indexing = std::async(std::launch::async, [&] {
     if (new_files.empty()) return;
-    std::vector<const Profile*> profiles;
-    for (const Source& source : sources) profiles.push_back(source.profile.get());
-    ProfileStyle style = ProfileStyle::Of(profiles);
-    if (keeps_uniq && IsSamples(style.convention)) style.convention = Convention::kSamples;
-    new_build = std::make_unique<NewBuild>(options.rules, new_files, style);
+    ProfileStyle wanted = style.get();
+    if (keeps_uniq && IsSamples(wanted.convention)) wanted.convention = Convention::kSamples;
+    new_build = std::make_unique<NewBuild>(options.rules, new_files, wanted);
   });
-  std::vector<OldNames> old_names;
-  old_names.reserve(sources.size());
-  for (const Source& source : sources) old_names.emplace_back(*source.profile);
-  const Resolver resolver(options.rules);
+  OldNames old_names(*sources.front().profile);
+  resolver_.emplace(options.rules);
   indexing.get();
+  rule_usage_.emplace(options.rules, new_build ? &new_build->index() : nullptr);
 
-  for (size_t i = 0; i < sources.size(); ++i) {
-    Source& source = sources[i];
-    Step("matching " + source.name);
-    source.resolution = std::make_unique<Resolution>(
-        resolver.Resolve(std::move(old_names[i]), new_build.get(), old_files));
-    for (const std::string& warning : source.resolution->warnings())
-      Warn({source.name + ": " + warning});
+  Step("matching " + sources.front().name());
+  Resolve(sources.front(), std::move(old_names));
+  Report(sources.front());
+}
+
+void Job::Resolve(Source& source, OldNames old_names) const {
+  source.resolution = std::make_unique<Resolution>(
+      resolver_->Resolve(std::move(old_names), new_build.get(), old_files));
+  if (estimates) source.resolution->Adopt(*estimates, /*adds_records=*/false);
+}
+
+void Job::Report(Source& source) {
+  if (source.resolution == nullptr || std::exchange(source.reported, true)) return;
+  for (const std::string& warning : source.resolution->warnings())
+    Warn({source.name() + ": " + warning});
+
+  std::vector<std::string_view> old_names;
+  std::vector<std::string_view> matches;
+  for (const Decision& decision : source.resolution->decisions()) {
+    old_names.push_back(decision.old_name);
+    matches.push_back(decision.outcome == RecordOutcome::kRenamed || decision.in_new_build()
+                          ? decision.new_name
+                          : "");
   }
-  Warn(UnusedRules(*this));
+  for (const auto& [name, alias] : source.resolution->Aliases()) {
+    old_names.push_back(name);
+    matches.push_back(alias);
+  }
+  rule_usage_->Add(old_names, matches);
+  if (&source == &sources.back()) Warn(rule_usage_->Warnings());
+}
+
+absl::Status Job::ForEachSource(SourceStep work, SourceStep take) {
+  const auto load = [&](size_t i) -> absl::StatusOr<Source*> {
+    Source& source = sources[i];
+    if (source.profile == nullptr) {
+      ASSIGN_OR_RETURN(source.profile, source.files.front().Open());
+      if (source.profile->kind() != kind) return FileError(source.name(), "changed while in use");
+      if (gcc_namer_) RETURN_IF_ERROR(gcc_namer_->Name(*source.profile));
+    }
+    if (resolver_ && source.resolution == nullptr) Resolve(source, OldNames(*source.profile));
+    RETURN_IF_ERROR(work(source));
+    return &source;
+  };
+  return ForEachInOrder(sources.size(), load, [&](size_t i, Source* source) {
+    Report(*source);
+    RETURN_IF_ERROR(take(*source));
+    if (i >= kSourcesKept) {
+      source->profile.reset();
+      source->resolution.reset();
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Job::ForEachSource(SourceStep take) {
+  return ForEachSource([](Source&) { return absl::OkStatus(); }, take);
 }
 
 std::vector<std::string> Job::Notes(const Tally& tally) const {

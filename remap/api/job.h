@@ -2,32 +2,39 @@
 #define REMAP_API_JOB_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "cxxremap/convert.h"
-#include "remap/resolve/resolution.h"
+#include "remap/advise/explain/rule_usage.h"
+#include "remap/api/gcc_job.h"
+#include "remap/api/source.h"
+#include "remap/resolve/resolver.h"
 #include "remap/resolve/tally.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {
 
-// The steps that Convert() and Check() have in common.
+// The steps that Convert() and Check() have in common. Only the first few sources stay in memory.
+// The others are read again for each step, so that memory does not grow with their number.
 struct Job {
-  struct Source {
-    std::string name;
-    std::unique_ptr<Resolution> resolution;
-    std::unique_ptr<Profile> profile;
-  };
+  using SourceStep = absl::FunctionRef<absl::Status(Source&)>;
 
   // Reads the profiles, all of one kind, and the files of both builds.
-  static absl::StatusOr<Job> Read(const std::vector<std::string>& profiles,
-                                  const JobOptions& options);
+  static absl::StatusOr<std::unique_ptr<Job>> Read(std::vector<ProfileFile> profiles,
+                                                   const JobOptions& options);
 
-  // Fills in `new_build` and each source's resolution, and gives their warnings. Set `keeps_uniq`
-  // if the output cannot tell clang to strip ".__uniq.N".
+  // Fills in `new_build`. From now on a source comes with its resolution, and gives its warnings
+  // once. Set `keeps_uniq` if the output cannot tell clang to strip ".__uniq.N".
   void Resolve(bool keeps_uniq = false);
+
+  // Brings each source into memory and calls `work` on it, on all cores, and then `take`, on this
+  // thread and in order.
+  absl::Status ForEachSource(SourceStep work, SourceStep take);
+  absl::Status ForEachSource(SourceStep take);
 
   // Amends the resolutions, if both builds have outlines.
   absl::Status Estimate();
@@ -43,13 +50,26 @@ struct Job {
   ProfileKind kind = ProfileKind::kInstrumentation;
   std::vector<Symbols> new_files;
   std::vector<Symbols> old_files;
-  std::unique_ptr<const NewBuild> new_build;  // Null without any `new_files`.
-  std::vector<Source> sources;
+  CommonStyle style;                          // Empty without any `new_files`.
+  std::unique_ptr<const NewBuild> new_build;  // Likewise.
 
   // Null unless Estimate() had outlines.
   std::shared_ptr<const outline::Outline> old_outline;
   std::shared_ptr<const outline::Outline> new_outline;
   std::unique_ptr<const estimate::Estimates> estimates;
+
+  std::vector<Source> sources;
+
+ private:
+  absl::Status ReadBuilds();
+  absl::Status ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Profile> first);
+  void Resolve(Source& source, OldNames old_names) const;
+  void Report(Source& source);
+
+  std::optional<GccNamer> gcc_namer_;
+  std::optional<Resolver> resolver_;
+  std::optional<RuleUsage> rule_usage_;
+  llvm::BumpPtrAllocator estimated_names_;
 };
 
 }  // namespace cxxremap

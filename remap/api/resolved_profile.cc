@@ -17,7 +17,7 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
   std::unique_ptr<ResolvedProfile> resolved(new ResolvedProfile());
   Symbols& names = resolved->names_ = std::move(new_names);
   for (std::string_view& name : names.names) name = llvm::StringRef(name).copy(resolved->arena_);
-  ProfileStyle style = ProfileStyle::Of({profile.get()});
+  ProfileStyle style = ProfileStyle::Of(*profile);
   // A module's names are the compiler's own, so there is nothing to learn from the profile's files.
   if (module) style.files.clear();
   const NewBuild& build =

@@ -118,7 +118,7 @@ std::vector<Difference> Differences(const instr::Data& data, const Resolution& r
 
 InstrComparison CompareWithRecords(const Profile& profile, absl::Span<const Symbols> build,
                                    const Rules& rules, size_t max_described) {
-  const NewBuild new_build(rules, build, ProfileStyle::Of({&profile}));
+  const NewBuild new_build(rules, build, ProfileStyle::Of(profile));
   const Resolution resolution = Resolver(rules).Resolve(OldNames(profile), &new_build);
   std::vector<InstrumentedRecord> records;
   for (const Symbols& file : build)

@@ -41,6 +41,8 @@ cc_library(
         "match.cc",
         "outline.cc",
         "presets.cc",
+        "profile_list.cc",
+        "profile_list.h",
         "rename.cc",
         "symbols.cc",
     ],

@@ -2,8 +2,7 @@
 
 #include <getopt.h>
 
-#include <algorithm>
-
+#include "llvm/ADT/STLExtras.h"
 #include "remap/cli/help.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
@@ -78,10 +77,8 @@ absl::Status Arguments::CheckFiles(const Command& command) const {
     const bool updated = command.updates == Command::kRules && SameOption(each, kRulesOption);
     for (const std::string& path : Values(each)) inputs.emplace_back(path, updated);
   }
-  if (std::count_if(inputs.begin(), inputs.end(), [](auto& each) { return each.first == "-"; }) >
-      1) {
-    return UsageError("only one input can be '-', standard input");
-  }
+  const auto paths = llvm::make_first_range(inputs);
+  RETURN_IF_ERROR(CheckStandardInput({paths.begin(), paths.end()}));
 
   for (const Option& each : command.options) {
     if (each.occurs != Option::kOnce || each.value != "FILE" || !Has(each)) continue;
@@ -93,6 +90,11 @@ absl::Status Arguments::CheckFiles(const Command& command) const {
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status Arguments::CheckStandardInput(const std::vector<std::string>& paths) const {
+  if (llvm::count(paths, "-") <= 1) return absl::OkStatus();
+  return UsageError("only one input can be '-', standard input");
 }
 
 std::optional<std::string> Arguments::Value(const Option& option) const {

@@ -52,6 +52,9 @@ class Arguments {
   // An error about how the command was called, which ends with a pointer to its help.
   absl::Status UsageError(std::string_view cause) const;
 
+  // Fails if more than one of these paths is "-".
+  absl::Status CheckStandardInput(const std::vector<std::string>& paths) const;
+
  private:
   absl::Status Check(const Command& command) const;
   absl::Status CheckFiles(const Command& command) const;

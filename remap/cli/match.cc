@@ -99,7 +99,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   WarnOfFlaws(new_file, new_build);
   std::optional<OldNames> profile_names;
   if (old_build.profile != nullptr) {
-    const ProfileStyle style = ProfileStyle::Of({old_build.profile.get()});
+    const ProfileStyle style = ProfileStyle::Of(*old_build.profile);
     if (!IsInstrumentation(style.convention) && style.files.empty()) {
       for (std::string_view& name : new_build.names) name = WithoutFile(name);
     }
@@ -113,7 +113,9 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   ShowProgress("matching names");
   const Index index(rules, new_build.names, Threads::kAll);
   Pairing pairing = Pair(index, old_build.names, arguments.Has(kAmbiguous));
-  WarnEach(UnusedRuleWarnings(rules, old_build.names, pairing.matches, new_build.names));
+  RuleUsage usage(rules, &index);
+  usage.Add(old_build.names, pairing.matches);
+  WarnEach(usage.Warnings());
   if (arguments.Has(kWarnAmbiguous)) WarnOfEquivalentNames(new_file, new_build.names, index);
   if (arguments.Has(kWarnIncomplete)) {
     WarnOfUnmatchedNames(old_file, old_build.names, pairing.matches);

@@ -16,6 +16,8 @@
 #include "absl/status/statusor.h"
 #include "cxxremap/convert.h"
 #include "cxxremap/instr_record.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/StringSaver.h"
 #include "remap/names/convention.h"
 
 namespace llvm {
@@ -135,7 +137,13 @@ class Profile {
     return absl::InvalidArgumentError("--absolute-lines is for sample profiles alone");
   }
 
-  // Adds the counts of another profile of the same kind(), saturating.
+  // Multiplies every count, saturating. Comes before Rename().
+  virtual absl::Status Scale(uint64_t /*weight*/) {
+    return absl::InvalidArgumentError("profiles of this kind do not add up, so it takes no weight");
+  }
+
+  // Adds the counts of another profile of the same kind(), saturating. It copies the text that it
+  // keeps, so that the other's file and renaming can go.
   virtual absl::Status Merge(std::unique_ptr<Profile> other) = 0;
 
   // Fails, rather than lose data, if the format cannot hold all of the profile. May consume it.
@@ -144,6 +152,15 @@ class Profile {
 
   // What the user should know about the input, each a line that starts with the file's name.
   virtual std::vector<std::string> Warnings() const { return {}; }
+
+ protected:
+  // For Merge(): a copy that lives as long as this profile, made once for each text.
+  std::string_view Keep(std::string_view text) { return saver_.save(llvm::StringRef(text)); }
+  void KeepAliases(const std::vector<Alias>& added, std::vector<Alias>& own);
+
+ private:
+  llvm::BumpPtrAllocator arena_;
+  llvm::UniqueStringSaver saver_{arena_};
 };
 
 }  // namespace cxxremap

@@ -7,11 +7,11 @@ uint64_t Share(const Amount& part, const Amount& whole, uint64_t scale) {
   return whole.count == 0 ? 0 : part.count * scale / whole.count;
 }
 
-void Tally::Add(const Finding& finding) {
+void Tally::Add(const Finding& finding, uint64_t inputs) {
   amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.outcome)] +=
-      {1, finding.weight};
-  if (finding.old_name.empty()) ++nameless_;
-  if (finding.promoted) ++promoted_;
+      {inputs, finding.weight};
+  if (finding.old_name.empty()) nameless_ += inputs;
+  if (finding.promoted) promoted_ += inputs;
   has_uncompared_bodies_ |=
       finding.role == Role::kFunction && Fits(finding.outcome) && !finding.body_compared;
 }

@@ -31,7 +31,8 @@ inline unsigned BasisPoints(const Amount& part, const Amount& whole) {
 // Counts and weights by role and outcome: the figures of both `convert` and `check`.
 class Tally {
  public:
-  void Add(const Finding& finding);
+  // The finding stands for its like in that many inputs, and has the weight of them all.
+  void Add(const Finding& finding, uint64_t inputs = 1);
 
   const Amount& Of(Role role, RecordOutcome outcome) const {
     return amounts_[static_cast<size_t>(role)][static_cast<size_t>(outcome)];

@@ -100,6 +100,15 @@ cc_test(
 )
 
 cc_library(
+    name = "in_order",
+    hdrs = ["in_order.h"],
+    deps = [
+        ":status",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
     name = "machine",
     hdrs = [
         "for_each_range.h",

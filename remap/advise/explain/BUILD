@@ -12,11 +12,11 @@ cc_library(
         "rule_tracer.cc",
         "rule_usage.cc",
         "vocabulary.cc",
-        "vocabulary.h",
     ],
     hdrs = [
         "rule_tracer.h",
         "rule_usage.h",
+        "vocabulary.h",
     ],
     deps = [
         "//remap/names:profile_name",
@@ -27,6 +27,7 @@ cc_library(
         "//remap/names/rewrite",
         "//remap/names/rules",
         "//remap/names/rust",
+        "//remap/support:machine",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/container:node_hash_map",

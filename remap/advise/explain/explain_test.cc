@@ -78,11 +78,29 @@ TEST(RuleTracer, NamesOnlyTheRulesThatTwoNamesNeed) {
   EXPECT_EQ(lines("_ZN1a1gEi", "_ZN1b1gEl"), (Lines{1, 5}));           // a::g(int)
 }
 
-TEST(UnusedRuleWarnings, SayWhyARuleDidNothing) {
+TEST(RuleUsage, FindsARuleThatOnlyOneOfManyNamesNeeds) {
+  const Rules rules = RulesOf("rename a b\nrename rare seldom\nrename c::Lone c::Other\npath x y");
+  std::vector<std::string> olds = {"_ZN1c4Lone1fEv"};  // c::Lone::f(), which no rule moves.
+  std::vector<std::string> news = olds;
+  for (int i = 10000; i < 30000; ++i) {
+    const std::string rest = "6f" + std::to_string(i) + "Ev";
+    olds.push_back((i == 29695 ? "_ZN4rare" : "_ZN1a") + rest);
+    news.push_back((i == 29695 ? "_ZN6seldom" : "_ZN1b") + rest);
+  }
+  const Index index(rules, {news.begin(), news.end()});
+  RuleUsage usage(rules, &index);
+  usage.Add({olds.begin(), olds.end()}, {news.begin(), news.end()});
+  EXPECT_EQ(llvm::join(usage.Warnings(), "\n"),
+            "r:3: 'rename c::Lone c::Other' matched nothing: no new name has 'c::Other'\n"
+            "r:4: 'path x y' matched nothing: no old name has 'x'");
+}
+
+TEST(RuleUsage, SaysWhyARuleDidNothing) {
   const auto warnings = [](std::string_view rules, const std::vector<std::string_view>& new_names) {
-    // shop::add(int)
-    return llvm::join(UnusedRuleWarnings(RulesOf(rules), {"_ZN4shop3addEi"}, {""}, new_names),
-                      "\n");
+    const Index index(RulesOf(rules), new_names);
+    RuleUsage usage(RulesOf(rules), new_names.empty() ? nullptr : &index);
+    usage.Add({"_ZN4shop3addEi"}, {""});  // shop::add(int)
+    return llvm::join(usage.Warnings(), "\n");
   };
   EXPECT_EQ(
       warnings("rename shpo mall", {}),

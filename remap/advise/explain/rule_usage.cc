@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "absl/container/flat_hash_set.h"
-#include "cxxremap/index.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "remap/advise/explain/vocabulary.h"
+#include "remap/names/index/table.h"
+#include "remap/names/name_map.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/rule_set.h"
 #include "remap/names/rules/words.h"
+#include "remap/support/for_each_range.h"
 
 namespace cxxremap {
 namespace {
@@ -18,7 +19,10 @@ namespace {
 constexpr size_t kMaxSuggestions = 20;
 
 // An ambiguous name's candidates need much the same rules, so the first few stand for all.
-constexpr size_t kMaxCandidates = 8;
+constexpr size_t kCandidatesTraced = 8;
+
+// Tracing is slow. So many pairs show most of the rules that are in use.
+constexpr size_t kTracedFirst = 2048;
 
 // The same for a rule's copy in another file, and for the other half of a swap. A file of pairs
 // lists a whole program, of which a profile has only a part, so it counts as one rule.
@@ -36,60 +40,31 @@ bool MayHaveMoved(std::string_view old_name, std::string_view new_name) {
   return b.file.empty() && Suffixes::Parse(a.suffixes).uniq != Suffixes::Parse(b.suffixes).uniq;
 }
 
-std::vector<const Rule*> UnusedRules(const Rules& rules,
-                                     const std::vector<std::string_view>& old_names,
-                                     const std::vector<std::string_view>& matches,
-                                     const std::vector<std::string_view>& new_names) {
-  absl::flat_hash_set<std::string> unused;
-  for (const Rule& rule : RuleSet::Of(rules).rules()) {
-    if (rule.used_by == nullptr) unused.insert(Identity(rule));
-  }
-  if (unused.empty()) return {};
-
-  RuleTracer tracer(rules);
-  const auto credit = [&](std::string_view old_name, std::string_view new_name) {
-    for (const Rule* rule : tracer.RulesBetween(old_name, new_name)) {
-      unused.erase(Identity(*rule));
-      if (rule->used_by == nullptr) continue;
-      unused.erase(rule->used_by->text);
-      unused.erase("use " + rule->file);
-    }
-  };
-  bool unknown_moves = false;
-  // In strides, since sorted names keep all the uses of one rule together.
-  constexpr size_t kStride = 1024;
-  const size_t rows = (matches.size() + kStride - 1) / kStride;
-  for (size_t n = 0; n < rows * kStride && !unused.empty(); ++n) {
-    const size_t i = n % rows * kStride + n / rows;
-    if (i >= matches.size() || matches[i].empty() || matches[i] == old_names[i]) continue;
-    unknown_moves = unknown_moves || MayHaveMoved(old_names[i], matches[i]);
-    credit(old_names[i], matches[i]);
-  }
-  // A rule that gave a name its candidates did its part, even if none could be chosen.
-  if (!unused.empty() && !new_names.empty()) {
-    const Index index(rules, new_names, Threads::kAll);
-    for (size_t i = 0; i < old_names.size() && !unused.empty(); ++i) {
-      if (!matches[i].empty() || index.Find(old_names[i]).outcome == Outcome::kExact) continue;
-      const std::vector<std::string_view> candidates = index.Candidates(old_names[i]);
-      for (const std::string_view candidate :
-           llvm::ArrayRef(candidates).take_front(kMaxCandidates)) {
-        credit(old_names[i], candidate);
-      }
-    }
-  }
-  std::vector<const Rule*> in_order;
-  for (const Rule& rule : RuleSet::Of(rules).rules()) {
-    if (unknown_moves && rule.kind == Rule::Kind::kPath) continue;
-    if (rule.used_by != nullptr || !unused.contains(Identity(rule))) continue;
-    in_order.push_back(&rule);
-    if (rule.IsPair()) unused.erase(Identity(rule));
-  }
-  return in_order;
-}
-
 // Whether its two sides are things that a name can be searched for.
 bool HasOperands(const Rule& rule) {
   return !rule.new_side.empty() && rule.subjects.empty() && !rule.IsPair();
+}
+
+// The two sides of each rule that has any.
+std::vector<Operand> OperandsOf(const std::vector<const Rule*>& rules) {
+  std::vector<Operand> operands;
+  for (const Rule* rule : rules) {
+    if (!HasOperands(*rule)) continue;
+    operands.push_back(Operand::Of(*rule, /*old_side=*/true));
+    operands.push_back(Operand::Of(*rule, /*old_side=*/false));
+  }
+  return operands;
+}
+
+// Whether these rules are enough for the two symbols, and no `path` rule has a part.
+bool AreEquivalent(std::string_view a, std::string_view b, const Equivalences& rules) {
+  const SymbolKey own = SymbolKey::Of(a, rules);
+  const SymbolKey other = SymbolKey::Of(b, rules);
+  if (own.key != other.key) return false;
+  if (own.bare && other.bare) return true;
+  const ProfileName x = ProfileName::Split(a);
+  const ProfileName y = ProfileName::Split(b);
+  return x.file == y.file && x.suffixes == y.suffixes;
 }
 
 // Why a rule of this kind may do nothing.
@@ -110,36 +85,122 @@ std::string Lack(const Operand& operand, const char* side, const Vocabulary& own
 
 }  // namespace
 
-std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
-                                            const std::vector<std::string_view>& old_names,
-                                            const std::vector<std::string_view>& matches,
-                                            const std::vector<std::string_view>& new_names) {
-  const std::vector<const Rule*> unused = UnusedRules(rules, old_names, matches, new_names);
-  std::vector<Operand> operands;
-  for (const Rule* rule : unused) {
-    if (!HasOperands(*rule)) continue;
-    operands.push_back(Operand::Of(*rule, /*old_side=*/true));
-    operands.push_back(Operand::Of(*rule, /*old_side=*/false));
+RuleUsage::RuleUsage(Rules rules, const Index* new_build)
+    : rules_(std::move(rules)), new_build_(new_build) {
+  for (const Rule& rule : RuleSet::Of(rules_).rules()) {
+    if (rule.used_by == nullptr) unused_.insert(Identity(rule));
   }
-  const Vocabulary olds(old_names, operands);
-  const Vocabulary news(new_names, operands);
+}
+
+void RuleUsage::Add(const Names& old_names, const Names& matches) {
+  if (unused_.empty()) return;
+  CreditMatches(old_names, matches);
+  for (size_t i = 0; i < old_names.size() && !unused_.empty(); ++i) {
+    if (matches[i].empty() && new_build_ != nullptr) CreditCandidates(old_names[i]);
+  }
+  if (unused_.empty()) return;
+
+  if (!olds_) olds_.emplace(OperandsOf(UnusedRules()));
+  olds_->Add(old_names, [&](size_t i) { return matches[i].empty(); });
+  matched_.reserve(matches.size());
+  for (const std::string_view match : matches) matched_.insert(SpellingHash()(match));
+}
+
+void RuleUsage::Credit(std::string_view old_name, std::string_view new_name) {
+  if (!tracer_) tracer_.emplace(rules_);
+  for (const Rule* rule : tracer_->RulesBetween(old_name, new_name)) {
+    unused_.erase(Identity(*rule));
+    if (rule->used_by == nullptr) continue;
+    unused_.erase(rule->used_by->text);
+    unused_.erase("use " + rule->file);
+  }
+}
+
+void RuleUsage::CreditMatches(const Names& old_names, const Names& matches) {
+  const auto is_renamed = [&](size_t i) {
+    return !matches[i].empty() && matches[i] != old_names[i];
+  };
+  const auto credit = [&](size_t i) {
+    unknown_moves_ = unknown_moves_ || MayHaveMoved(old_names[i], matches[i]);
+    Credit(old_names[i], matches[i]);
+  };
+  // In strides, since sorted names keep all the uses of one rule together.
+  constexpr size_t kStride = 1024;
+  const size_t rows = (matches.size() + kStride - 1) / kStride;
+  for (size_t n = 0, traced = 0; traced < kTracedFirst; ++n) {
+    if (n == rows * kStride || unused_.empty()) return;
+    const size_t i = n % rows * kStride + n / rows;
+    if (i >= matches.size() || !is_renamed(i)) continue;
+    credit(i);
+    ++traced;
+  }
+
+  const Rules used = RuleSet::Of(rules_).Subset(
+      [&](const Rule& rule) { return !unused_.contains(Identity(rule)); });
+  std::vector<uint8_t> needs_more(matches.size());
+  ForEachPosition(matches.size(), [&](size_t i) {
+    if (is_renamed(i) && !AreEquivalent(old_names[i], matches[i], RuleSet::Of(used).equivalences()))
+      needs_more[i] = 1;
+  });
+  for (size_t i = 0; i < matches.size() && !unused_.empty(); ++i) {
+    if (needs_more[i] != 0) credit(i);
+  }
+}
+
+// A rule that gave a name its candidates did its part, even if none could be chosen.
+void RuleUsage::CreditCandidates(std::string_view old_name) {
+  const Names candidates = new_build_->Candidates(old_name);
+  if (candidates.empty() || new_build_->Find(old_name).outcome == Outcome::kExact) return;
+  for (const std::string_view candidate :
+       llvm::ArrayRef(candidates).take_front(kCandidatesTraced)) {
+    Credit(old_name, candidate);
+  }
+}
+
+std::vector<const Rule*> RuleUsage::UnusedRules() const {
+  std::vector<const Rule*> in_order;
+  absl::flat_hash_set<std::string_view> pair_files;
+  for (const Rule& rule : RuleSet::Of(rules_).rules()) {
+    if (unknown_moves_ && rule.kind == Rule::Kind::kPath) continue;
+    if (rule.used_by != nullptr || !unused_.contains(Identity(rule))) continue;
+    if (!rule.IsPair() || pair_files.insert(rule.file).second) in_order.push_back(&rule);
+  }
+  return in_order;
+}
+
+Vocabulary RuleUsage::NewVocabulary(const std::vector<Operand>& wanted) const {
+  Vocabulary news(wanted);
+  if (new_build_ == nullptr) return news;
+  const Index::Table& table = Index::Table::Of(*new_build_);
+  Names names(table.size());
+  for (uint32_t i = 0; i < names.size(); ++i) names[i] = table.name(i);
+  news.Add(names, [&](size_t i) { return !matched_.contains(SpellingHash()(names[i])); });
+  return news;
+}
+
+std::vector<std::string> RuleUsage::Warnings() const {
+  if (unused_.empty() || !olds_) return {};
+  const std::vector<const Rule*> unused = UnusedRules();
+  const std::vector<Operand> operands = OperandsOf(unused);
+  const Vocabulary& olds = *olds_;
+  const Vocabulary news = NewVocabulary(operands);
+  const bool has_new_names = new_build_ != nullptr && Index::Table::Of(*new_build_).size() != 0;
 
   std::vector<std::string> warnings;
   const Operand* operand = operands.data();
   for (const Rule* rule : unused) {
     std::string& warning =
         warnings.emplace_back(rule->Location() + ": " + Quoted(rule->text) + " matched nothing");
-    warning += Hint(*rule, !new_names.empty());
+    warning += Hint(*rule, has_new_names);
     if (!HasOperands(*rule)) continue;
     const Operand& from = *operand++;
     const Operand& to = *operand++;
     const bool suggest = warnings.size() <= kMaxSuggestions;
-    if (!olds.Has(from) && olds.Has(to) && (new_names.empty() || news.Has(to)) &&
-        to.text != kNoTag) {
+    if (!olds.Has(from) && olds.Has(to) && (!has_new_names || news.Has(to)) && to.text != kNoTag) {
       warning += ": the old names already have " + Quoted(to.text);
     } else if (!olds.Has(from)) {
       warning += Lack(from, "old", olds, news, suggest);
-    } else if (!new_names.empty() && !news.Has(to)) {
+    } else if (has_new_names && !news.Has(to)) {
       warning += Lack(to, "new", news, olds, suggest);
     }
   }

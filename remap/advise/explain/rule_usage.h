@@ -1,22 +1,50 @@
 #ifndef REMAP_ADVISE_EXPLAIN_RULE_USAGE_H_
 #define REMAP_ADVISE_EXPLAIN_RULE_USAGE_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
+#include "cxxremap/index.h"
 #include "cxxremap/rules.h"
 #include "remap/advise/explain/rule_tracer.h"
+#include "remap/advise/explain/vocabulary.h"
 
 namespace cxxremap {
 
-// One line for each rule of the user's that no match needed, with the operand that no name has and
-// what it may have been meant to be. `matches` has one for each old name, empty if it has none.
-// `new_names` is empty if there is no new build.
-std::vector<std::string> UnusedRuleWarnings(const Rules& rules,
-                                            const std::vector<std::string_view>& old_names,
-                                            const std::vector<std::string_view>& matches,
-                                            const std::vector<std::string_view>& new_names);
+// Finds the rules of the user's that no match needed.
+class RuleUsage {
+ public:
+  using Names = std::vector<std::string_view>;
+
+  // `new_build` is null if there is none, and otherwise must outlive this.
+  RuleUsage(Rules rules, const Index* new_build);
+
+  // `matches` has one for each old name, empty if it has none. Neither need outlive the call.
+  void Add(const Names& old_names, const Names& matches);
+
+  // A line for each such rule, with the operand that no name has and what may have been meant.
+  std::vector<std::string> Warnings() const;
+
+ private:
+  void Credit(std::string_view old_name, std::string_view new_name);
+  void CreditMatches(const Names& old_names, const Names& matches);
+  void CreditCandidates(std::string_view old_name);
+  std::vector<const Rule*> UnusedRules() const;
+  Vocabulary NewVocabulary(const std::vector<Operand>& wanted) const;
+
+  Rules rules_;
+  const Index* new_build_;
+  std::optional<RuleTracer> tracer_;
+  absl::flat_hash_set<std::string> unused_;
+  bool unknown_moves_ = false;
+
+  // Only while some rule is unused.
+  std::optional<Vocabulary> olds_;
+  absl::flat_hash_set<size_t> matched_;  // Hashes of new names.
+};
 
 }  // namespace cxxremap
 

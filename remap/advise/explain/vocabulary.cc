@@ -1,5 +1,7 @@
 #include "remap/advise/explain/vocabulary.h"
 
+#include <utility>
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/itanium/for_each_term.h"
@@ -16,6 +18,17 @@ namespace cxxremap {
 namespace {
 
 using Sort = Operand::Sort;
+
+constexpr size_t kUnmatchedRead = 8192;
+
+// For more operands than this, parsing every name is quicker than searching it for each.
+constexpr size_t kMostSearches = 16;
+
+// Whether "St", "Sa", "Ss" or the like may stand for this identifier.
+bool MayBeAbbreviated(llvm::StringRef identifier) {
+  return identifier == "std" || identifier == "allocator" || identifier == "char_traits" ||
+         identifier.starts_with("basic_");
+}
 
 // The shortest choice that is `word` with more in front, as when a scope or a folder was left out.
 std::optional<std::string_view> Completion(const std::string& word,
@@ -48,6 +61,7 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
   operand.spelled = operand.text = old_side ? rule.old_side : rule.new_side;
   if (rule.kind == Rule::Kind::kTag) {
     operand.sort = Sort::kTag;
+    operand.pieces = {operand.text.substr(0, operand.text.find_first_of("*?["))};
   } else if (rule.kind == Rule::Kind::kPath) {
     operand.sort = Sort::kPath;
     operand.spelled = NormalPath(operand.text);
@@ -56,6 +70,10 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
     const EquationTerms terms = TermsOf(rule.equations[0], parser);
     const Term& term = *(old_side ? terms.old_side : terms.new_side);
     (rule.kind == Rule::Kind::kRename ? operand.path_key : operand.key) = term.key;
+    ForEachTerm(term, [&](const Term& part) {
+      if (part.kind != Kind::kIdentifier || MayBeAbbreviated(part.text())) return;
+      operand.pieces.emplace(operand.pieces.begin(), part.text());  // The innermost is rarest.
+    });
     if (term.kind == Kind::kIdentifier) {
       operand.sort = Sort::kIdentifier;
       operand.spelled = term.text();
@@ -67,24 +85,56 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
   return operand;
 }
 
-Vocabulary::Vocabulary(const std::vector<std::string_view>& names,
-                       const std::vector<Operand>& wanted) {
-  if (wanted.empty()) return;
-  for (const Operand& operand : wanted) {
+Vocabulary::Vocabulary(std::vector<Operand> wanted) : sought_(std::move(wanted)) {
+  for (const Operand& operand : sought_) {
     missing_.insert(operand.key);
     wanted_[static_cast<size_t>(operand.sort)] = true;
   }
-  const bool only_files =
-      llvm::all_of(wanted, [](const Operand& operand) { return operand.sort == Sort::kPath; });
-  Parser parser;
-  for (const std::string_view name : names) {
-    const ProfileName parts = ProfileName::Split(name);
-    if (!parts.file.empty()) AddFile(parts.file);
-    if (only_files) continue;
-    parser.Reset();
-    const Term* symbol = parser.Parse(parts.symbol).term;
-    if (symbol != nullptr) ForEachTerm(*symbol, [this](const Term& term) { AddTerm(term); });
+  llvm::erase_if(sought_, [](const Operand& operand) { return operand.sort == Sort::kPath; });
+}
+
+void Vocabulary::Add(const std::vector<std::string_view>& names,
+                     absl::FunctionRef<bool(size_t)> is_unmatched) {
+  for (size_t i = 0; i < names.size() && Wants(Sort::kPath); ++i) {
+    const std::string_view file = ProfileName::Split(names[i]).file;
+    if (!file.empty()) AddFile(file);
   }
+  if (sought_.empty()) return;
+
+  Parser parser;
+  std::vector<std::string_view> unmatched;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (is_unmatched(i)) unmatched.push_back(names[i]);
+  }
+  if (names.size() <= kUnmatchedRead) unmatched = names;
+  for (size_t i = 0; i < unmatched.size(); i += unmatched.size() / kUnmatchedRead + 1) {
+    AddName(unmatched[i], parser);
+  }
+
+  const auto drop_found = [this] {
+    llvm::erase_if(sought_, [this](const Operand& operand) { return Has(operand); });
+  };
+  drop_found();
+  for (const std::string_view name : names) {
+    if (!MayHaveMissing(name)) continue;
+    AddName(name, parser);
+    if (sought_.size() <= kMostSearches) drop_found();
+  }
+}
+
+bool Vocabulary::MayHaveMissing(std::string_view name) const {
+  const auto has = [&](const std::string& piece) {
+    return name.find(piece) != std::string_view::npos;
+  };
+  return sought_.size() > kMostSearches || llvm::any_of(sought_, [&](const Operand& operand) {
+           return llvm::all_of(operand.pieces, has);
+         });
+}
+
+void Vocabulary::AddName(std::string_view name, Parser& parser) {
+  parser.Reset();
+  const Term* symbol = parser.Parse(ProfileName::Split(name).symbol).term;
+  if (symbol != nullptr) ForEachTerm(*symbol, [this](const Term& term) { AddTerm(term); });
 }
 
 void Vocabulary::AddFile(std::string_view file) {
@@ -92,7 +142,7 @@ void Vocabulary::AddFile(std::string_view file) {
        path.resize(path.rfind('/'))) {
     const Fingerprint key = KeyOfPath(path);
     if (!seen_.insert(key).second) return;
-    Add(Sort::kPath, {key, path});
+    AddWord(Sort::kPath, {key, path});
     if (path.find('/') == std::string::npos) return;
   }
 }
@@ -102,11 +152,11 @@ void Vocabulary::AddTerm(const Term& term) {
   if (term.kind == Kind::kTag || term.kind == Kind::kIdentifier) {
     const Sort sort = term.kind == Kind::kTag ? Sort::kTag : Sort::kIdentifier;
     if (Wants(sort) && seen_.insert(term.key).second)
-      Add(sort, {term.key, std::string(term.text())});
+      AddWord(sort, {term.key, std::string(term.text())});
   } else if (term.kind == Kind::kScoped && Wants(Sort::kQualifiedName)) {
     const std::optional<Fingerprint> key = PathKey(term);
     if (!key || !seen_.insert(*key).second) return;
-    if (auto name = QualifiedName(term)) Add(Sort::kQualifiedName, {*key, *std::move(name)});
+    if (auto name = QualifiedName(term)) AddWord(Sort::kQualifiedName, {*key, *std::move(name)});
   }
 }
 

@@ -68,7 +68,7 @@ void ForEachRecord(const Resolution& resolution, Visit visit) {
 
 InferredRules InferRules(const Profile& profile, absl::Span<const Symbols> old_files,
                          absl::Span<const Symbols> new_files, const Rules& known) {
-  const ProfileStyle style = ProfileStyle::Of({&profile});
+  const ProfileStyle style = ProfileStyle::Of(profile);
   const Resolved before(profile, style, old_files, new_files, known);
   Build old_build = OldFunctions(profile, style, old_files, before.resolution);
   double total = 0;

@@ -114,11 +114,11 @@ void WriteRecord(const Record& record, llvm::raw_ostream& out) {
 
 class BoltData final : public Profile {
  public:
-  explicit BoltData(const Input& text) : file_(text.name()), storage_{text} {}
+  explicit BoltData(const Input& text) : file_(text.name()), text_(text) {}
 
   absl::Status Read() {
     bool has_branches = true;
-    for (llvm::line_iterator lines({storage_.front().bytes(), ""}); !lines.is_at_end(); ++lines) {
+    for (llvm::line_iterator lines({text_.bytes(), ""}); !lines.is_at_end(); ++lines) {
       const StringRef line = lines->trim();
       if (line.empty()) continue;
       if (records_.empty() && IsHeader(line)) {
@@ -131,10 +131,9 @@ class BoltData final : public Profile {
         return LineError(file_, lines.line_number(),
                          "not a record of a BOLT profile: '" + line.take_front(200).str() + "'");
       }
-      records_.push_back(*record);
+      ParseNames(records_.emplace_back(*record));
     }
-    WarnIfCutInsideCount(storage_.front(), warnings_);
-    ParseNames();
+    WarnIfCutInsideCount(text_, warnings_);
     return absl::OkStatus();
   }
 
@@ -167,15 +166,26 @@ class BoltData final : public Profile {
     const std::vector<std::string> spellings = Respell(names, renaming);
     absl::flat_hash_map<std::string_view, std::string_view> respelled;
     for (const auto& [field, spelling] : llvm::zip(fields, spellings)) {
-      if (spelling.empty()) continue;
-      respelled.emplace(field,
-                        storage_.emplace_back(Input::FromBytes(Escaped(spelling), "")).bytes());
+      if (!spelling.empty()) respelled.emplace(field, Keep(Escaped(spelling)));
     }
-    ForEachSymbol([&](Place& place) {
-      const auto found = respelled.find(place.name);
-      if (found != respelled.end()) place.name = found->second;
-    });
-    ParseNames();
+    for (Record& record : records_) {
+      ForEachSymbol(record, [&](Place& place) {
+        const auto found = respelled.find(place.name);
+        if (found != respelled.end()) place.name = found->second;
+      });
+      ParseNames(record);
+    }
+    positions_.clear();
+    return absl::OkStatus();
+  }
+
+  absl::Status Scale(uint64_t weight) override {
+    for (Record& record : records_) {
+      record.count = llvm::SaturatingMultiply(record.count, weight);
+      if (record.mispredictions) {
+        record.mispredictions = llvm::SaturatingMultiply(*record.mispredictions, weight);
+      }
+    }
     return absl::OkStatus();
   }
 
@@ -185,11 +195,15 @@ class BoltData final : public Profile {
       return FileError(added.file_, "cannot be merged with " + file_ +
                                         ": they differ in no_lbr, its events or boltedcollection");
     }
-    storage_.insert(storage_.end(), added.storage_.begin(), added.storage_.end());
-    records_.insert(records_.end(), added.records_.begin(), added.records_.end());
     llvm::append_range(warnings_, added.warnings_);
-    AddUpRepeats();
-    ParseNames();
+    if (positions_.empty()) {
+      for (const Record& record : std::exchange(records_, {})) AddUp(record);
+    }
+    for (Record record : added.records_) {
+      record.from.name = Keep(record.from.name);
+      if (record.to) record.to->name = Keep(record.to->name);
+      AddUp(record);
+    }
     return absl::OkStatus();
   }
 
@@ -207,42 +221,36 @@ class BoltData final : public Profile {
   std::vector<std::string> Warnings() const override { return warnings_; }
 
  private:
-  void ForEachSymbol(absl::FunctionRef<void(Place&)> visit) {
-    for (Record& record : records_) {
-      if (record.from.IsSymbol()) visit(record.from);
-      if (record.to && record.to->IsSymbol()) visit(*record.to);
-    }
+  static void ForEachSymbol(Record& record, absl::FunctionRef<void(Place&)> visit) {
+    if (record.from.IsSymbol()) visit(record.from);
+    if (record.to && record.to->IsSymbol()) visit(*record.to);
   }
 
-  void ParseNames() {
-    ForEachSymbol([this](const Place& place) {
+  void ParseNames(Record& record) {
+    ForEachSymbol(record, [this](const Place& place) {
       if (!names_.contains(place.name))
         names_.emplace(place.name, BoltName::Parse(Unescaped(place.name)));
     });
   }
 
-  void AddUpRepeats() {
-    absl::flat_hash_map<std::array<decltype(Place().Tie()), 2>, size_t> positions;
-    for (const Record& record : std::exchange(records_, {})) {
-      const auto [entry, added] = positions.try_emplace(
-          {record.from.Tie(), record.to.value_or(Place()).Tie()}, records_.size());
-      if (added) {
-        records_.push_back(record);
-        continue;
-      }
-      Record& sum = records_[entry->second];
-      sum.count = llvm::SaturatingAdd(sum.count, record.count);
-      if (sum.mispredictions && record.mispredictions) {
-        sum.mispredictions = llvm::SaturatingAdd(*sum.mispredictions, *record.mispredictions);
-      }
+  void AddUp(const Record& record) {
+    const auto [entry, added] = positions_.try_emplace(
+        {record.from.Tie(), record.to.value_or(Place()).Tie()}, records_.size());
+    if (added) return ParseNames(records_.emplace_back(record));
+    Record& sum = records_[entry->second];
+    sum.count = llvm::SaturatingAdd(sum.count, record.count);
+    if (sum.mispredictions && record.mispredictions) {
+      sum.mispredictions = llvm::SaturatingAdd(*sum.mispredictions, *record.mispredictions);
     }
   }
 
   std::string file_;
-  std::vector<Input> storage_;
+  Input text_;
   std::string header_;
   std::vector<std::string> warnings_;
   std::vector<Record> records_;
+  // Of the records by their two places, once there is a sum.
+  absl::flat_hash_map<std::array<decltype(Place().Tie()), 2>, size_t> positions_;
   absl::node_hash_map<std::string_view, BoltName> names_;  // By spelling. None is ever removed.
 };
 

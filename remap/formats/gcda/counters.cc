@@ -16,6 +16,8 @@ uint64_t Sum(uint64_t a, uint64_t b) {
   return std::min<uint64_t>(llvm::SaturatingAdd(a, b), INT64_MAX);
 }
 
+uint64_t Magnitude(int64_t n) { return n < 0 ? 0 - static_cast<uint64_t>(n) : n; }
+
 uint64_t Combine(CounterKind kind, uint64_t a, uint64_t b) {
   if (kind == CounterKind::kFirstRun) return a == 0 || b == 0 ? a | b : std::min(a, b);
   return kind >= CounterKind::kBits ? a | b : Sum(a, b);
@@ -30,8 +32,7 @@ void AddSite(const ValueSite& added, ValueSite& sum) {
   });
 
   const bool lost_values = sum.total < 0 || added.total < 0 || counts.size() > kMostValuesAtSite;
-  const auto magnitude = [](int64_t n) { return n < 0 ? 0 - static_cast<uint64_t>(n) : n; };
-  const auto total = static_cast<int64_t>(Sum(magnitude(sum.total), magnitude(added.total)));
+  const auto total = static_cast<int64_t>(Sum(Magnitude(sum.total), Magnitude(added.total)));
   sum.total = lost_values ? -total : total;
   sum.counts.resize(std::min(counts.size(), kMostValuesAtSite));
 }
@@ -49,6 +50,19 @@ void Add(const CountersByKind& added, CountersByKind& sum) {
       own.values[i] = Combine(kind, own.values[i], counters.values[i]);
     }
     for (size_t i = 0; i < own.sites.size(); ++i) AddSite(counters.sites[i], own.sites[i]);
+  }
+}
+
+void Scale(uint64_t weight, CountersByKind& counters) {
+  const auto times = [&](uint64_t n) { return Sum(llvm::SaturatingMultiply(n, weight), 0); };
+  for (auto& [kind, each] : counters) {
+    if (kind >= CounterKind::kBits) continue;
+    for (uint64_t& value : each.values) value = times(value);
+    for (ValueSite& site : each.sites) {
+      const auto total = static_cast<int64_t>(times(Magnitude(site.total)));
+      site.total = site.total < 0 ? -total : total;
+      for (auto& [value, count] : site.counts) count = times(count);
+    }
   }
 }
 

@@ -44,6 +44,9 @@ inline bool HaveSites(CounterKind kind) {
 // Where the two have different numbers of some kind, `sum` keeps its own.
 void Add(const CountersByKind& added, CountersByKind& sum);
 
+// As if the runs had been made `weight` times.
+void Scale(uint64_t weight, CountersByKind& counters);
+
 // The sum of the arcs' counters.
 uint64_t WeightOf(const CountersByKind& counters);
 

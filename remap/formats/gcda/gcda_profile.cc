@@ -1,9 +1,12 @@
 #include "remap/formats/gcda/gcda_profile.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <system_error>
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/formats/gcda/naming.h"
 #include "remap/support/folder_output.h"
@@ -72,6 +75,16 @@ void GcdaProfile::ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) cons
   }
 }
 
+absl::Status GcdaProfile::Scale(uint64_t weight) {
+  const auto times = static_cast<uint32_t>(std::min<uint64_t>(weight, UINT32_MAX));
+  for (gcov::Counts& object : objects_) {
+    object.runs = llvm::SaturatingMultiply(object.runs, times);
+    object.sum_max = llvm::SaturatingMultiply(object.sum_max, times);
+    for (gcov::Record& record : object.records) gcov::Scale(weight, record.counters);
+  }
+  return absl::OkStatus();
+}
+
 absl::Status GcdaProfile::Rename(const Renaming& renaming) {
   if (build_ == nullptr) {
     return FileError(name_,
@@ -84,6 +97,7 @@ absl::Status GcdaProfile::Rename(const Renaming& renaming) {
 
 absl::Status GcdaProfile::Merge(std::unique_ptr<Profile> other) {
   placement_.Add(static_cast<const GcdaProfile&>(*other).placement_);
+  llvm::append_range(warnings_, other->Warnings());
   return absl::OkStatus();
 }
 

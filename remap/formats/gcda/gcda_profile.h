@@ -31,12 +31,16 @@ class GcdaProfile final : public Profile {
   // For naming.h to fill in.
   std::vector<gcov::Counts>& objects() { return objects_; }
 
+  void Warn(const std::string& text) { warnings_.push_back(name_ + ": " + text); }
+  std::vector<std::string> Warnings() const override { return warnings_; }
+
   // Only the new build's notes have the numbers to write, so Rename() fails without them.
   void SetNewBuild(std::shared_ptr<const gcov::NewObjects> build) { build_ = std::move(build); }
 
   ProfileKind kind() const override { return ProfileKind::kGcda; }
   Convention convention() const override { return Convention::kIr; }
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override;
+  absl::Status Scale(uint64_t weight) override;
   absl::Status Rename(const Renaming& renaming) override;
 
   // These three follow Rename(). A stream takes the counts of one object alone.
@@ -52,6 +56,7 @@ class GcdaProfile final : public Profile {
   std::vector<gcov::Counts> objects_;
   std::shared_ptr<const gcov::NewObjects> build_;
   gcov::Placement placement_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace cxxremap

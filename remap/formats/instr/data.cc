@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MathExtras.h"
 #include "remap/support/large_pages.h"
@@ -49,6 +50,7 @@ void AddValues(ValueSite from, ValueSite& to) {
   std::sort(from.begin(), from.end(), by_value_then_rank);
   std::sort(to.begin(), to.end(), by_value_then_rank);
   ValueSite sum;
+  sum.reserve(std::max(from.size(), to.size()));
   auto own = to.begin();
   for (ValueCount seen : from) {
     while (own != to.end() && own->value < seen.value) sum.push_back(*own++);
@@ -58,7 +60,6 @@ void AddValues(ValueSite from, ValueSite& to) {
     sum.push_back(seen);
   }
   sum.insert(sum.end(), own, to.end());
-  SortByCount(sum);
   to = std::move(sum);
 }
 
@@ -72,20 +73,29 @@ bool AddLists(std::vector<Item>& from, std::vector<Item>& to, AddItem add) {
   return true;
 }
 
-// The two have the same CounterShape(). Returns false if a bitmap or some values were left out.
-bool Add(InstrRecord from, InstrRecord& to) {
+// The two have the same CounterShape(), and `to` is a record of `sum`.
+void Add(InstrRecord from, InstrRecord& to, Data& sum) {
   if (IsMarker(to)) {
     to.counters.front() = std::max(to.counters.front(), from.counters.front());
-    return true;
+    return;
   }
   for (size_t i = 0; i < to.counters.size(); ++i) {
     to.counters[i] = std::min(llvm::SaturatingAdd(to.counters[i], from.counters[i]), kMaxCount);
   }
-  bool whole = AddLists(from.bitmap, to.bitmap, [](uint8_t bits, uint8_t& sum) { sum |= bits; });
+  bool whole = AddLists(from.bitmap, to.bitmap, [](uint8_t bits, uint8_t& all) { all |= bits; });
   for (size_t kind = 0; kind < to.value_sites.size(); ++kind) {
     whole &= AddLists(from.value_sites[kind], to.value_sites[kind], AddValues);
   }
-  return whole;
+  SortByCountThenValue(to);
+  if (whole) return;
+  sum.Warn("two records of " + std::string(to.name) +
+           " have one hash but different numbers of value sites or bitmap bytes; added their "
+           "counters, and kept the longer list");
+}
+
+void RemoveRepeats(std::vector<std::string_view>& list) {
+  std::sort(list.begin(), list.end());
+  list.erase(std::unique(list.begin(), list.end()), list.end());
 }
 
 // Offers each record to `absorb(record, last_one_kept)`, and keeps it unless that returns true.
@@ -148,6 +158,16 @@ void SortByCount(ValueSite& site) {
   for (const auto& [count, seen] : by_count) site.push_back(seen);
 }
 
+void SortByCountThenValue(InstrRecord& record) {
+  for (std::vector<ValueSite>& sites : record.value_sites) {
+    for (ValueSite& site : sites) {
+      std::sort(site.begin(), site.end(), [](const ValueCount& a, const ValueCount& b) {
+        return std::tie(b.count, a.value) < std::tie(a.count, b.value);
+      });
+    }
+  }
+}
+
 uint64_t Data::AddName(std::string_view name) {
   const uint64_t hash = llvm::MD5Hash(name);
   names.try_emplace(hash, name);
@@ -188,31 +208,73 @@ absl::Status Data::Append(Data other) {
   return absl::OkStatus();
 }
 
-void Data::AddUpRecords() {
+void Data::Combine() {
+  RemoveRepeats(vtables);
+  RemoveRepeats(binary_ids);
   SortByHashes(records);
   AbsorbNeighbours(records, [this](InstrRecord& record, InstrRecord& sum) {
     if (CounterShape(record) != CounterShape(sum)) return false;
-    if (!Add(std::move(record), sum)) {
-      Warn("two records of " + std::string(sum.name) +
-           " have one hash but different numbers of value sites or bitmap bytes; added their "
-           "counters, and kept the longer list");
-    }
+    Add(std::move(record), sum, *this);
     return true;
   });
-  for (std::vector<std::string_view>* set : {&vtables, &binary_ids}) {
-    std::sort(set->begin(), set->end());
-    set->erase(std::unique(set->begin(), set->end()), set->end());
-  }
-}
-
-void Data::Combine() {
-  AddUpRecords();
   AbsorbNeighbours(records, [this](InstrRecord& record, InstrRecord& kept) {
     Warn("two records of " + std::string(kept.name) +
          " have one hash but different numbers of counters; kept the heavier");
     if (Weight(record) >= Weight(kept)) kept = std::move(record);
     return true;
   });
+}
+
+void Data::Scale(uint64_t weight) {
+  const auto scale = [&](uint64_t& count) {
+    count = std::min(llvm::SaturatingMultiply(count, weight), kMaxCount);
+  };
+  for (InstrRecord& record : records) {
+    if (IsMarker(record)) continue;
+    llvm::for_each(record.counters, scale);
+    for (std::vector<ValueSite>& sites : record.value_sites) {
+      for (ValueSite& site : sites) {
+        for (ValueCount& seen : site) scale(seen.count);
+      }
+    }
+  }
+  for (Trace& trace : traces) scale(trace.weight);
+  if (memprof) Warn("its weight does not apply to its MemProf data, which lists each allocation");
+}
+
+absl::Status RunningSum::Add(Data addend, Keep keep) {
+  const Storage storage = std::exchange(addend.storage, {});
+  const auto copy = [&](std::string_view& text) { text = keep(text); };
+  absl::erase_if(addend.names, [&](const auto& entry) { return sum_.names.contains(entry.first); });
+  for (auto& [hash, name] : addend.names) copy(name);
+  llvm::for_each(addend.vtables, copy);
+  llvm::for_each(addend.binary_ids, copy);
+  if (addend.memprof) addend.memprof->ForEachText(copy);
+
+  const size_t first = sum_.records.size();
+  RETURN_IF_ERROR(sum_.Append(std::move(addend)));
+  AddUpFrom(first);
+  for (InstrRecord& record : llvm::drop_begin(sum_.records, first)) copy(record.name);
+  RemoveRepeats(sum_.vtables);
+  RemoveRepeats(sum_.binary_ids);
+  return absl::OkStatus();
+}
+
+void RunningSum::AddUpFrom(size_t first) {
+  std::vector<InstrRecord>& records = sum_.records;
+  size_t kept = first;
+  for (InstrRecord& record : llvm::drop_begin(records, first)) {
+    const size_t counters = IsMarker(record) ? 0 : record.counters.size();
+    const size_t same =
+        positions_.try_emplace({record.name_hash, record.body_hash, counters}, kept).first->second;
+    if (same != kept && record.name == records[same].name &&
+        CounterShape(record) == CounterShape(records[same])) {
+      instr::Add(std::move(record), records[same], sum_);
+    } else if (&records[kept++] != &record) {
+      records[kept - 1] = std::move(record);
+    }
+  }
+  records.resize(kept);
 }
 
 }  // namespace cxxremap::instr

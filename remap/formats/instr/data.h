@@ -8,9 +8,11 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "cxxremap/instr_record.h"
 #include "remap/formats/instr/memprof.h"
@@ -47,12 +49,12 @@ struct Data {
   // function side by side.
   absl::Status Append(Data other);
 
-  // Sorts the records by their hashes, and adds up those with one name, body hash and number of
-  // counters.
-  void AddUpRecords();
-
-  // The same, and leaves one record for each name and body hash, as a file has room for no more.
+  // Sorts the records by their hashes, and leaves one for each name and body hash, as a file has
+  // room for no more.
   void Combine();
+
+  // Multiplies every count, saturating.
+  void Scale(uint64_t weight);
 
   // Adds "FILE: text" to the warnings.
   void Warn(std::string_view text);
@@ -82,6 +84,25 @@ struct Data {
   Storage storage;
 };
 
+// Adds any number of profiles to one, each in time linear in its own size.
+class RunningSum {
+ public:
+  using Keep = absl::FunctionRef<std::string_view(std::string_view)>;
+
+  // Only this may change the records of `sum` from now on.
+  explicit RunningSum(Data& sum) : sum_(sum) { AddUpFrom(0); }
+
+  // `keep` copies each text that the sum takes over.
+  absl::Status Add(Data addend, Keep keep);
+
+ private:
+  void AddUpFrom(size_t first);
+
+  Data& sum_;
+  // By the two hashes and the number of counters, which is 0 for a marker.
+  absl::flat_hash_map<std::tuple<uint64_t, uint64_t, size_t>, size_t> positions_;
+};
+
 inline bool IsMarker(const InstrRecord& record) { return record.counters.front() > kMaxCount; }
 
 // No run counts this far, and llvm-profdata refuses a raw counter that has.
@@ -108,6 +129,9 @@ void ForEachTarget(Record& record, const Visitor& visit) {
 
 // Keeps the order of equally frequent values, which decides the compiler's choice among them.
 void SortByCount(ValueSite& site);
+
+// The order in a sum, which must not depend on that of the addends.
+void SortByCountThenValue(InstrRecord& record);
 
 }  // namespace cxxremap::instr
 

@@ -1,5 +1,6 @@
 #include "remap/formats/instr/instr_profile.h"
 
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -76,7 +77,12 @@ class InstrProfile final : public Profile {
   InstrProfile(Data data, Format format) : data_(std::move(data)), format_(format) {}
 
   const Data& data() const { return data_; }
-  Data& data() { return data_; }
+
+  const std::vector<InstrRecord>& CombinedRecords() {
+    sum_.reset();
+    data_.Combine();
+    return data_.records;
+  }
 
   ProfileKind kind() const override { return ProfileKind::kInstrumentation; }
 
@@ -93,6 +99,14 @@ class InstrProfile final : public Profile {
   absl::Status Rename(const Renaming& renaming) override {
     instr::Rename(renaming, data_);
     aliases_ = renaming.Aliases();
+    // As if the addends had been renamed first.
+    if (sum_) llvm::for_each(data_.records, SortByCountThenValue);
+    sum_.reset();
+    return absl::OkStatus();
+  }
+
+  absl::Status Scale(uint64_t weight) override {
+    data_.Scale(weight);
     return absl::OkStatus();
   }
 
@@ -102,17 +116,13 @@ class InstrProfile final : public Profile {
     }
     auto& addend = static_cast<InstrProfile&>(*other);
     if (addend.format_ != format_) format_ = Format::kIndexed;
-    RETURN_IF_ERROR(data_.Append(std::move(addend.data_)));
-    // Adding up at each doubling keeps memory near one profile's, and time linear.
-    if (data_.records.size() >= 2 * size_when_added_) {
-      data_.AddUpRecords();
-      size_when_added_ = data_.records.size();
-    }
-    llvm::append_range(aliases_, addend.aliases_);
-    return absl::OkStatus();
+    KeepAliases(addend.aliases_, aliases_);
+    if (!sum_) sum_.emplace(data_);
+    return sum_->Add(std::move(addend.data_), [this](std::string_view text) { return Keep(text); });
   }
 
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
+    sum_.reset();
     Format format = options.format;
     if (format == Format::kAsRead) format = options.version ? Format::kIndexed : format_;
     if (format == Format::kText) {
@@ -142,7 +152,7 @@ class InstrProfile final : public Profile {
  private:
   Data data_;
   Format format_;
-  size_t size_when_added_ = 0;
+  std::optional<RunningSum> sum_;
   std::vector<Alias> aliases_;
 };
 
@@ -198,9 +208,7 @@ absl::Status EmptyProfileError(const Input& input) {
 }
 
 const std::vector<InstrRecord>& CombinedRecords(Profile& profile) {
-  instr::Data& data = static_cast<instr::InstrProfile&>(profile).data();
-  data.Combine();
-  return data.records;
+  return static_cast<instr::InstrProfile&>(profile).CombinedRecords();
 }
 
 const instr::Data& InstrData(const Profile& profile) {

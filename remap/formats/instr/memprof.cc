@@ -76,6 +76,18 @@ void MemProf::Rename(const Renaming& renaming) {
   if (data_accesses) data_accesses->Rename(renaming);
 }
 
+void MemProf::ForEachText(absl::FunctionRef<void(std::string_view&)> visit) {
+  for (auto& [function, record] : records) {
+    for (Allocation& allocation : record.allocations) visit(allocation.statistics);
+  }
+  if (!data_accesses) return;
+  for (DataAccesses::Record& record : data_accesses->records) {
+    visit(record.symbol);
+    for (auto& [file, line] : record.locations) visit(file);
+  }
+  llvm::for_each(data_accesses->cold_symbols, visit);
+}
+
 absl::Status MemProf::Merge(const MemProf& other) {
   if (version != other.version || schema != other.schema ||
       summary.size() != other.summary.size()) {

@@ -79,6 +79,9 @@ struct MemProf {
 
   void Rename(const Renaming& renaming);
 
+  // Visits each view of the file that this was read from.
+  void ForEachText(absl::FunctionRef<void(std::string_view&)> visit);
+
   // Fails if the other is of another version or has other fields.
   absl::Status Merge(const MemProf& other);
 

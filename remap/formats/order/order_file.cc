@@ -106,8 +106,7 @@ void SplitOffUnderscores(std::vector<Line>& lines) {
 
 class OrderFile final : public Profile {
  public:
-  OrderFile(const Input& text, std::vector<Line> lines)
-      : storage_{text}, lines_(std::move(lines)) {}
+  OrderFile(const Input& text, std::vector<Line> lines) : text_(text), lines_(std::move(lines)) {}
 
   ProfileKind kind() const override { return ProfileKind::kOrderFile; }
   Convention convention() const override { return Convention::kLinker; }
@@ -138,23 +137,23 @@ class OrderFile final : public Profile {
   // A symbol keeps the first place that it is given, as it would in the linker.
   absl::Status Merge(std::unique_ptr<Profile> other) override {
     const auto& added = static_cast<const OrderFile&>(*other);
-    storage_.insert(storage_.end(), added.storage_.begin(), added.storage_.end());
     absl::flat_hash_set<std::pair<std::string_view, std::string_view>> placed;
     for (const Line& line : lines_) placed.insert(KeyOf(line));
     for (const Line& line : added.lines_) {
-      if (line.name.empty() || !placed.contains(KeyOf(line))) lines_.push_back(line);
+      if (!line.name.empty() && placed.contains(KeyOf(line))) continue;
+      lines_.push_back({Keep(line.before), Keep(line.name), Keep(line.after)});
     }
     return absl::OkStatus();
   }
 
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
-    RETURN_IF_ERROR(RequireText(options, storage_.front().name(), "a list of names"));
+    RETURN_IF_ERROR(RequireText(options, text_.name(), "a list of names"));
     for (const Line& line : lines_) out << line.before << line.name << line.after << '\n';
     return absl::OkStatus();
   }
 
  private:
-  std::vector<Input> storage_;
+  Input text_;
   std::vector<Line> lines_;
 };
 

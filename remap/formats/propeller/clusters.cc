@@ -91,9 +91,12 @@ class PropellerClusters final : public Profile {
     for (const Function& function : file_.functions) claims.Add(function);
     for (Function function : added.file_.functions) {
       llvm::erase_if(function.names, [&](const std::string& name) { return claims.Has(name); });
-      if (!function.names.empty()) file_.functions.push_back(std::move(function));
+      if (function.names.empty()) continue;
+      for (ClusterFile::Line& line : function.lines) {
+        line = {Keep(line.before), Keep(line.name), Keep(line.after)};
+      }
+      file_.functions.push_back(std::move(function));
     }
-    merged_.push_back(std::move(other));
     return absl::OkStatus();
   }
 
@@ -106,10 +109,7 @@ class PropellerClusters final : public Profile {
  private:
   Input text_;
   ClusterFile file_;
-
-  // The renaming and the lines point into these.
-  std::vector<Function> before_renaming_;
-  std::vector<std::unique_ptr<Profile>> merged_;
+  std::vector<Function> before_renaming_;  // The renaming points into these.
 };
 
 }  // namespace

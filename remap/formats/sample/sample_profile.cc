@@ -1,7 +1,9 @@
 #include "remap/formats/sample/sample_profile.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/formats/sample/absolute_lines.h"
 #include "remap/formats/sample/encodings.h"
@@ -27,6 +29,33 @@ class NewNames : public SampleEdit {
  private:
   const Renaming& renaming_;
 };
+
+class CopiedNames : public SampleEdit {
+ public:
+  using Copy = std::function<std::string_view(std::string_view)>;
+  explicit CopiedNames(Copy copy) : copy_(std::move(copy)) {}
+
+  SampleName Name(const SampleName& name) const override {
+    return name.text.empty() ? name : SampleName{copy_(name.text)};
+  }
+
+ private:
+  Copy copy_;
+};
+
+void ScaleFunction(uint64_t weight, FunctionSamples& function) {
+  const auto scale = [&](uint64_t& count) { count = llvm::SaturatingMultiply(count, weight); };
+  scale(function.total);
+  scale(function.head);
+  for (auto& [place, line] : function.lines) {
+    scale(line.count);
+    for (auto& [target, count] : line.targets) scale(count);
+  }
+  for (auto& [place, counts] : function.vtables) {
+    for (auto& [vtable, count] : counts) scale(count);
+  }
+  for (auto& [site, callee] : function.inlined) ScaleFunction(weight, callee);
+}
 
 // Inlined functions have weights of their own, so that all weights add up to the profile's total.
 uint64_t OwnSamples(const FunctionSamples& function) {
@@ -180,6 +209,12 @@ absl::Status SampleProfile::MakeLinesRelative(DeclarationLineOf line_of) {
   return absl::OkStatus();
 }
 
+absl::Status SampleProfile::Scale(uint64_t weight) {
+  for (auto& [context, function] : samples_.functions) ScaleFunction(weight, function);
+  samples_.gcc.summary.clear();
+  return absl::OkStatus();
+}
+
 absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
   auto& addend = static_cast<SampleProfile&>(*other);
   Samples& added = addend.samples_;
@@ -195,16 +230,15 @@ absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
                            &Traits::vtables, &Traits::split_layout}) {
     samples_.traits.*trait |= added.traits.*trait;
   }
-  aliases_.insert(aliases_.end(), addend.aliases_.begin(), addend.aliases_.end());
+  KeepAliases(addend.aliases_, aliases_);
   warnings_.insert(warnings_.end(), addend.warnings_.begin(), addend.warnings_.end());
   samples_.traits.compressed.merge(added.traits.compressed);
   samples_.encoding = EncodingOfSum(samples_, added);
   samples_.gcc.summary.clear();
   samples_.gcc.version = std::max(samples_.gcc.version, added.gcc.version);
-  samples_.symbol_list.merge(added.symbol_list);
-  samples_.storage.insert(samples_.storage.end(), added.storage.begin(), added.storage.end());
-  const absl::Status status =
-      AddFunctions(std::move(added.functions), SampleEdit(), samples_.functions);
+  for (const std::string_view name : added.symbol_list) samples_.symbol_list.insert(Keep(name));
+  const CopiedNames edit([this](std::string_view name) { return Keep(name); });
+  const absl::Status status = AddFunctions(std::move(added.functions), edit, samples_.functions);
   return status.ok() ? status : FileError(addend.file_, std::string(status.message()));
 }
 

@@ -27,6 +27,7 @@ class SampleProfile final : public Profile {
   void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const override;
   absl::Status Rename(const Renaming& renaming) override;
   absl::Status MakeLinesRelative(DeclarationLineOf line_of) override;
+  absl::Status Scale(uint64_t weight) override;
   absl::Status Merge(std::unique_ptr<Profile> other) override;
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override;
   std::vector<std::string> Warnings() const override { return warnings_; }

@@ -1,0 +1,120 @@
+#include "remap/api/source.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "absl/hash/hash.h"
+#include "llvm/ADT/STLExtras.h"
+#include "remap/formats/gcda/object_files.h"
+#include "remap/formats/open.h"
+#include "remap/names/name_map.h"
+#include "remap/support/output.h"
+#include "remap/support/status.h"
+
+namespace cxxremap {
+namespace {
+
+namespace fs = std::filesystem;
+
+uint64_t KeyOf(Role role, std::string_view name, uint64_t hash) {
+  return absl::HashOf(role, hash != 0 ? hash : SpellingHash()(name));
+}
+
+// Leaves out what is hidden, such as ".git" or an output that is being written.
+absl::StatusOr<std::vector<fs::path>> FilesIn(const std::string& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::follow_directory_symlink, error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    std::error_code broken_link;  // Reading it will say so.
+    if (entry->path().filename().string().front() == '.') {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(broken_link)) {
+      files.push_back(entry->path());
+    }
+  }
+  if (error) return FileError(folder, "cannot list all of the folder: " + error.message());
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+bool IsGccs(const fs::path& file) {
+  return file.extension() == gcov::kCountsExtension || file.extension() == gcov::kNotesExtension;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Profile>> ProfileFile::Open() {
+  ASSIGN_OR_RETURN(const Input input, piped_ ? *piped_ : Input::ReadFileOrFolder(path_));
+  std::error_code ignored;
+  if (path_ == "-" || fs::is_other(path_, ignored)) piped_ = input;
+  name_ = input.name();
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenProfile(input));
+  const absl::Status scaled = weight_ != 1 ? profile->Scale(weight_) : absl::OkStatus();
+  if (!scaled.ok()) return FileError(name_, std::string(scaled.message()));
+  return profile;
+}
+
+absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::string>& paths,
+                                                      const std::vector<uint64_t>& weights,
+                                                      const std::string& output) {
+  if (!weights.empty() && (weights.size() != paths.size() || llvm::is_contained(weights, 0U))) {
+    return absl::InvalidArgumentError("if any profile has a weight, each needs one of at least 1");
+  }
+  std::vector<ProfileFile> profiles;
+  for (const auto& [i, path] : llvm::enumerate(paths)) {
+    const uint64_t weight = weights.empty() ? 1 : weights[i];
+    std::vector<fs::path> files;
+    if (std::error_code ignored; path != "-" && fs::is_directory(path, ignored)) {
+      ASSIGN_OR_RETURN(files, FilesIn(path));
+    }
+    if (files.empty() || llvm::any_of(files, IsGccs)) {
+      profiles.emplace_back(path, weight);
+      continue;
+    }
+    for (const fs::path& file : files) {
+      if (WouldReplace(output, file)) {
+        return FileError(output, "is in the folder " + path +
+                                     ", so an earlier output would count again; write elsewhere, "
+                                     "or name the files");
+      }
+      profiles.emplace_back(file, weight);
+    }
+  }
+  return profiles;
+}
+
+Census Census::Of(const Profile& profile) {
+  Census census;
+  if (profile.kind() != ProfileKind::kInstrumentation && profile.kind() != ProfileKind::kSample) {
+    return census;
+  }
+  uint64_t& functions = census.functions.emplace(absl::HashOf(profile.convention()));
+  profile.ForEachUse([&](const NameUse& use) {
+    const uint64_t key = KeyOf(use.role, use.name, use.hash);
+    if (use.role == Role::kFunction) {
+      functions += absl::HashOf(key, use.body_hash.value_or(0), use.counters);
+    } else {
+      census.others.insert(key);
+    }
+  });
+  return census;
+}
+
+void Source::Add(ProfileFile file, const Census& census) {
+  files.push_back(std::move(file));
+  for (const uint64_t key : census.others) ++files_with[key];
+}
+
+uint64_t Source::FilesWith(const Finding& finding) const {
+  if (files.size() == 1 || finding.role == Role::kFunction) return files.size();
+  const auto found = files_with.find(KeyOf(finding.role, finding.old_name, finding.hash));
+  return found != files_with.end() ? found->second : 1;
+}
+
+}  // namespace cxxremap

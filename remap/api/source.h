@@ -1,0 +1,72 @@
+#ifndef REMAP_API_SOURCE_H_
+#define REMAP_API_SOURCE_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
+#include "remap/formats/profile.h"
+#include "remap/resolve/resolution.h"
+#include "remap/support/input.h"
+
+namespace cxxremap {
+
+// One input of a job, which can be opened more than once.
+class ProfileFile {
+ public:
+  ProfileFile(std::string path, uint64_t weight) : path_(std::move(path)), weight_(weight) {}
+
+  absl::StatusOr<std::unique_ptr<Profile>> Open();
+
+  const std::string& path() const { return path_; }
+  const std::string& name() const { return name_; }  // For messages, once it has been opened.
+
+ private:
+  std::string path_;
+  uint64_t weight_;
+  std::string name_;
+  std::optional<Input> piped_;  // What cannot be read again.
+};
+
+// Puts the profiles in each folder in its place, in the order of their paths. A folder of GCC's
+// counts stays, since it is one profile. None of those found may be `output`.
+absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::string>& paths,
+                                                      const std::vector<uint64_t>& weights,
+                                                      const std::string& output);
+
+// Which names a profile has, as hashes.
+struct Census {
+  static Census Of(const Profile& profile);
+
+  // Equal for profiles that list the same functions. Empty if they cannot add up before renaming.
+  std::optional<uint64_t> functions;
+  absl::flat_hash_set<uint64_t> others;
+};
+
+// Inputs that list the same functions. They are from one build, so they add up first and are
+// matched once.
+struct Source {
+  void Add(ProfileFile file, const Census& census);
+
+  // How many of the files have this function or target.
+  uint64_t FilesWith(const Finding& finding) const;
+
+  const std::string& name() const { return files.front().name(); }
+
+  std::vector<ProfileFile> files;
+  absl::flat_hash_map<uint64_t, uint64_t> files_with;  // By Census::others.
+  bool reported = false;                               // Its warnings have been given.
+
+  // Null while it is not in memory.
+  std::unique_ptr<Resolution> resolution;
+  std::unique_ptr<Profile> profile;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_API_SOURCE_H_

@@ -1,0 +1,156 @@
+# shellcheck shell=bash
+# Many inputs: folders, lists, weights and shards. llvm-profdata adds up the fresh profiles.
+
+# fleet FOLDER NAMESPACE KIND SHARE: twelve profiles with random counts. Each has that share of the
+# functions, in percent, and some of the call targets.
+fleet() {
+  mkdir "$1"
+  awk -v folder="$1" -v scope="${#2}$2" -v kind="$3" -v share="$4" '
+    function name(f) { return "_ZN" scope "3f" f "Ev" }
+    function count() { return 1 + int(rand() * 3) }
+    BEGIN {
+      srand(7)
+      for (run = 10; run < 22; ++run) {
+        out = folder "/" run
+        if (kind == "instr") print ":ir" >out
+        for (f = 10; f < 50; ++f) {
+          if (f > 13 && rand() * 100 >= share) continue
+          a = name(10 + int(rand() * 2)) ":" count(); b = name(12 + int(rand() * 2)) ":" count()
+          if (kind == "instr") print name(f) "\n" f "\n2\n" count() "\n0\n1\n0\n1\n2\n" a "\n" b "\n" >out
+          if (kind == "sample") print name(f) ":9:" count() "\n 1: " count() " " a " " b >out
+        }
+      }
+    }'
+}
+
+set_up_once() {
+  lines rules 'rename shop store'
+  local kind share
+  for kind in instr sample; do
+    for share in 100 70; do
+      fleet "$kind$share" shop $kind $share
+      fleet "fresh-$kind$share" store $kind $share
+    done
+  done
+  printf '_ZN5store3f%sEv\n' {10..49} >new
+}
+
+# expect_llvms_sum KIND PROFILE MERGE_ARGUMENT...
+expect_llvms_sum() {
+  "$PROFDATA" merge "--$1" --text "${@:3}" -o expected
+  "$PROFDATA" merge "--$1" --text "$2" -o actual
+  expect_same expected actual
+}
+
+test_a_folder_adds_up_as_the_fresh_profiles_do() {
+  for fleet in {instr,sample}{100,70}; do
+    lines "$fleet/.hidden" 'no profile'
+    for to in --to=new --from=new; do
+      run 0 cxxremap convert "$fleet" -r rules $to -o out
+      expect_llvms_sum "${fleet//[0-9]/}" out "fresh-$fleet"/*
+      expect_lacks stderr warning
+    done
+  done
+}
+
+test_the_summary_counts_each_input() {
+  run 0 cxxremap convert instr100 -r rules --to new -o out
+  expect_matches stderr '^renamed +480 +[0-9]+ 100.00% +48 '
+  lines calls-f :ir "$(record f 1 1 f:1)" '' "$(record g 1 1)"
+  lines calls-g :ir "$(record f 1 1 g:1)" '' "$(record g 1 1)"
+  run 0 cxxremap convert calls-f calls-g calls-f -o out
+  expect_matches stderr '^total +6 +6 100.00% +3 +3 '
+}
+
+test_inputs_from_both_sides_of_a_reused_name_stay_apart() {
+  lines before :ir "$(record _ZN3Cup1fEv 1 10)"
+  lines after :ir "$(record _ZN3Cup1fEv 1 200)" '' "$(record _ZN3Mug1fEv 1 3000)"
+  lines sum :ir "$(record _ZN3Cup1fEv 1 400)" '' "$(record _ZN3Mug1fEv 1 6020)"
+  lines rules 'rename Cup Mug'
+  run 0 cxxremap convert before after before after -r rules --to after -o out
+  expect_same_profile out sum
+}
+
+test_a_merge_of_merges_has_the_bytes_of_one() {
+  for fleet in instr{100,70}:indexed sample{100,70}:extbinary; do
+    local files=("${fleet%:*}"/*) format=--format=${fleet#*:}
+    run 0 cxxremap convert "${files[@]}" -r rules --to new "$format" -o whole
+    for step in first last; do
+      local first=(-r rules --to new) last=()
+      [[ $step == first ]] || last=("${first[@]}") first=()
+      run 0 cxxremap convert "${files[@]:0:1}" "${first[@]}" -o shard1
+      run 0 cxxremap convert "${files[@]:1:6}" "${first[@]}" -o shard2
+      run 0 cxxremap convert "${files[@]:7}" "${first[@]}" -o shard3
+      run 0 cxxremap convert shard? "${last[@]}" "$format" -o sharded
+      cmp whole sharded
+    done
+  done
+}
+
+# llvm-profdata's own weights leave out a call target that no earlier input had.
+test_a_weight_counts_as_that_many_copies() {
+  for kind in instr sample; do
+    lines list '# Runs' "${kind}70/10" '' "3,${kind}70/11" "2,${kind}100"
+    run 0 cxxremap convert -f list --weighted-input "2,${kind}70/12" -r rules -o out
+    expect_llvms_sum $kind out "fresh-${kind}70"/{10,11,11,11,12,12} "fresh-${kind}"{100,100}
+  done
+  lines bolt '1 f 0 1 g 0 2 5'
+  run 0 cxxremap convert bolt --weighted-input 3,bolt -o -
+  expect_lines stdout '1 f 0 1 g 0 8 20'
+}
+
+test_a_list_may_be_saved_on_windows() {
+  cp instr70/10 'a, b'
+  run 0 cxxremap convert 'a, b' --weighted-input 2,instr70/11 -o expected
+  printf '\xef\xbb\xbfa, b \r\n2, "instr70/11"\r\n' >list
+  run 0 cxxremap convert -f list -o actual
+  cmp expected actual
+}
+
+test_a_pipe_is_read_once() {
+  run 0 cxxremap convert instr70/1[0-7] -r rules -o expected
+  cxxremap convert instr70/1[0-5] - <(cat instr70/17) -r rules -o actual <instr70/16
+  cmp expected actual
+}
+
+test_a_rule_is_unused_only_if_no_input_needs_it() {
+  lines last :ir "$(record _ZN4rare1fEv 1 1)"
+  lines rules 'rename shop store' 'rename rare seldom' 'rename rore x'
+  run 0 cxxremap convert instr70 last -r rules -o out
+  expect_lines <(grep warning stderr) \
+    "warning: rules:3: 'rename rore x' matched nothing: no old name has 'rore'; did you mean 'rare'?"
+}
+
+test_bad_inputs_are_named_and_nothing_is_written() {
+  lines list instr70/10 0,instr70/11
+  expect_error "list:2: there is no file '0,instr70/11'" cxxremap convert -f list -o out
+  lines list '# Nothing'
+  expect_error 'list: lists no profile' cxxremap convert -f list -o out
+  expect_error "not 'instr70'" cxxremap convert --weighted-input instr70 -o out
+  expect_error 'new: profiles of this kind do not add up' cxxremap convert --weighted-input 2,new -o out
+  expect_error "only one input can be '-'" cxxremap convert - --weighted-input 2,- -o out
+  expect_error 'sample70/10: a sample profile cannot be merged' cxxremap convert instr70 sample70 -o out
+  : >instr70/99
+  expect_error 'instr70/99: the file is empty' cxxremap convert instr70 -o out
+  [[ ! -e out ]] || fail "it wrote an output"
+
+  run 0 cxxremap convert instr100 -o instr100/sum
+  expect_error 'instr100/sum: is in the folder instr100' cxxremap convert instr100 -o instr100/sum
+}
+
+test_memory_does_not_grow_with_the_inputs() {
+  [[ -z ${ASAN_OPTIONS:-}${TSAN_OPTIONS:-} ]] || skip "a sanitizer holds on to freed memory"
+  peak() {
+    python3 -c 'import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' taskset -c 0 cxxremap convert "$@" -r rules -o out
+  }
+  # No two have the same functions.
+  awk 'BEGIN { for (run = 100; run < 200; ++run) {
+    print ":ir" >("in" run)
+    for (f = 1000; f < 4000; ++f) if (f != 1000 + run) print "_ZN4shop5f" f "Ev\n1\n1\n1\n" >("in" run)
+  } }'
+  local few many
+  few=$(peak in10?) many=$(peak in1??)
+  ((2 * many < 3 * few)) || fail "10 inputs took $few KB, and 100 took $many"
+}
