@@ -13,6 +13,13 @@ cc_binary(
     ],
 )
 
+# history.sh compiles this by itself, for two commits.
+cc_binary(
+    name = "round_trip",
+    srcs = ["round_trip.cc"],
+    deps = ["//:core"],
+)
+
 cc_binary(
     name = "corpus_facts",
     srcs = ["corpus_facts.cc"],

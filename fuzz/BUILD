@@ -13,6 +13,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
         "//remap/formats/order",
         "//remap/formats/propeller",
         "//remap/formats/sample:sample_profile",
+        "//remap/formats/sample:samples",
         "@llvm-project//llvm:Support",
     ],
 ) for name, function in {

@@ -15,6 +15,7 @@
 #include "remap/formats/bolt/yaml.h"
 #include "remap/formats/order/order_file.h"
 #include "remap/formats/propeller/clusters.h"
+#include "remap/formats/sample/gcc_format.h"
 #include "remap/formats/sample/sample_profile.h"
 
 #ifndef OPEN
@@ -70,6 +71,8 @@ void CheckRoundTrip(const Input& input, std::string_view suffix, WriteOptions::F
   }
   const auto again = OPEN(Input::FromBytes(bytes.str(), "output"));
   Require(again.ok(), "the output cannot be read");
+  // LLVM's formats have no room for the files in GCC's names.
+  if (format != WriteOptions::Format::kAsRead && IsGccSamples(input.bytes())) return;
   Require(Uses(**again, Suffixing("")) == expected, "the output has other names or weights");
 }
 

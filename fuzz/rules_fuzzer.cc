@@ -33,9 +33,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       if (TermsOf(equation, other).old_side->key != terms.old_side->key) std::abort();
     }
   }
-  const cxxremap::Index index(*rules, {"_Z1fIiEvT_"});  // f<int>(int)
+  const std::vector<std::string_view> new_names = {"_Z1fIiEvT_"};  // f<int>(int)
+  const cxxremap::Index index(*rules, new_names);
   cxxremap::RuleUsage usage(*rules, &index);
   usage.Add({"a/b.cc;_ZN1a1bB1tEv"}, {""});  // a::b[abi:t]()
-  usage.Warnings();
+  usage.Warnings(new_names);
   return 0;
 }

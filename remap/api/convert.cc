@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -47,10 +48,12 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
   Tally tally;
   std::mutex mutex;  // For the tally.
   const auto rename = [&](Source& source) {
-    const std::vector<Finding> findings = source.resolution->Findings();
+    auto judging = std::async(std::launch::async, [&] {
+      const std::vector<Finding> findings = source.resolution->Findings();
+      const std::lock_guard lock(mutex);
+      for (const Finding& finding : findings) tally.Add(finding, source.FilesWith(finding));
+    });
     RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
-    const std::lock_guard lock(mutex);
-    for (const Finding& finding : findings) tally.Add(finding, source.FilesWith(finding));
     // The lines are looked up by the new names.
     const auto line_of = [&](uint64_t hash) { return lines->Find(hash); };
     return lines ? source.profile->MakeLinesRelative(line_of) : absl::OkStatus();

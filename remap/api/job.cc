@@ -120,8 +120,9 @@ absl::Status Job::ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Pr
     const bool is_kept = sources.size() < kSourcesKept;
     if (is_kept && census.functions) by_functions.emplace(*census.functions, sources.size());
     sources.emplace_back().Add(std::move(files[i]), is_kept ? census : Census());
-    if (is_kept) sources.back().profile = std::move(profile);
-    return absl::OkStatus();
+    if (!is_kept) return absl::OkStatus();
+    sources.back().profile = std::move(profile);
+    return sources.back().profile->FinishOpening();
   });
 }
 
@@ -167,7 +168,8 @@ void Job::Report(Source& source) {
     matches.push_back(alias);
   }
   rule_usage_->Add(old_names, matches);
-  if (&source == &sources.back()) Warn(rule_usage_->Warnings());
+  if (&source != &sources.back()) return;
+  Warn(rule_usage_->Warnings(new_build ? new_build->Spellings() : RuleUsage::Names()));
 }
 
 absl::Status Job::ForEachSource(SourceStep work, SourceStep take) {
@@ -175,6 +177,7 @@ absl::Status Job::ForEachSource(SourceStep work, SourceStep take) {
     Source& source = sources[i];
     if (source.profile == nullptr) {
       ASSIGN_OR_RETURN(source.profile, source.files.front().Open());
+      RETURN_IF_ERROR(source.profile->FinishOpening());
       if (source.profile->kind() != kind) return FileError(source.name(), "changed while in use");
       if (gcc_namer_) RETURN_IF_ERROR(gcc_namer_->Name(*source.profile));
     }

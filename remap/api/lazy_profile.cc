@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "remap/names/index/identifier_filter.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -30,18 +31,31 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
   std::vector<std::string_view> also_in_profile;
   NameList wanted;
   NewBuild::OneModule seen;
+  std::vector<std::string_view> names;
+  std::vector<std::vector<std::string>> found(file.names.size());
+  std::vector<size_t> missing;
+  std::vector<std::string_view> missing_names;
+  // Samples say what to inline and import, so those of a declared function matter too.
+  const size_t with_records =
+      index_->kind() == ProfileKind::kSample ? file.names.size() : module.defined.size();
   for (size_t i = 0; i < file.names.size(); ++i) {
-    const std::string_view name = speller.Spell(file.names[i]).name;
-    // Samples say what to inline and import, so those of a declared function matter too.
-    const bool needs_record = i < module.defined.size() || index_->kind() == ProfileKind::kSample;
-    std::vector<std::string> found;
-    const bool complete = Probe(name, found) && !module.renames_comdats;
-    if (found.empty() && !complete && needs_record) RETURN_IF_ERROR(Search(name, found));
-
-    FindReused(name, found, seen.reused);
-    for (const llvm::StringRef each : found) {
-      if (needs_record) wanted.Add(each.copy(arena));
-      also_in_profile.push_back(each.copy(arena));
+    names.push_back(speller.Spell(file.names[i]).name);
+    const bool complete = Probe(names[i], found[i]) && !module.renames_comdats;
+    if (!found[i].empty() || complete || i >= with_records) continue;
+    missing.push_back(i);
+    missing_names.push_back(names[i]);
+  }
+  if (!missing.empty()) {
+    ASSIGN_OR_RETURN(const Index by_key, Search(missing_names));
+    for (const size_t i : missing) {
+      for (const std::string_view each : by_key.Candidates(names[i])) found[i].emplace_back(each);
+    }
+  }
+  for (size_t i = 0; i < names.size(); ++i) {
+    FindReused(names[i], found[i], seen.reused);
+    for (const std::string& each : found[i]) {
+      if (i < with_records) wanted.Add(each);
+      also_in_profile.push_back(each);
     }
   }
   if (!seen.reused.empty()) {
@@ -90,14 +104,26 @@ bool LazyProfile::Probe(std::string_view name, std::vector<std::string>& found) 
   return spellings.complete;
 }
 
-absl::Status LazyProfile::Search(std::string_view name, std::vector<std::string>& found) const {
-  std::call_once(all_.done, [this] {
-    all_.status =
-        index_->ForEachName([this](std::string_view each) { all_.names.push_back(each); });
-    by_key_.emplace(resolver_.rules(), std::move(all_.names));
-  });
-  for (const std::string_view each : by_key_->Candidates(name)) found.emplace_back(each);
-  return all_.status;
+// An index that has at least the profile's equivalents of these names. A compile asks once, and so
+// parses only what may be one. A reader that asks again gets an index of all.
+absl::StatusOr<Index> LazyProfile::Search(const std::vector<std::string_view>& names) const {
+  if (!searched_.exchange(true)) {
+    if (const auto kept = IdentifiersKept(names, RuleSet::Of(resolver_.rules()))) {
+      const IdentifierFilter filter(*kept);
+      return IndexOf([&](std::string_view name) { return filter.Passes(name); });
+    }
+  }
+  std::call_once(all_indexed_, [this] { all_ = IndexOf([](std::string_view) { return true; }); });
+  return all_;
+}
+
+absl::StatusOr<Index> LazyProfile::IndexOf(
+    absl::FunctionRef<bool(std::string_view)> is_wanted) const {
+  std::vector<std::string_view> names;
+  RETURN_IF_ERROR(index_->ForEachName([&](std::string_view name) {
+    if (is_wanted(name)) names.push_back(name);
+  }));
+  return Index(resolver_.rules(), std::move(names));
 }
 
 // One name for each right side of a `rename` that the profile mentions. These tell whether it is

@@ -1,6 +1,7 @@
 #ifndef REMAP_API_LAZY_PROFILE_H_
 #define REMAP_API_LAZY_PROFILE_H_
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -43,13 +44,15 @@ class LazyProfile {
   void FindReused(std::string_view name, const std::vector<std::string>& found,
                   ReusedNames::RuleGroup& reused) const;
   bool Probe(std::string_view name, std::vector<std::string>& found) const;
-  absl::Status Search(std::string_view name, std::vector<std::string>& found) const;
+  absl::StatusOr<Index> Search(const std::vector<std::string_view>& names) const;
+  absl::StatusOr<Index> IndexOf(absl::FunctionRef<bool(std::string_view)> is_wanted) const;
   absl::StatusOr<const std::vector<std::string_view>*> NamesFromAfter() const;
 
   std::unique_ptr<const ProfileIndex> index_;
   Resolver resolver_;
-  mutable Scan all_;
-  mutable std::optional<Index> by_key_;  // Of `all_`.
+  mutable std::atomic<bool> searched_ = false;
+  mutable std::once_flag all_indexed_;
+  mutable absl::StatusOr<Index> all_;
   mutable Scan from_after_;
 };
 

@@ -7,8 +7,11 @@
 #include <utility>
 
 #include "absl/hash/hash.h"
+#include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/formats/gcda/object_files.h"
+#include "remap/formats/instr/data.h"
+#include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/open.h"
 #include "remap/names/name_map.h"
 #include "remap/support/output.h"
@@ -19,8 +22,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-uint64_t KeyOf(Role role, std::string_view name, uint64_t hash) {
-  return absl::HashOf(role, hash != 0 ? hash : SpellingHash()(name));
+uint64_t TargetKey(bool is_vtable, uint64_t name_hash) {
+  return is_vtable ? ~name_hash : name_hash;
+}
+
+// From the hashes that it stores, which spares a pass over the names.
+Census CensusOf(const instr::Data& data) {
+  if (data.memprof) return {};  // Its functions are not all among the records.
+  Census census;
+  uint64_t& functions = census.functions.emplace(data.flags & instr::kIrLevel);
+  for (const InstrRecord& record : data.records) {
+    functions += absl::HashOf(record.name_hash, record.body_hash, record.counters.size());
+    instr::ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
+      census.targets.push_back(TargetKey(kind == InstrRecord::kVTables, target.value));
+    });
+  }
+  return census;
 }
 
 // Leaves out what is hidden, such as ".git" or an output that is being written.
@@ -54,7 +71,7 @@ absl::StatusOr<std::unique_ptr<Profile>> ProfileFile::Open() {
   std::error_code ignored;
   if (path_ == "-" || fs::is_other(path_, ignored)) piped_ = input;
   name_ = input.name();
-  ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenProfile(input));
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenAddend(input));
   const absl::Status scaled = weight_ != 1 ? profile->Scale(weight_) : absl::OkStatus();
   if (!scaled.ok()) return FileError(name_, std::string(scaled.message()));
   return profile;
@@ -90,17 +107,16 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
 }
 
 Census Census::Of(const Profile& profile) {
+  if (profile.kind() == ProfileKind::kInstrumentation) return CensusOf(InstrData(profile));
+  if (profile.kind() != ProfileKind::kSample) return {};
   Census census;
-  if (profile.kind() != ProfileKind::kInstrumentation && profile.kind() != ProfileKind::kSample) {
-    return census;
-  }
   uint64_t& functions = census.functions.emplace(absl::HashOf(profile.convention()));
   profile.ForEachUse([&](const NameUse& use) {
-    const uint64_t key = KeyOf(use.role, use.name, use.hash);
     if (use.role == Role::kFunction) {
-      functions += absl::HashOf(key, use.body_hash.value_or(0), use.counters);
-    } else {
-      census.others.insert(key);
+      functions += absl::HashOf(SpellingHash()(use.name), use.hash, use.body_hash.value_or(0));
+    } else if (use.role != Role::kMention) {
+      census.targets.push_back(
+          TargetKey(use.role == Role::kVTable, use.name.empty() ? use.hash : NameHash(use.name)));
     }
   });
   return census;
@@ -108,13 +124,18 @@ Census Census::Of(const Profile& profile) {
 
 void Source::Add(ProfileFile file, const Census& census) {
   files.push_back(std::move(file));
-  for (const uint64_t key : census.others) ++files_with[key];
+  for (const uint64_t target : census.targets) {
+    auto& [count, last] = files_with[target];
+    if (std::exchange(last, files.size()) != files.size()) ++count;
+  }
 }
 
 uint64_t Source::FilesWith(const Finding& finding) const {
-  if (files.size() == 1 || finding.role == Role::kFunction) return files.size();
-  const auto found = files_with.find(KeyOf(finding.role, finding.old_name, finding.hash));
-  return found != files_with.end() ? found->second : 1;
+  const bool is_target = finding.role == Role::kCallTarget || finding.role == Role::kVTable;
+  if (files.size() == 1 || !is_target) return files.size();
+  const uint64_t hash = finding.hash != 0 ? finding.hash : NameHash(finding.old_name);
+  const auto found = files_with.find(TargetKey(finding.role == Role::kVTable, hash));
+  return found != files_with.end() ? found->second.first : 1;
 }
 
 }  // namespace cxxremap

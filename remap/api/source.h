@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "remap/formats/profile.h"
 #include "remap/resolve/resolution.h"
@@ -21,6 +21,7 @@ class ProfileFile {
  public:
   ProfileFile(std::string path, uint64_t weight) : path_(std::move(path)), weight_(weight) {}
 
+  // As OpenAddend() does.
   absl::StatusOr<std::unique_ptr<Profile>> Open();
 
   const std::string& path() const { return path_; }
@@ -45,7 +46,7 @@ struct Census {
 
   // Equal for profiles that list the same functions. Empty if they cannot add up before renaming.
   std::optional<uint64_t> functions;
-  absl::flat_hash_set<uint64_t> others;
+  std::vector<uint64_t> targets;  // Of calls and loads, perhaps with repeats.
 };
 
 // Inputs that list the same functions. They are from one build, so they add up first and are
@@ -59,8 +60,10 @@ struct Source {
   const std::string& name() const { return files.front().name(); }
 
   std::vector<ProfileFile> files;
-  absl::flat_hash_map<uint64_t, uint64_t> files_with;  // By Census::others.
-  bool reported = false;                               // Its warnings have been given.
+  bool reported = false;  // Its warnings have been given.
+
+  // By Census::targets: how many files have it, and which was the last.
+  absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> files_with;
 
   // Null while it is not in memory.
   std::unique_ptr<Resolution> resolution;

@@ -2,6 +2,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cxxremap/index.h"
@@ -12,9 +13,11 @@
 #include "remap/cli/console.h"
 #include "remap/cli/cxxmap_warnings.h"
 #include "remap/cli/inputs.h"
+#include "remap/names/index/common_names.h"
 #include "remap/names/profile_name.h"
 #include "remap/resolve/resolver.h"
 #include "remap/resolve/shared_warning.h"
+#include "remap/support/for_each_range.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
 
@@ -56,7 +59,8 @@ Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names,
     } else if (match.outcome == Outcome::kAmbiguous) {
       ambiguous.Add(name);
     }
-    pairing.matches.push_back(match.name);
+    // The old name is the one that is in the cache when the pair is written.
+    pairing.matches.push_back(match.outcome == Outcome::kExact ? name : match.name);
   }
   reused.Warn(kReusedRemark, pairing.warnings);
   ambiguous.Warn("left out as ambiguous (--ambiguous=first would guess)", pairing.warnings);
@@ -74,7 +78,7 @@ absl::Status WritePairs(const std::string& path, const std::vector<std::string_v
   RETURN_IF_ERROR(StreamOutput(path, [&](llvm::raw_ostream& out) {
     for (const auto& [old_name, new_name] : llvm::zip(old_names, pairing.matches)) {
       if (new_name.empty()) continue;
-      if (HasBlank(old_name) || HasBlank(new_name)) {
+      if (HasBlank(old_name) || (new_name.data() != old_name.data() && HasBlank(new_name))) {
         with_blank.Add(old_name);
       } else {
         out << old_name << ' ' << new_name << '\n';
@@ -111,11 +115,21 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   }
 
   ShowProgress("matching names");
-  const Index index(rules, new_build.names, Threads::kAll);
-  Pairing pairing = Pair(index, old_build.names, arguments.Has(kAmbiguous));
+  std::optional<UncommonNames> rest;
+  if (old_build.names.size() > kBatch && !arguments.Has(kWarnAmbiguous)) {
+    rest = UncommonNames::Of(rules, old_build.names, new_build.names);
+  }
+  const Index index(rules, rest ? rest->new_names : new_build.names, Threads::kAll);
+  Pairing pairing =
+      Pair(index, rest ? rest->old_names : old_build.names, arguments.Has(kAmbiguous));
+  if (rest) {
+    const std::vector<std::string_view> found = std::exchange(pairing.matches, old_build.names);
+    for (const auto [at, match] : llvm::zip(rest->old_positions, found))
+      pairing.matches[at] = match;
+  }
   RuleUsage usage(rules, &index);
   usage.Add(old_build.names, pairing.matches);
-  WarnEach(usage.Warnings());
+  WarnEach(usage.Warnings(new_build.names));
   if (arguments.Has(kWarnAmbiguous)) WarnOfEquivalentNames(new_file, new_build.names, index);
   if (arguments.Has(kWarnIncomplete)) {
     WarnOfUnmatchedNames(old_file, old_build.names, pairing.matches);

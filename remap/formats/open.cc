@@ -40,7 +40,7 @@ bool ByText(const Input& input) {
 // The first that recognises a file opens it.
 constexpr std::array kFormats = {
     Format{IsGcda, GcdaProfile::Open},
-    Format{IsInstrProfile, OpenInstrProfile},
+    Format{IsInstrProfile, OpenInstrAddend},
     Format{ByBytes<IsBinarySamples>, SampleProfile::Open},
     Format{ByBytes<IsGccSamples>, SampleProfile::Open},
     Format{ByText<IsPropellerClusters>, OpenPropellerClusters},
@@ -71,6 +71,12 @@ absl::StatusOr<std::unique_ptr<Profile>> OpenAsOrderFile(const Input& input) {
 bool IsProfile(const Input& input) { return Recognise(input) != nullptr; }
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenAddend(input));
+  RETURN_IF_ERROR(profile->FinishOpening());
+  return profile;
+}
+
+absl::StatusOr<std::unique_ptr<Profile>> OpenAddend(const Input& input) {
   if (input.bytes().empty() && !input.is_folder()) return EmptyProfileError(input);
   if (const Format* format = Recognise(input)) return format->open(input);
   if (input.bytes().find('\0') != std::string_view::npos && !input.AsText().ok()) {

@@ -18,6 +18,10 @@ bool IsProfile(const Input& input);
 // IsProfile() first where a list is a list. The profile keeps `input` alive.
 absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input);
 
+// The same, without the work that is wasted on a profile that is only merged into its like. Until
+// FinishOpening() it serves for that alone, and its call targets may lack their names.
+absl::StatusOr<std::unique_ptr<Profile>> OpenAddend(const Input& input);
+
 }  // namespace cxxremap
 
 #endif  // REMAP_FORMATS_OPEN_H_

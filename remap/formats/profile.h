@@ -137,6 +137,9 @@ class Profile {
     return absl::InvalidArgumentError("--absolute-lines is for sample profiles alone");
   }
 
+  // Makes one that was opened as an addend fit for any use.
+  virtual absl::Status FinishOpening() { return absl::OkStatus(); }
+
   // Multiplies every count, saturating. Comes before Rename().
   virtual absl::Status Scale(uint64_t /*weight*/) {
     return absl::InvalidArgumentError("profiles of this kind do not add up, so it takes no weight");

@@ -21,6 +21,9 @@ class SymbolCheck {
   // `entry` must outlive this.
   void Add(std::string_view entry);
 
+  // The same for one that starts with "_Z", and has no blank or comma.
+  void AddMangled() { ++entries_; }
+
   // Says what the file is instead, if it is a script or most entries cannot be symbols.
   absl::Status Verdict() const;
 

@@ -1,8 +1,10 @@
 #include "remap/names/profile_name.h"
 
 #include <algorithm>
+#include <array>
 
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/MD5.h"
@@ -13,8 +15,7 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 
 size_t FindSeparator(llvm::StringRef name) {
-  // Most names have neither, and only a search forwards is fast.
-  if (!name.contains(';') && !name.contains(':')) return kNone;
+  if (name.find_first_of(";:") == kNone) return kNone;
   // An Objective-C selector, as in "-[Class set:to:].cold", holds colons of its own.
   if (name.contains(']') && name.substr(name.find_last_of(";:")).contains(']')) {
     name = name.take_front(std::min(name.find("-["), name.find("+[")));
@@ -58,7 +59,24 @@ bool ConsumeModuleHash(llvm::StringRef& suffixes) {
 
 }  // namespace
 
+// A block at a time, which compilers turn into a few vector instructions.
+bool ProfileName::IsBare(std::string_view name) {
+  constexpr size_t kBlock = 16;
+  const auto is_mark = [](char c) {
+    return static_cast<char>((c == '.') | (c == ':') | (c == ';'));
+  };
+  if (llvm::StringRef(name).starts_with("__Z")) return false;
+  if (name.size() < kBlock) return llvm::none_of(name, is_mark);
+  std::array<char, kBlock> marks = {};
+  for (size_t end = kBlock; end < name.size() + kBlock; end += kBlock) {
+    const char* block = &name[std::min(end, name.size()) - kBlock];
+    for (size_t i = 0; i < kBlock; ++i) marks[i] = static_cast<char>(marks[i] | is_mark(block[i]));
+  }
+  return marks == std::array<char, kBlock>{};
+}
+
 ProfileName ProfileName::Split(std::string_view name) {
+  if (IsBare(name)) return {{}, '\0', false, name, name.substr(name.size())};
   ProfileName parts;
   if (const size_t separator = FindSeparator(name); separator != kNone) {
     parts.file = name.substr(0, separator);

@@ -11,6 +11,9 @@ namespace cxxremap {
 struct ProfileName {
   static ProfileName Split(std::string_view name);
 
+  // A quick test that it is all symbol, which may err towards no.
+  static bool IsBare(std::string_view name);
+
   // Front-end profiles keep only the last component of the file's path.
   bool HasBaseNameOnly() const;
 

@@ -1,5 +1,7 @@
 #include "remap/support/input.h"
 
+#include <cstring>
+
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -42,6 +44,10 @@ absl::StatusOr<Input> Input::AsText() const {
     return FromBytes(utf8, name_).AsText();
   }
   text.consume_front(kByteOrderMark);
+  // One quick pass finds that most files have nothing of what follows.
+  if (std::strcspn(text.data(), "\r\xEF") == text.size()) {
+    return Input(owner_, text, name_);
+  }
   const auto error_at = [&](size_t offset, std::string_view cause) {
     return LineError(name_, text.take_front(offset).count('\n') + 1, cause);
   };

@@ -43,7 +43,7 @@ std::string_view NamelessKind(const Input& input) {
 }
 
 bool HasMsvcMangling(std::string_view name) {
-  if (name.find('?') == std::string_view::npos) return false;
+  if (name.substr(0, 2) == "_Z" || name.find('?') == std::string_view::npos) return false;
   const llvm::StringRef symbol = ProfileName::Split(name).symbol;
   return symbol.starts_with("?") && symbol.contains('@');
 }

@@ -1,8 +1,10 @@
 #include "remap/symbols/name_list.h"
 
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
@@ -67,7 +69,17 @@ absl::StatusOr<Symbols> ReadNameList(const Input& input) {
   }
   Symbols symbols;
   SymbolCheck check(*text);
-  for (StringRef line : llvm::split(text->bytes(), '\n')) {
+  for (StringRef rest = text->bytes(); !rest.empty();) {
+    // Most lines are one mangled name, and need only this pass.
+    const StringRef word = rest.take_front(std::strcspn(rest.data(), "\n \t,:"));
+    if (word.starts_with("_Z") && rest.drop_front(word.size()).starts_with("\n")) {
+      check.AddMangled();
+      symbols.names.push_back(word);
+      rest = rest.drop_front(word.size() + 1);
+      continue;
+    }
+    StringRef line;
+    std::tie(line, rest) = rest.split('\n');
     line = line.trim(" \t");
     // nm heads each member of an archive with "member.o:".
     if (line.starts_with("#") || line.ends_with(":")) continue;

@@ -21,6 +21,7 @@ cc_library(
     deps = [
         "//remap/names:profile_name",
         "//remap/names/index",
+        "//remap/names/index:symbol_key",
         "//remap/names/itanium:parser",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",

@@ -90,7 +90,7 @@ TEST(RuleUsage, FindsARuleThatOnlyOneOfManyNamesNeeds) {
   const Index index(rules, {news.begin(), news.end()});
   RuleUsage usage(rules, &index);
   usage.Add({olds.begin(), olds.end()}, {news.begin(), news.end()});
-  EXPECT_EQ(llvm::join(usage.Warnings(), "\n"),
+  EXPECT_EQ(llvm::join(usage.Warnings({news.begin(), news.end()}), "\n"),
             "r:3: 'rename c::Lone c::Other' matched nothing: no new name has 'c::Other'\n"
             "r:4: 'path x y' matched nothing: no old name has 'x'");
 }
@@ -100,7 +100,7 @@ TEST(RuleUsage, SaysWhyARuleDidNothing) {
     const Index index(RulesOf(rules), new_names);
     RuleUsage usage(RulesOf(rules), new_names.empty() ? nullptr : &index);
     usage.Add({"_ZN4shop3addEi"}, {""});  // shop::add(int)
-    return llvm::join(usage.Warnings(), "\n");
+    return llvm::join(usage.Warnings(new_names), "\n");
   };
   EXPECT_EQ(
       warnings("rename shpo mall", {}),

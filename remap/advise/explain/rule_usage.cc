@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "llvm/ADT/ArrayRef.h"
-#include "remap/names/index/table.h"
+#include "remap/names/index/symbol_key.h"
 #include "remap/names/name_map.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/rule_set.h"
@@ -118,7 +118,8 @@ void RuleUsage::Credit(std::string_view old_name, std::string_view new_name) {
 
 void RuleUsage::CreditMatches(const Names& old_names, const Names& matches) {
   const auto is_renamed = [&](size_t i) {
-    return !matches[i].empty() && matches[i] != old_names[i];
+    return !matches[i].empty() && matches[i].data() != old_names[i].data() &&
+           matches[i] != old_names[i];
   };
   const auto credit = [&](size_t i) {
     unknown_moves_ = unknown_moves_ || MayHaveMoved(old_names[i], matches[i]);
@@ -168,39 +169,30 @@ std::vector<const Rule*> RuleUsage::UnusedRules() const {
   return in_order;
 }
 
-Vocabulary RuleUsage::NewVocabulary(const std::vector<Operand>& wanted) const {
-  Vocabulary news(wanted);
-  if (new_build_ == nullptr) return news;
-  const Index::Table& table = Index::Table::Of(*new_build_);
-  Names names(table.size());
-  for (uint32_t i = 0; i < names.size(); ++i) names[i] = table.name(i);
-  news.Add(names, [&](size_t i) { return !matched_.contains(SpellingHash()(names[i])); });
-  return news;
-}
-
-std::vector<std::string> RuleUsage::Warnings() const {
+std::vector<std::string> RuleUsage::Warnings(const Names& new_names) const {
   if (unused_.empty() || !olds_) return {};
   const std::vector<const Rule*> unused = UnusedRules();
   const std::vector<Operand> operands = OperandsOf(unused);
   const Vocabulary& olds = *olds_;
-  const Vocabulary news = NewVocabulary(operands);
-  const bool has_new_names = new_build_ != nullptr && Index::Table::Of(*new_build_).size() != 0;
+  Vocabulary news(operands);
+  news.Add(new_names, [&](size_t i) { return !matched_.contains(SpellingHash()(new_names[i])); });
 
   std::vector<std::string> warnings;
   const Operand* operand = operands.data();
   for (const Rule* rule : unused) {
     std::string& warning =
         warnings.emplace_back(rule->Location() + ": " + Quoted(rule->text) + " matched nothing");
-    warning += Hint(*rule, has_new_names);
+    warning += Hint(*rule, !new_names.empty());
     if (!HasOperands(*rule)) continue;
     const Operand& from = *operand++;
     const Operand& to = *operand++;
     const bool suggest = warnings.size() <= kMaxSuggestions;
-    if (!olds.Has(from) && olds.Has(to) && (!has_new_names || news.Has(to)) && to.text != kNoTag) {
+    if (!olds.Has(from) && olds.Has(to) && (new_names.empty() || news.Has(to)) &&
+        to.text != kNoTag) {
       warning += ": the old names already have " + Quoted(to.text);
     } else if (!olds.Has(from)) {
       warning += Lack(from, "old", olds, news, suggest);
-    } else if (has_new_names && !news.Has(to)) {
+    } else if (!new_names.empty() && !news.Has(to)) {
       warning += Lack(to, "new", news, olds, suggest);
     }
   }

@@ -26,14 +26,13 @@ class RuleUsage {
   void Add(const Names& old_names, const Names& matches);
 
   // A line for each such rule, with the operand that no name has and what may have been meant.
-  std::vector<std::string> Warnings() const;
+  std::vector<std::string> Warnings(const Names& new_names) const;
 
  private:
   void Credit(std::string_view old_name, std::string_view new_name);
   void CreditMatches(const Names& old_names, const Names& matches);
   void CreditCandidates(std::string_view old_name);
   std::vector<const Rule*> UnusedRules() const;
-  Vocabulary NewVocabulary(const std::vector<Operand>& wanted) const;
 
   Rules rules_;
   const Index* new_build_;

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "remap/names/index/identifier_filter.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/levels.h"
 #include "remap/names/itanium/limits.h"
@@ -23,12 +24,6 @@ constexpr size_t kUnmatchedRead = 8192;
 
 // For more operands than this, parsing every name is quicker than searching it for each.
 constexpr size_t kMostSearches = 16;
-
-// Whether "St", "Sa", "Ss" or the like may stand for this identifier.
-bool MayBeAbbreviated(llvm::StringRef identifier) {
-  return identifier == "std" || identifier == "allocator" || identifier == "char_traits" ||
-         identifier.starts_with("basic_");
-}
 
 // The shortest choice that is `word` with more in front, as when a scope or a folder was left out.
 std::optional<std::string_view> Completion(const std::string& word,
@@ -70,10 +65,8 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
     const EquationTerms terms = TermsOf(rule.equations[0], parser);
     const Term& term = *(old_side ? terms.old_side : terms.new_side);
     (rule.kind == Rule::Kind::kRename ? operand.path_key : operand.key) = term.key;
-    ForEachTerm(term, [&](const Term& part) {
-      if (part.kind != Kind::kIdentifier || MayBeAbbreviated(part.text())) return;
-      operand.pieces.emplace(operand.pieces.begin(), part.text());  // The innermost is rarest.
-    });
+    const std::vector<std::string_view> identifiers = IdentifiersOf(term);
+    operand.pieces.assign(identifiers.rbegin(), identifiers.rend());  // The innermost is rarest.
     if (term.kind == Kind::kIdentifier) {
       operand.sort = Sort::kIdentifier;
       operand.spelled = term.text();

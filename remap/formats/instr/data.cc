@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <functional>
 #include <iterator>
 #include <map>
@@ -11,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MathExtras.h"
+#include "remap/support/for_each_range.h"
 #include "remap/support/large_pages.h"
 #include "remap/support/status.h"
 
@@ -43,24 +45,23 @@ bool SameFunction(const InstrRecord& a, const InstrRecord& b) {
 // Every target that was not instrumented has the same value. Their sum could outrank the real
 // targets, and clang promotes no call past one that it cannot find. So they add up by rank: the
 // most frequent of one site with that of the other.
-void AddValues(ValueSite from, ValueSite& to) {
+void AddValues(ValueSite& from, ValueSite& to) {
   const auto by_value_then_rank = [](const ValueCount& a, const ValueCount& b) {
     return std::tie(a.value, b.count) < std::tie(b.value, a.count);
   };
   std::sort(from.begin(), from.end(), by_value_then_rank);
   std::sort(to.begin(), to.end(), by_value_then_rank);
-  ValueSite sum;
-  sum.reserve(std::max(from.size(), to.size()));
-  auto own = to.begin();
-  for (ValueCount seen : from) {
-    while (own != to.end() && own->value < seen.value) sum.push_back(*own++);
-    if (own != to.end() && own->value == seen.value) {
-      seen.count = llvm::SaturatingAdd(seen.count, own++->count);
+  const size_t known = to.size();
+  size_t own = 0;
+  for (const ValueCount& seen : from) {
+    while (own < known && to[own].value < seen.value) ++own;
+    if (own < known && to[own].value == seen.value) {
+      to[own].count = llvm::SaturatingAdd(seen.count, to[own].count);
+      ++own;
+    } else {
+      to.push_back(seen);
     }
-    sum.push_back(seen);
   }
-  sum.insert(sum.end(), own, to.end());
-  to = std::move(sum);
 }
 
 // Adds item to item. A build may lack a whole list, as when it does not profile vtables. Returns
@@ -69,12 +70,12 @@ template <typename Item, typename AddItem>
 bool AddLists(std::vector<Item>& from, std::vector<Item>& to, AddItem add) {
   if (from.size() > to.size()) from.swap(to);
   if (from.size() != to.size()) return from.empty();
-  for (size_t i = 0; i < to.size(); ++i) add(std::move(from[i]), to[i]);
+  for (size_t i = 0; i < to.size(); ++i) add(from[i], to[i]);
   return true;
 }
 
 // The two have the same CounterShape(), and `to` is a record of `sum`.
-void Add(InstrRecord from, InstrRecord& to, Data& sum) {
+void Add(InstrRecord& from, InstrRecord& to, Data& sum) {
   if (IsMarker(to)) {
     to.counters.front() = std::max(to.counters.front(), from.counters.front());
     return;
@@ -176,7 +177,19 @@ uint64_t Data::AddName(std::string_view name) {
 
 void Data::Warn(std::string_view text) { warnings.push_back((file + ": ").append(text)); }
 
-absl::Status Data::Append(Data other) {
+absl::Status Data::CheckNames(size_t first, std::string_view read_from) {
+  std::atomic<bool> sound = true;
+  ForEachPosition(records.size() - first, [&](size_t i) {
+    if (llvm::MD5Hash(records[first + i].name) != records[first + i].name_hash) sound = false;
+  });
+  if (names.size() < records.size() / 2) names.reserve(names.size() + records.size());
+  for (const InstrRecord& record : llvm::drop_begin(records, first)) {
+    names.try_emplace(record.name_hash, record.name);
+  }
+  return sound ? absl::OkStatus() : FileError(read_from, "damaged in its records");
+}
+
+absl::Status Data::Append(Data other, absl::FunctionRef<bool(InstrRecord&)> absorb) {
   const auto refuse = [&](const std::string& cause) {
     return FileError(other.file, "cannot be added to " + file + ": " + cause);
   };
@@ -199,7 +212,9 @@ absl::Status Data::Append(Data other) {
   short_digests = std::max(short_digests, other.short_digests);
   traces_seen = llvm::SaturatingAdd(traces_seen, other.traces_seen);
   names.insert(other.names.begin(), other.names.end());
-  MoveToEnd(other.records, records);
+  for (InstrRecord& record : other.records) {
+    if (!absorb(record)) records.push_back(std::move(record));
+  }
   MoveToEnd(other.vtables, vtables);
   MoveToEnd(other.binary_ids, binary_ids);
   MoveToEnd(other.traces, traces);
@@ -214,7 +229,7 @@ void Data::Combine() {
   SortByHashes(records);
   AbsorbNeighbours(records, [this](InstrRecord& record, InstrRecord& sum) {
     if (CounterShape(record) != CounterShape(sum)) return false;
-    Add(std::move(record), sum, *this);
+    Add(record, sum, *this);
     return true;
   });
   AbsorbNeighbours(records, [this](InstrRecord& record, InstrRecord& kept) {
@@ -252,29 +267,35 @@ absl::Status RunningSum::Add(Data addend, Keep keep) {
   if (addend.memprof) addend.memprof->ForEachText(copy);
 
   const size_t first = sum_.records.size();
-  RETURN_IF_ERROR(sum_.Append(std::move(addend)));
-  AddUpFrom(first);
+  const std::string file = addend.file;
+  const bool unchecked = addend.names_unchecked;
+  next_ = 0;
+  RETURN_IF_ERROR(
+      sum_.Append(std::move(addend), [this](InstrRecord& record) { return Absorb(record); }));
   for (InstrRecord& record : llvm::drop_begin(sum_.records, first)) copy(record.name);
   RemoveRepeats(sum_.vtables);
   RemoveRepeats(sum_.binary_ids);
-  return absl::OkStatus();
+  return unchecked ? sum_.CheckNames(first, file) : absl::OkStatus();
 }
 
-void RunningSum::AddUpFrom(size_t first) {
+bool RunningSum::Absorb(InstrRecord& record) {
   std::vector<InstrRecord>& records = sum_.records;
-  size_t kept = first;
-  for (InstrRecord& record : llvm::drop_begin(records, first)) {
-    const size_t counters = IsMarker(record) ? 0 : record.counters.size();
-    const size_t same =
-        positions_.try_emplace({record.name_hash, record.body_hash, counters}, kept).first->second;
-    if (same != kept && record.name == records[same].name &&
-        CounterShape(record) == CounterShape(records[same])) {
-      instr::Add(std::move(record), records[same], sum_);
-    } else if (&records[kept++] != &record) {
-      records[kept - 1] = std::move(record);
-    }
+  const auto fits = [&](size_t at) {
+    return at < records.size() && SameFunction(record, records[at]) &&
+           CounterShape(record) == CounterShape(records[at]);
+  };
+  const auto key_of = [](const InstrRecord& each) {
+    return std::tuple(each.name_hash, each.body_hash, IsMarker(each) ? 0 : each.counters.size());
+  };
+  if (!fits(next_)) {
+    for (; indexed_ < records.size(); ++indexed_)
+      positions_.emplace(key_of(records[indexed_]), indexed_);
+    const auto found = positions_.find(key_of(record));
+    if (found == positions_.end() || !fits(found->second)) return false;
+    next_ = found->second;
   }
-  records.resize(kept);
+  instr::Add(record, records[next_++], sum_);
+  return true;
 }
 
 }  // namespace cxxremap::instr

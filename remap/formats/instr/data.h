@@ -45,9 +45,14 @@ struct Data {
   // Returns the name's hash.
   uint64_t AddName(std::string_view name);
 
+  // Puts the names of the records from `first` on into `names`. Fails if one has another hash than
+  // the file gave it.
+  absl::Status CheckNames(size_t first, std::string_view read_from);
+
   // Takes over the other's content, or says why the two cannot be added. Leaves records of one
-  // function side by side.
-  absl::Status Append(Data other);
+  // function side by side, but for those for which `absorb` returns true.
+  absl::Status Append(
+      Data other, absl::FunctionRef<bool(InstrRecord&)> absorb = [](auto&) { return false; });
 
   // Sorts the records by their hashes, and leaves one for each name and body hash, as a file has
   // room for no more.
@@ -79,6 +84,7 @@ struct Data {
 
   // The names of the records and vtables, and any others that the file spelled out, by hash.
   absl::flat_hash_map<uint64_t, std::string_view> names;
+  bool names_unchecked = false;  // Those of the records are not among them yet.
 
   std::vector<std::string> warnings;
   Storage storage;
@@ -90,17 +96,19 @@ class RunningSum {
   using Keep = absl::FunctionRef<std::string_view(std::string_view)>;
 
   // Only this may change the records of `sum` from now on.
-  explicit RunningSum(Data& sum) : sum_(sum) { AddUpFrom(0); }
+  explicit RunningSum(Data& sum) : sum_(sum) {}
 
   // `keep` copies each text that the sum takes over.
   absl::Status Add(Data addend, Keep keep);
 
  private:
-  void AddUpFrom(size_t first);
+  bool Absorb(InstrRecord& record);
 
   Data& sum_;
   // By the two hashes and the number of counters, which is 0 for a marker.
   absl::flat_hash_map<std::tuple<uint64_t, uint64_t, size_t>, size_t> positions_;
+  size_t indexed_ = 0;  // How many records that covers.
+  size_t next_ = 0;     // Files of one build tend to have their records in one order.
 };
 
 inline bool IsMarker(const InstrRecord& record) { return record.counters.front() > kMaxCount; }

@@ -42,6 +42,7 @@ class IndexedFile {
   // Adds the records of one entry of table(). Returns false if they are damaged.
   bool Decode(const HashTable::Entry& entry, std::vector<InstrRecord>& records) const;
 
+  // Leaves the names unchecked.
   absl::StatusOr<Data> ReadAll() &&;
 
  private:

@@ -142,11 +142,10 @@ bool IndexedFile::Decode(const HashTable::Entry& entry, std::vector<InstrRecord>
 
 absl::StatusOr<Data> IndexedFile::ReadAll() && {
   ReserveOnLargePages(data_.records, table_.size());
-  data_.names.reserve(table_.size() + data_.vtables.size());
+  data_.names_unchecked = true;
   bool has_uniformity = false;
   const bool sound = table_.ForEach([&](const HashTable::Entry& entry) {
-    return !entry.key.empty() && data_.AddName(entry.key) == entry.hash &&
-           DecodeRecords(entry, version(), data_.records, has_uniformity);
+    return !entry.key.empty() && DecodeRecords(entry, version(), data_.records, has_uniformity);
   });
   if (!sound) return FileError(data_.file, "damaged in its records");
   // The file's own summary vouches for a huge count that weighted merging made.

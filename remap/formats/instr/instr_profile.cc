@@ -105,6 +105,11 @@ class InstrProfile final : public Profile {
     return absl::OkStatus();
   }
 
+  absl::Status FinishOpening() override {
+    if (!std::exchange(data_.names_unchecked, false)) return absl::OkStatus();
+    return data_.CheckNames(0, data_.file);
+  }
+
   absl::Status Scale(uint64_t weight) override {
     data_.Scale(weight);
     return absl::OkStatus();
@@ -184,14 +189,15 @@ bool IsInstrProfile(const Input& input) {
          instr::IsStartOfMagic(bytes) || instr::IsText(input);
 }
 
-absl::StatusOr<instr::Data> ReadInstrData(const Input& input) {
-  ASSIGN_OR_RETURN(instr::Data data, instr::Read(input));
-  data.storage.push_back(std::make_shared<Input>(input));
-  return data;
+absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, OpenInstrAddend(input));
+  RETURN_IF_ERROR(profile->FinishOpening());
+  return profile;
 }
 
-absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input) {
-  ASSIGN_OR_RETURN(instr::Data data, ReadInstrData(input));
+absl::StatusOr<std::unique_ptr<Profile>> OpenInstrAddend(const Input& input) {
+  ASSIGN_OR_RETURN(instr::Data data, instr::Read(input));
+  data.storage.push_back(std::make_shared<Input>(input));
   const bool binary = instr::IsIndexed(input.bytes()) || instr::IsRaw(input.bytes());
   return std::make_unique<instr::InstrProfile>(
       std::move(data), binary ? instr::Format::kIndexed : instr::Format::kText);

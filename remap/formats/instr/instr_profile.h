@@ -20,8 +20,8 @@ bool IsInstrProfile(const Input& input);
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenInstrProfile(const Input& input);
 
-// The same, for callers that want the records themselves.
-absl::StatusOr<instr::Data> ReadInstrData(const Input& input);
+// See OpenAddend().
+absl::StatusOr<std::unique_ptr<Profile>> OpenInstrAddend(const Input& input);
 
 // A profile that is written indexed.
 std::unique_ptr<Profile> MakeInstrProfile(instr::Data data);

@@ -30,8 +30,10 @@ cc_library(
     name = "index",
     srcs = [
         "class_member.cc",
+        "common_names.cc",
         "edited_names.cc",
         "equivalence_class.cc",
+        "identifier_filter.cc",
         "index.cc",
         "key.cc",
         "lookup_name.cc",
@@ -47,8 +49,10 @@ cc_library(
     ],
     hdrs = [
         "class_member.h",
+        "common_names.h",
         "edited_names.h",
         "equivalence_class.h",
+        "identifier_filter.h",
         "lookup_name.h",
         "reused_names.h",
         "table.h",
@@ -80,7 +84,10 @@ cc_library(
 cc_test(
     name = "index_test",
     size = "small",
-    srcs = ["index_test.cc"],
+    srcs = [
+        "common_names_test.cc",
+        "index_test.cc",
+    ],
     deps = [
         ":index",
         "//remap/names/itanium:test_names",

@@ -8,9 +8,17 @@
 namespace cxxremap {
 namespace {
 
-// Spares most symbols a parse.
+// These two spare most symbols a parse.
+bool IsInAnonymousNamespace(std::string_view symbol) {
+  constexpr std::string_view kLength = "12_";
+  const size_t at = symbol.find("GLOBAL__N_1", kLength.size());
+  return at != std::string_view::npos &&
+         symbol.substr(at - kLength.size(), kLength.size()) == kLength;
+}
+
 bool MayShowLocalLinkage(llvm::StringRef symbol) {
-  if (symbol.contains("_GLOBAL__N") || symbol.contains('$')) return true;
+  if (std::string_view(symbol).find("GLOBAL__N") != std::string_view::npos || symbol.contains('$'))
+    return true;
   for (size_t at = 0; (at = symbol.find('L', at) + 1) != 0 && at < symbol.size();) {
     if (llvm::isDigit(symbol[at])) return true;
   }
@@ -95,6 +103,7 @@ Linkage MangledLinkage(std::string_view symbol) {
     // What is declared in a function is as local as that function, unless it is inline.
     return llvm::StringRef(symbol).starts_with("_ZZ") ? Linkage::kUnknown : Linkage::kExternal;
   }
+  if (IsInAnonymousNamespace(symbol)) return Linkage::kLocal;
   thread_local Parser parser;
   parser.Reset();
   const Term* root = parser.Parse(symbol).term;

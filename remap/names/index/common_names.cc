@@ -1,0 +1,194 @@
+#include "remap/names/index/common_names.h"
+
+#include <array>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "remap/names/index/identifier_filter.h"
+#include "remap/names/index/position_set.h"
+#include "remap/names/name_map.h"
+#include "remap/names/profile_name.h"
+#include "remap/names/rules/equation_terms.h"
+#include "remap/names/rules/rule_set.h"
+
+namespace cxxremap {
+namespace {
+
+using Names = std::vector<std::string_view>;
+using Texts = std::vector<std::string>;
+
+constexpr size_t kMostEquations = 64;
+constexpr uint32_t kAbsent = PositionSet::kAbsent;
+
+// For each side of an equation, the identifier that is most its own, with its length in front.
+struct Sides {
+  std::array<std::string, 2> identifiers;
+  bool is_private = false;  // That of the old side occurs nowhere else in the rules.
+};
+
+// Empty if some rule can apply to a name without an identifier to show it.
+std::optional<std::vector<Sides>> SidesOf(const RuleSet& rules) {
+  Parser parser;
+  std::vector<EquationTerms> equations;
+  std::vector<bool> moves;
+  std::map<std::string_view, size_t> uses;
+  for (const Rule& rule : rules.rules()) {
+    if (rule.kind == Rule::Kind::kPath || rule.kind == Rule::Kind::kUse) continue;
+    if (rule.kind > Rule::Kind::kRename) return std::nullopt;
+    for (const Equation& equation : rule.equations) {
+      if (equations.size() == kMostEquations) return std::nullopt;
+      const auto [from, to] = equations.emplace_back(TermsOf(equation, parser));
+      // Such a rule also overlooks linkage, and so equates names that have only one of its sides.
+      moves.push_back(equation.form == Equation::Form::kQualifiedName &&
+                      KeyOf(from->left) != KeyOf(to->left));
+      for (const Term* side : {from, to}) {
+        for (const std::string_view identifier : IdentifiersOf(*side)) ++uses[identifier];
+      }
+    }
+  }
+  std::vector<Sides> all(equations.size());
+  for (size_t i = 0; i < equations.size(); ++i) {
+    for (const size_t side : {0, 1}) {
+      const Names own = IdentifiersOf(*(side == 0 ? equations[i].old_side : equations[i].new_side));
+      if (own.empty()) return std::nullopt;
+      const std::string_view rarest =
+          *llvm::min_element(llvm::reverse(own), [&](auto a, auto b) { return uses[a] < uses[b]; });
+      all[i].identifiers[side] = std::to_string(rarest.size()).append(rarest);
+      if (side == 0) all[i].is_private = uses[rarest] == 1 && !moves[i];
+    }
+  }
+  return all;
+}
+
+bool HasAny(std::string_view name, const Texts& texts) {
+  return llvm::any_of(texts, [&](auto& text) { return name.find(text) != std::string_view::npos; });
+}
+
+Texts AbsentFrom(const Names& names, Texts texts) {
+  IdentifierFilter filter(texts);
+  for (size_t i = 0; i < names.size() && !texts.empty(); ++i) {
+    if (!filter.Passes(names[i]) || !HasAny(names[i], texts)) continue;
+    llvm::erase_if(texts, [&](const std::string& text) { return HasAny(names[i], {text}); });
+    filter = IdentifierFilter(texts);
+  }
+  return texts;
+}
+
+// A new name without any of these is equivalent to no other new name. For an equation either does
+// not apply to it, or has a private side that no new name has, and so can only be undone again.
+Texts SignsOfRivals(const std::vector<Sides>& equations, const Names& new_names) {
+  Texts privates;
+  for (const Sides& each : equations) {
+    if (each.is_private) privates.push_back(each.identifiers[0]);
+  }
+  const Texts absent = AbsentFrom(new_names, std::move(privates));
+  Texts signs;
+  for (const Sides& each : equations) {
+    if (!llvm::is_contained(absent, each.identifiers[0]))
+      llvm::append_range(signs, each.identifiers);
+  }
+  return signs;
+}
+
+// Judges by a sample.
+bool MostHaveAnOldSide(const std::vector<Sides>& equations, const Names& old_names) {
+  constexpr size_t kSample = 128;
+  Texts old_sides;
+  for (const Sides& each : equations) old_sides.push_back(each.identifiers[0]);
+  size_t hits = 0;
+  for (size_t i = 0; i < kSample; ++i) {
+    hits += HasAny(old_names[i * old_names.size() / kSample], old_sides) ? 1 : 0;
+  }
+  return 2 * hits > kSample;
+}
+
+// The first position of each spelling in a list.
+class Spellings {
+ public:
+  explicit Spellings(const Names& names) : names_(names), set_(names.size()) {}
+
+  std::vector<uint32_t> InsertAll() {
+    return ForEach(names_, [this](uint64_t hash, uint32_t i) {
+      return set_.Insert(hash, i, [&](uint32_t at) { return names_[at] == names_[i]; });
+    });
+  }
+
+  std::vector<uint32_t> FindAll(const Names& sought) const {
+    return ForEach(sought, [&](uint64_t hash, uint32_t i) {
+      return set_.Find(hash, [&](uint32_t at) { return names_[at] == sought[i]; });
+    });
+  }
+
+ private:
+  // In batches, so that the three misses of the cache for each name overlap with those of others.
+  template <typename Probe>
+  std::vector<uint32_t> ForEach(const Names& list, Probe probe) const {
+    constexpr size_t kTogether = 32;
+    std::vector<uint32_t> found(list.size());
+    std::array<uint64_t, kTogether> hashes = {};
+    for (size_t start = 0; start < list.size(); start += kTogether) {
+      const size_t size = std::min(kTogether, list.size() - start);
+      uint32_t* const at = &found[start];
+      for (size_t i = 0; i < size; ++i) set_.Prefetch(hashes[i] = SpellingHash()(list[start + i]));
+      for (size_t i = 0; i < size; ++i) {
+        if ((at[i] = set_.Guess(hashes[i])) != kAbsent) Prefetch(&names_[at[i]]);
+      }
+      for (size_t i = 0; i < size; ++i) {
+        if (at[i] != kAbsent) PrefetchText(names_[at[i]]);
+      }
+      for (size_t i = 0; i < size; ++i) at[i] = probe(hashes[i], start + i);
+    }
+    return found;
+  }
+
+  const Names& names_;
+  PositionSet set_;
+};
+
+}  // namespace
+
+std::optional<UncommonNames> UncommonNames::Of(const Rules& rules, const Names& old_names,
+                                               const Names& new_names) {
+  const std::optional<std::vector<Sides>> equations = SidesOf(RuleSet::Of(rules));
+  if (!equations || old_names.empty() || MostHaveAnOldSide(*equations, old_names))
+    return std::nullopt;
+  const Texts signs = SignsOfRivals(*equations, new_names);
+  const IdentifierFilter filter(signs);
+
+  // A name with a file or suffix competes with its bare symbol. "_ZG" may hold a C name.
+  Names symbols;
+  std::vector<bool> is_alone(new_names.size());
+  for (size_t i = 0; i < new_names.size(); ++i) {
+    const llvm::StringRef name = new_names[i];
+    if (!ProfileName::IsBare(name)) {
+      symbols.push_back(ProfileName::Split(name).symbol);
+    } else if (name.starts_with("_Z") && !name.starts_with("_ZG")) {
+      is_alone[i] = signs.empty() || !filter.Passes(name) || !HasAny(name, signs);
+    }
+  }
+  Spellings spellings(new_names);
+  const std::vector<uint32_t> firsts = spellings.InsertAll();
+  for (const uint32_t position : spellings.FindAll(symbols)) {
+    if (position != kAbsent) is_alone[position] = false;
+  }
+
+  UncommonNames rest;
+  std::vector<bool> is_common(new_names.size());
+  for (const auto [i, position] : llvm::enumerate(spellings.FindAll(old_names))) {
+    if (position != kAbsent && is_alone[position]) {
+      is_common[position] = true;
+    } else {
+      rest.old_names.push_back(old_names[i]);
+      rest.old_positions.push_back(i);
+    }
+  }
+  for (size_t i = 0; i < new_names.size(); ++i) {
+    if (!is_common[firsts[i]]) rest.new_names.push_back(new_names[i]);
+  }
+  return rest;
+}
+
+}  // namespace cxxremap
