@@ -41,6 +41,7 @@ TEST_PACKAGES=(
 
 LINT_PACKAGES=(
   "${BUILD_PACKAGES[@]}"
+  clang-22
   clang-format-19
   clang-tidy-22
   git

@@ -63,6 +63,7 @@ cc_library(
         "//remap/plugin:usable_profile",
         "//remap/resolve",
         "//remap/support:input",
+        "//remap/support:machine",
         "//remap/support:output",
         "//remap/support:signals",
         "//remap/support:status",

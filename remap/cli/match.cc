@@ -19,6 +19,7 @@
 #include "remap/resolve/shared_warning.h"
 #include "remap/support/for_each_range.h"
 #include "remap/support/output.h"
+#include "remap/support/prefetch.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -76,7 +77,8 @@ absl::Status WritePairs(const std::string& path, const std::vector<std::string_v
                         Pairing& pairing) {
   SharedWarning with_blank;
   RETURN_IF_ERROR(StreamOutput(path, [&](llvm::raw_ostream& out) {
-    for (const auto& [old_name, new_name] : llvm::zip(old_names, pairing.matches)) {
+    for (const auto& [i, old_name, new_name] : llvm::enumerate(old_names, pairing.matches)) {
+      if (i + kPrefetchAhead < old_names.size()) PrefetchText(pairing.matches[i + kPrefetchAhead]);
       if (new_name.empty()) continue;
       if (HasBlank(old_name) || (new_name.data() != old_name.data() && HasBlank(new_name))) {
         with_blank.Add(old_name);

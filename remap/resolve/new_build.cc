@@ -34,8 +34,7 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const Pr
       rules, Spellings(), Threads::kAll, module.value_or(OneModule()).reused));
   const Index::Table& table = Index::Table::Of(*index_);
 
-  for (uint32_t position = 0; position < names_.size(); ++position) {
-    const NewName& each = names_[position];
+  for (const NewName& each : names_) {
     if (IsInstrumentation(convention_)) break;
     if (const ProfileName parts = ProfileName::Split(each.name); parts.separator != '\0') {
       without_files_.insert(each.name.substr(parts.file.size() + 1));

@@ -168,7 +168,8 @@ std::vector<Decision> Resolver::Decide(const OldNames& old_names, bool context_s
     MatchNames(
         *new_build, IsInstrumentation(old_names.convention()) ? always : have_one_body,
         [&](uint32_t position) { return bodies.Of(position); }, decisions, arena, warnings);
-    const bool is_older = !new_build->is_whole() && IsFromBeforeTheChange(decisions);
+    const bool is_older = !new_build->is_whole() && llvm::any_of(decisions.list, NeedsRewriting) &&
+                          IsFromBeforeTheChange(decisions);
     RewriteNames(is_older ? backward_ : forward, new_build->convention(), false, decisions, arena,
                  warnings);
   } else {

@@ -60,6 +60,12 @@ struct Moved {
 
 }  // namespace
 
+bool NeedsRewriting(const Decision& decision) {
+  const bool unmatched =
+      decision.outcome == RecordOutcome::kNotFound || decision.outcome == RecordOutcome::kAmbiguous;
+  return unmatched && !decision.in_new_build() && decision.joins == Decision::kNone;
+}
+
 void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_outcome,
                   Decisions& decisions, llvm::BumpPtrAllocator& arena,
                   std::vector<std::string>& warnings) {
@@ -67,9 +73,7 @@ void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_out
   std::vector<std::pair<uint32_t, std::string>> failures;
   ForEachPosition(decisions.list.size(), [&](size_t i) {
     Decision& decision = decisions.list[i];
-    const bool unmatched = decision.outcome == RecordOutcome::kNotFound ||
-                           decision.outcome == RecordOutcome::kAmbiguous;
-    if (!unmatched || decision.in_new_build() || decision.joins != Decision::kNone) return;
+    if (!NeedsRewriting(decision)) return;
     const Rewrite rewrite = Respell(rewriter, convention, decision.old_name);
     const std::lock_guard lock(mutex);
     for (const std::string& spelling : rewrite.spellings) {

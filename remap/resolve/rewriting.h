@@ -12,6 +12,8 @@
 
 namespace cxxremap {
 
+bool NeedsRewriting(const Decision& decision);
+
 // Gives each name without a match the spelling that the rules lead to, and offers it under the
 // others that they allow. Where `sets_outcome`, there is no build to have been looked in, and this
 // says how that went.

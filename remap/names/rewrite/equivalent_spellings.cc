@@ -175,8 +175,9 @@ Spellings EquivalentSpellings::OfSymbol(std::string_view symbol, size_t limit) c
   // A rule may have put a type where only a name can be.
   parser.Reset(RuleSet::Of(rules_).equivalences());
   const Fingerprint key = KeyOf(parser.Parse(symbol).term);
-  llvm::erase_if(found.names,
-                 [&](const std::string& name) { return KeyOf(parser.Parse(name).term) != key; });
+  llvm::erase_if(found.names, [&](const std::string& name) {
+    return name != symbol && KeyOf(parser.Parse(name).term) != key;
+  });
   return found;
 }
 
@@ -224,9 +225,13 @@ Spellings EquivalentSpellings::Of(std::string_view name, size_t limit) const {
     if (!numbers_backward_.empty()) Add(found, numbers_backward_.Apply(other.Join()).name, limit);
     Add(found, other.Join(), limit);
   };
-  add(symbols.names[symbols.names.size() > 1 ? 1 : 0], files.names[files.names.size() > 1 ? 1 : 0]);
+  const std::string& likeliest_symbol = symbols.names[symbols.names.size() > 1 ? 1 : 0];
+  const std::string& likeliest_file = files.names[files.names.size() > 1 ? 1 : 0];
+  add(likeliest_symbol, likeliest_file);
   for (const std::string& symbol : symbols.names) {
-    for (const std::string& file : files.names) add(symbol, file);
+    for (const std::string& file : files.names) {
+      if (symbol != likeliest_symbol || file != likeliest_file) add(symbol, file);
+    }
   }
   return found;
 }
