@@ -13,9 +13,9 @@ cd "$work"
 
 llvm-nm-19 --defined-only -j /usr/lib/llvm-19/lib/libLLVM*.a 2>/dev/null | grep '^_Z' | sort -u |
   awk 'NR % 8 == 0' >names
-compile=(clang++-19 -std=c++17 -O2 -DNDEBUG -I. -Iinclude -isystem /usr/lib/llvm-19/include)
-read -ra libraries < <(echo "$(llvm-config-19 --link-static --ldflags --libs support)" -lz -lzstd \
-  "$(pkg-config --libs absl_statusor absl_flat_hash_map absl_str_format)")
+compile=(clang++-19 -std=c++17 -O2 -DNDEBUG -I. -Iinclude -idirafter /usr/lib/llvm-19/include)
+read -ra libraries <<<"$(llvm-config-19 --link-static --ldflags --libs support | xargs) -lz -lzstd \
+  $(pkg-config --libs absl_statusor absl_flat_hash_map absl_str_format)"
 
 # check_out COMMIT FOLDER: with the list of its sources, and their compile commands.
 check_out() {
