@@ -62,6 +62,55 @@ test_the_summary_counts_each_input() {
   expect_matches stderr '^total +6 +6 100.00% +3 +3 '
 }
 
+test_a_target_counts_as_lost_only_in_the_inputs_where_a_lost_caller_has_it() {
+  lines both :ir "$(record f 1 1 h:1)" '' "$(record g 1 1 h:1)" '' "$(record h 1 1)"
+  lines one :ir "$(record f 1 1 h:1)" '' "$(record g 1 1 f:1)" '' "$(record h 1 1)"
+  lines names f h
+  run 0 cxxremap convert both one one --to names -o out
+  expect_matches stderr '^unchanged +6 +6 +[0-9.]+% +3 +3 '
+  expect_matches stderr '^not found +3 +3 +[0-9.]+% +3 +3 '
+}
+
+test_inputs_that_differ_only_in_their_targets_stay_apart() {
+  lines before main:100:1 ' 1: 50 _ZN3Cup1fEv:50'
+  lines after main:100:1 ' 1: 50 _ZN3Mug1fEv:7'
+  lines rules 'rename Cup Mug'
+  run 0 cxxremap convert before after -r rules -o -
+  expect_lines stdout main:200:2 ' 1: 100 _ZN3Mug1fEv:57'
+
+  lines before :ir "$(record main 1 1 _ZN3Cup1fEv:50)"
+  lines after :ir "$(record main 1 1 _ZN3Mug1fEv:7)"
+  lines sum :ir "$(record main 1 2 _ZN3Mug1fEv:57)"
+  run 0 cxxremap convert before after -r rules -o out
+  expect_same_profile out sum
+}
+
+test_a_local_function_adds_up_across_the_separators_of_clang_17_and_18() {
+  lines clang17 :ir "$(record z.cc:_ZL1fv 1 1)" '' "$(record main 1 1 z.cc:_ZL1fv:1)"
+  lines clang18 :ir "$(record 'z.cc;_ZL1fv' 1 10)" '' "$(record main 1 1 'z.cc;_ZL1fv:10')"
+  lines sum :ir "$(record z.cc:_ZL1fv 1 21)" '' "$(record main 1 3 z.cc:_ZL1fv:21)"
+  run 0 cxxremap convert clang18 clang17 clang18 -o out
+  expect_same_profile out sum
+}
+
+test_a_file_that_a_link_leads_to_again_counts_once() {
+  mkdir runs
+  cp -r instr100 runs/monday
+  ln -s monday runs/latest
+  run 0 cxxremap convert runs -o actual
+  run 0 cxxremap convert instr100 -o expected
+  cmp expected actual
+}
+
+test_tied_targets_of_a_record_in_one_shard_have_the_order_of_one_merge() {
+  lines a :ir "$(record main 1 1 _ZN4shop1{a,b,c,d}Ev:1)"
+  lines b :ir "$(record other 1 1)"
+  run 0 cxxremap convert a a b -r rules -o whole
+  run 0 cxxremap convert a a -o shard
+  run 0 cxxremap convert shard b -r rules -o sharded
+  cmp whole sharded
+}
+
 test_inputs_from_both_sides_of_a_reused_name_stay_apart() {
   lines before :ir "$(record _ZN3Cup1fEv 1 10)"
   lines after :ir "$(record _ZN3Cup1fEv 1 200)" '' "$(record _ZN3Mug1fEv 1 3000)"

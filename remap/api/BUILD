@@ -74,6 +74,8 @@ cc_library(
 cc_library(
     name = "convert",
     srcs = [
+        "census.cc",
+        "census.h",
         "check.cc",
         "convert.cc",
         "estimating.cc",
@@ -102,6 +104,7 @@ cc_library(
         "//remap/symbols/outline",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/hash",
         "@com_google_absl//absl/strings:str_format",
         "@llvm-project//llvm:Support",
     ],

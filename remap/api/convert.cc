@@ -14,6 +14,7 @@
 #include "remap/advise/infer/from_files.h"
 #include "remap/api/job.h"
 #include "remap/formats/gcda/gcda_profile.h"
+#include "remap/names/profile_name.h"
 #include "remap/report/summary.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
@@ -48,10 +49,11 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
   Tally tally;
   std::mutex mutex;  // For the tally.
   const auto rename = [&](Source& source) {
+    const Census census = source.files.size() > 1 ? Census::Of(*source.profile) : Census();
     auto judging = std::async(std::launch::async, [&] {
-      const std::vector<Finding> findings = source.resolution->Findings();
+      const auto findings = source.Findings(census);
       const std::lock_guard lock(mutex);
-      for (const Finding& finding : findings) tally.Add(finding, source.FilesWith(finding));
+      for (const auto& [finding, files] : findings) tally.Add(finding, files);
     });
     RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
     // The lines are looked up by the new names.
@@ -68,6 +70,18 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
     return merged;
   }));
   return tally;
+}
+
+// Before LLVM 18, ':' followed a function's file. A compiler takes only one of the two spellings,
+// so where the inputs had both, they must be joined as they are within one profile.
+std::optional<Resolution> JoinSeparators(const Job& job) {
+  const Profile& sum = *job.sources[0].profile;
+  if (job.sources.size() == 1 || sum.convention() != Convention::kIr) return std::nullopt;
+  bool has_colon = false;
+  sum.ForEachUse(
+      [&](const NameUse& use) { has_colon |= ProfileName::Split(use.name).separator == ':'; });
+  if (!has_colon) return std::nullopt;
+  return Resolver(Rules()).Resolve(OldNames(sum), nullptr);
 }
 
 absl::Status Write(const Job& job, const WriteOptions& options, const std::string& output) {
@@ -117,6 +131,8 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
 
   job.Step("writing " + output);
   Profile& sum = *job.sources[0].profile;
+  const std::optional<Resolution> joined = JoinSeparators(job);
+  if (joined) RETURN_IF_ERROR(sum.Rename(*joined));
   RETURN_IF_ERROR(
       Write(job, {options.format, options.version, OldestClang(job.new_files)}, output));
   job.Warn(sum.Warnings());  // With those of merging and writing.

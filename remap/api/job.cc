@@ -106,19 +106,19 @@ absl::Status Job::ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Pr
     return Opened(std::move(profile), std::move(census));
   };
 
-  absl::flat_hash_map<uint64_t, size_t> by_functions;  // Positions in `sources`.
+  absl::flat_hash_map<uint64_t, size_t> by_names;  // Positions in `sources`.
   return ForEachInOrder(files.size(), open, [&](size_t i, Opened opened) {
     auto& [profile, census] = opened;
     if (i + 1 < files.size()) Step("reading " + files[i + 1].path());
-    const auto known = census.functions ? by_functions.find(*census.functions) : by_functions.end();
-    if (known != by_functions.end()) {
+    const auto known = census.names ? by_names.find(*census.names) : by_names.end();
+    if (known != by_names.end()) {
       Source& source = sources[known->second];
       source.Add(std::move(files[i]), census);
       return source.profile->Merge(std::move(profile));
     }
     if (!new_files.empty()) style.Add(*profile);
     const bool is_kept = sources.size() < kSourcesKept;
-    if (is_kept && census.functions) by_functions.emplace(*census.functions, sources.size());
+    if (is_kept && census.names) by_names.emplace(*census.names, sources.size());
     sources.emplace_back().Add(std::move(files[i]), is_kept ? census : Census());
     if (!is_kept) return absl::OkStatus();
     sources.back().profile = std::move(profile);

@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
-#include "absl/hash/hash.h"
-#include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/formats/gcda/object_files.h"
-#include "remap/formats/instr/data.h"
-#include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/open.h"
-#include "remap/names/name_map.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
 
@@ -22,25 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-uint64_t TargetKey(bool is_vtable, uint64_t name_hash) {
-  return is_vtable ? ~name_hash : name_hash;
-}
-
-// From the hashes that it stores, which spares a pass over the names.
-Census CensusOf(const instr::Data& data) {
-  if (data.memprof) return {};  // Its functions are not all among the records.
-  Census census;
-  uint64_t& functions = census.functions.emplace(data.flags & instr::kIrLevel);
-  for (const InstrRecord& record : data.records) {
-    functions += absl::HashOf(record.name_hash, record.body_hash, record.counters.size());
-    instr::ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
-      census.targets.push_back(TargetKey(kind == InstrRecord::kVTables, target.value));
-    });
-  }
-  return census;
-}
-
-// Leaves out what is hidden, such as ".git" or an output that is being written.
+// Leaves out what is hidden, such as ".git" or an output that is being written. A file that a link
+// also leads to is listed once.
 absl::StatusOr<std::vector<fs::path>> FilesIn(const std::string& folder) {
   std::vector<fs::path> files;
   std::error_code error;
@@ -57,6 +36,11 @@ absl::StatusOr<std::vector<fs::path>> FilesIn(const std::string& folder) {
   }
   if (error) return FileError(folder, "cannot list all of the folder: " + error.message());
   std::sort(files.begin(), files.end());
+  std::set<fs::path> seen;
+  llvm::erase_if(files, [&](const fs::path& file) {
+    const fs::path real = fs::canonical(file, error);
+    return !error && !seen.insert(real).second;
+  });
   return files;
 }
 
@@ -106,36 +90,28 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
   return profiles;
 }
 
-Census Census::Of(const Profile& profile) {
-  if (profile.kind() == ProfileKind::kInstrumentation) return CensusOf(InstrData(profile));
-  if (profile.kind() != ProfileKind::kSample) return {};
-  Census census;
-  uint64_t& functions = census.functions.emplace(absl::HashOf(profile.convention()));
-  profile.ForEachUse([&](const NameUse& use) {
-    if (use.role == Role::kFunction) {
-      functions += absl::HashOf(SpellingHash()(use.name), use.hash, use.body_hash.value_or(0));
-    } else if (use.role != Role::kMention) {
-      census.targets.push_back(
-          TargetKey(use.role == Role::kVTable, use.name.empty() ? use.hash : NameHash(use.name)));
-    }
-  });
-  return census;
-}
-
 void Source::Add(ProfileFile file, const Census& census) {
   files.push_back(std::move(file));
-  for (const uint64_t target : census.targets) {
-    auto& [count, last] = files_with[target];
-    if (std::exchange(last, files.size()) != files.size()) ++count;
+  for (const uint64_t call : census.calls) {
+    llvm::SmallBitVector& having = files_with[call];
+    having.resize(files.size());
+    having.set(files.size() - 1);
   }
 }
 
-uint64_t Source::FilesWith(const Finding& finding) const {
-  const bool is_target = finding.role == Role::kCallTarget || finding.role == Role::kVTable;
-  if (files.size() == 1 || !is_target) return files.size();
-  const uint64_t hash = finding.hash != 0 ? finding.hash : NameHash(finding.old_name);
-  const auto found = files_with.find(TargetKey(finding.role == Role::kVTable, hash));
-  return found != files_with.end() ? found->second.first : 1;
+std::vector<std::pair<Finding, uint64_t>> Source::Findings(const Census& sum) const {
+  std::vector<uint32_t> of_calls;
+  const std::vector<Finding> findings = resolution->Findings(&of_calls);
+  absl::flat_hash_map<uint32_t, llvm::SmallBitVector> having;
+  for (const auto [call, position] : llvm::zip(sum.calls, of_calls)) {
+    if (const auto found = files_with.find(call); found != files_with.end())
+      having[position] |= found->second;
+  }
+  std::vector<std::pair<Finding, uint64_t>> counted;
+  counted.reserve(findings.size());
+  for (const Finding& finding : findings) counted.emplace_back(finding, files.size());
+  for (const auto& [position, bits] : having) counted[position].second = bits.count();
+  return counted;
 }
 
 }  // namespace cxxremap

@@ -10,6 +10,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "llvm/ADT/SmallBitVector.h"
+#include "remap/api/census.h"
 #include "remap/formats/profile.h"
 #include "remap/resolve/resolution.h"
 #include "remap/support/input.h"
@@ -40,30 +42,21 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
                                                       const std::vector<uint64_t>& weights,
                                                       const std::string& output);
 
-// Which names a profile has, as hashes.
-struct Census {
-  static Census Of(const Profile& profile);
-
-  // Equal for profiles that list the same functions. Empty if they cannot add up before renaming.
-  std::optional<uint64_t> functions;
-  std::vector<uint64_t> targets;  // Of calls and loads, perhaps with repeats.
-};
-
-// Inputs that list the same functions. They are from one build, so they add up first and are
+// Inputs that have the same names. They are from one build, so they add up first and are
 // matched once.
 struct Source {
   void Add(ProfileFile file, const Census& census);
 
-  // How many of the files have this function or target.
-  uint64_t FilesWith(const Finding& finding) const;
+  // The findings, each with the number of files that would have had it by themselves. `sum` is the
+  // census of `profile` before its renaming, and is needed only where there are several files.
+  std::vector<std::pair<Finding, uint64_t>> Findings(const Census& sum) const;
 
   const std::string& name() const { return files.front().name(); }
 
   std::vector<ProfileFile> files;
   bool reported = false;  // Its warnings have been given.
 
-  // By Census::targets: how many files have it, and which was the last.
-  absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> files_with;
+  absl::flat_hash_map<uint64_t, llvm::SmallBitVector> files_with;  // By Census::calls.
 
   // Null while it is not in memory.
   std::unique_ptr<Resolution> resolution;

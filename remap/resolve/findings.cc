@@ -57,9 +57,10 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
   return finding;
 }
 
-std::vector<Finding> Resolution::Findings() const {
+std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const {
   const std::vector<Use>& uses = old_.uses();
   std::vector<RecordOutcome> outcomes(uses.size());
+  std::vector<uint32_t> of_uses(uses.size());
   std::vector<Finding> findings;
   findings.reserve(ordinary_.size());
   NameSet changed;
@@ -88,6 +89,7 @@ std::vector<Finding> Resolution::Findings() const {
     } else {
       findings[position].weight += finding.weight;
     }
+    return position;
   };
 
   std::vector<bool> counted(ordinary_.size());
@@ -106,7 +108,7 @@ std::vector<Finding> Resolution::Findings() const {
         finding.lost_with_caller = !IsUsable(finding.outcome);
       }
       outcomes[i] = finding.outcome;
-      add(use, finding);
+      of_uses[i] = add(use, finding);
     }
   };
   const auto after_link = [&](const Use& use) {
@@ -116,6 +118,10 @@ std::vector<Finding> Resolution::Findings() const {
   judge_all([&](const Use& use) { return use.role != Role::kMention && !after_link(use); });
   judge_all([&](const Use& use) { return use.role != Role::kMention && after_link(use); });
   judge_all([&](const Use& use) { return use.role == Role::kMention; });
+  for (size_t i = 0; i < uses.size() && of_calls != nullptr; ++i) {
+    if (uses[i].role == Role::kCallTarget || uses[i].role == Role::kVTable)
+      of_calls->push_back(of_uses[i]);
+  }
   return findings;
 }
 

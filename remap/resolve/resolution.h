@@ -44,8 +44,9 @@ class Resolution final : public Renaming {
 
   // One for each function record, for each call target and vtable, and for each name that is only
   // mentioned. A target, or a function that was inlined, fits only where its caller does, and has a
-  // second finding if that is not everywhere.
-  std::vector<Finding> Findings() const;
+  // second finding if that is not everywhere. `of_calls` gets the position of the finding for each
+  // use of a call target or vtable.
+  std::vector<Finding> Findings(std::vector<uint32_t>* of_calls = nullptr) const;
 
   // What the user should know, each without the file's name.
   const std::vector<std::string>& warnings() const { return warnings_; }

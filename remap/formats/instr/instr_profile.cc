@@ -98,9 +98,8 @@ class InstrProfile final : public Profile {
 
   absl::Status Rename(const Renaming& renaming) override {
     instr::Rename(renaming, data_);
-    aliases_ = renaming.Aliases();
-    // As if the addends had been renamed first.
-    if (sum_) llvm::for_each(data_.records, SortByCountThenValue);
+    for (auto& [name, alias] : aliases_) name = renaming.NewName(name);
+    llvm::append_range(aliases_, renaming.Aliases());
     sum_.reset();
     return absl::OkStatus();
   }
@@ -122,12 +121,14 @@ class InstrProfile final : public Profile {
     auto& addend = static_cast<InstrProfile&>(*other);
     if (addend.format_ != format_) format_ = Format::kIndexed;
     KeepAliases(addend.aliases_, aliases_);
+    is_sum_ = true;
     if (!sum_) sum_.emplace(data_);
     return sum_->Add(std::move(addend.data_), [this](std::string_view text) { return Keep(text); });
   }
 
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
     sum_.reset();
+    if (is_sum_) llvm::for_each(data_.records, SortByCountThenValue);
     Format format = options.format;
     if (format == Format::kAsRead) format = options.version ? Format::kIndexed : format_;
     if (format == Format::kText) {
@@ -158,6 +159,7 @@ class InstrProfile final : public Profile {
   Data data_;
   Format format_;
   std::optional<RunningSum> sum_;
+  bool is_sum_ = false;
   std::vector<Alias> aliases_;
 };
 

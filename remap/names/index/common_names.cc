@@ -3,7 +3,6 @@
 #include <array>
 #include <map>
 #include <string>
-#include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -23,17 +22,14 @@ using Texts = std::vector<std::string>;
 constexpr size_t kMostEquations = 64;
 constexpr uint32_t kAbsent = PositionSet::kAbsent;
 
-// For each side of an equation, the identifier that is most its own, with its length in front.
-struct Sides {
-  std::array<std::string, 2> identifiers;
-  bool is_private = false;  // That of the old side occurs nowhere else in the rules.
-};
+// For each side of an equation, the identifier that is most its own, with its length in front. A
+// name without any of these is equivalent only to its own symbol.
+using Sides = std::array<std::string, 2>;
 
 // Empty if some rule can apply to a name without an identifier to show it.
 std::optional<std::vector<Sides>> SidesOf(const RuleSet& rules) {
   Parser parser;
   std::vector<EquationTerms> equations;
-  std::vector<bool> moves;
   std::map<std::string_view, size_t> uses;
   for (const Rule& rule : rules.rules()) {
     if (rule.kind == Rule::Kind::kPath || rule.kind == Rule::Kind::kUse) continue;
@@ -41,9 +37,6 @@ std::optional<std::vector<Sides>> SidesOf(const RuleSet& rules) {
     for (const Equation& equation : rule.equations) {
       if (equations.size() == kMostEquations) return std::nullopt;
       const auto [from, to] = equations.emplace_back(TermsOf(equation, parser));
-      // Such a rule also overlooks linkage, and so equates names that have only one of its sides.
-      moves.push_back(equation.form == Equation::Form::kQualifiedName &&
-                      KeyOf(from->left) != KeyOf(to->left));
       for (const Term* side : {from, to}) {
         for (const std::string_view identifier : IdentifiersOf(*side)) ++uses[identifier];
       }
@@ -56,8 +49,7 @@ std::optional<std::vector<Sides>> SidesOf(const RuleSet& rules) {
       if (own.empty()) return std::nullopt;
       const std::string_view rarest =
           *llvm::min_element(llvm::reverse(own), [&](auto a, auto b) { return uses[a] < uses[b]; });
-      all[i].identifiers[side] = std::to_string(rarest.size()).append(rarest);
-      if (side == 0) all[i].is_private = uses[rarest] == 1 && !moves[i];
+      all[i][side] = std::to_string(rarest.size()).append(rarest);
     }
   }
   return all;
@@ -67,37 +59,11 @@ bool HasAny(std::string_view name, const Texts& texts) {
   return llvm::any_of(texts, [&](auto& text) { return name.find(text) != std::string_view::npos; });
 }
 
-Texts AbsentFrom(const Names& names, Texts texts) {
-  IdentifierFilter filter(texts);
-  for (size_t i = 0; i < names.size() && !texts.empty(); ++i) {
-    if (!filter.Passes(names[i]) || !HasAny(names[i], texts)) continue;
-    llvm::erase_if(texts, [&](const std::string& text) { return HasAny(names[i], {text}); });
-    filter = IdentifierFilter(texts);
-  }
-  return texts;
-}
-
-// A new name without any of these is equivalent to no other new name. For an equation either does
-// not apply to it, or has a private side that no new name has, and so can only be undone again.
-Texts SignsOfRivals(const std::vector<Sides>& equations, const Names& new_names) {
-  Texts privates;
-  for (const Sides& each : equations) {
-    if (each.is_private) privates.push_back(each.identifiers[0]);
-  }
-  const Texts absent = AbsentFrom(new_names, std::move(privates));
-  Texts signs;
-  for (const Sides& each : equations) {
-    if (!llvm::is_contained(absent, each.identifiers[0]))
-      llvm::append_range(signs, each.identifiers);
-  }
-  return signs;
-}
-
 // Judges by a sample.
 bool MostHaveAnOldSide(const std::vector<Sides>& equations, const Names& old_names) {
   constexpr size_t kSample = 128;
   Texts old_sides;
-  for (const Sides& each : equations) old_sides.push_back(each.identifiers[0]);
+  for (const Sides& each : equations) old_sides.push_back(each[0]);
   size_t hits = 0;
   for (size_t i = 0; i < kSample; ++i) {
     hits += HasAny(old_names[i * old_names.size() / kSample], old_sides) ? 1 : 0;
@@ -155,7 +121,8 @@ std::optional<UncommonNames> UncommonNames::Of(const Rules& rules, const Names& 
   const std::optional<std::vector<Sides>> equations = SidesOf(RuleSet::Of(rules));
   if (!equations || old_names.empty() || MostHaveAnOldSide(*equations, old_names))
     return std::nullopt;
-  const Texts signs = SignsOfRivals(*equations, new_names);
+  Texts signs;
+  for (const Sides& each : *equations) llvm::append_range(signs, each);
   const IdentifierFilter filter(signs);
 
   // A name with a file or suffix competes with its bare symbol. "_ZG" may hold a C name.
@@ -171,13 +138,18 @@ std::optional<UncommonNames> UncommonNames::Of(const Rules& rules, const Names& 
   }
   Spellings spellings(new_names);
   const std::vector<uint32_t> firsts = spellings.InsertAll();
+  const std::vector<uint32_t> positions = spellings.FindAll(old_names);
+  for (const auto [name, position] : llvm::zip(old_names, positions)) {
+    if (position == kAbsent && !ProfileName::IsBare(name))
+      symbols.push_back(ProfileName::Split(name).symbol);
+  }
   for (const uint32_t position : spellings.FindAll(symbols)) {
     if (position != kAbsent) is_alone[position] = false;
   }
 
   UncommonNames rest;
   std::vector<bool> is_common(new_names.size());
-  for (const auto [i, position] : llvm::enumerate(spellings.FindAll(old_names))) {
+  for (const auto [i, position] : llvm::enumerate(positions)) {
     if (position != kAbsent && is_alone[position]) {
       is_common[position] = true;
     } else {

@@ -2,6 +2,7 @@
 
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cxxremap/index.h"
@@ -27,7 +28,8 @@ TEST(UncommonNames, AreThoseThatARuleMayConcern) {
   const Names olds = {"_ZN4shop1fEv", "_Z1gv", "_Z1hv", "_Z1iv", "_ZN4mall1jEv"};
   const Names news = {"_ZN4mall1fEv", "_Z1gv", "_Z1hv", "_Z1iv", "_ZN4mall1jEv", "_Z1hv.llvm.1"};
   const auto rest = UncommonNames::Of(*Rules::Parse("rename shop mall", "r"), olds, news);
-  EXPECT_EQ(rest.value_or(UncommonNames()).old_names, (Names{"_ZN4shop1fEv", "_Z1hv"}));
+  EXPECT_EQ(rest.value_or(UncommonNames()).old_names,
+            (Names{"_ZN4shop1fEv", "_Z1hv", "_ZN4mall1jEv"}));
   EXPECT_FALSE(UncommonNames::Of(*Rules::Parse("type i l", "r"), olds, news));
 }
 
@@ -52,10 +54,12 @@ TEST(UncommonNames, MatchAsTheWholeListsDo) {
         return "3" +
                std::string(3, static_cast<char>('a' + first_word + random() % (6 - first_word)));
       };
+      if (random() % 16 == 0) return word().substr(1);  // Of C.
       std::string name = random() % 8 == 0 ? (random() % 2 == 0 ? "x.cc;_ZN" : "y.cc;_ZN") : "_ZN";
       name += word();
       name += (random() % 8 == 0 ? "L" : "") + word();
-      return name + (random() % 3 == 0 ? "E" + word() : "Ev");
+      name += random() % 3 == 0 ? "E" + word() : "Ev";
+      return name + (random() % 8 == 0 ? ".lto_priv.0" : "");
     };
     std::vector<std::string> olds;
     std::vector<std::string> news;
@@ -72,13 +76,17 @@ TEST(UncommonNames, MatchAsTheWholeListsDo) {
 
     const Mapping whole(Index(*rules, new_names), old_names);
     const Mapping part(Index(*rules, rest->new_names), rest->old_names);
-    Names expected;
-    Names actual = old_names;
-    for (size_t i = 0; i < whole.size(); ++i) expected.push_back(whole.match(i).name);
-    for (size_t i = 0; i < part.size(); ++i) actual[rest->old_positions[i]] = part.match(i).name;
+    std::vector<std::pair<std::string_view, Outcome>> expected;
+    std::vector<std::pair<std::string_view, Outcome>> actual;
+    for (size_t i = 0; i < whole.size(); ++i) {
+      expected.emplace_back(whole.match(i).name, whole.match(i).outcome);
+      actual.emplace_back(old_names[i], Outcome::kExact);
+    }
+    for (size_t i = 0; i < part.size(); ++i)
+      actual[rest->old_positions[i]] = {part.match(i).name, part.match(i).outcome};
     ASSERT_EQ(actual, expected) << "seed " << seed << "\n" << text << testing::PrintToString(olds);
   }
-  EXPECT_GT(set_aside, 5000U);
+  EXPECT_GT(set_aside, 2000U);
 }
 
 }  // namespace
