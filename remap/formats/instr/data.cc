@@ -86,8 +86,8 @@ void Add(InstrRecord& from, InstrRecord& to, Data& sum) {
   bool whole = AddLists(from.bitmap, to.bitmap, [](uint8_t bits, uint8_t& all) { all |= bits; });
   for (size_t kind = 0; kind < to.value_sites.size(); ++kind) {
     whole &= AddLists(from.value_sites[kind], to.value_sites[kind], AddValues);
+    llvm::for_each(to.value_sites[kind], SortByCountThenValue);
   }
-  SortByCountThenValue(to);
   if (whole) return;
   sum.Warn("two records of " + std::string(to.name) +
            " have one hash but different numbers of value sites or bitmap bytes; added their "
@@ -159,14 +159,10 @@ void SortByCount(ValueSite& site) {
   for (const auto& [count, seen] : by_count) site.push_back(seen);
 }
 
-void SortByCountThenValue(InstrRecord& record) {
-  for (std::vector<ValueSite>& sites : record.value_sites) {
-    for (ValueSite& site : sites) {
-      std::sort(site.begin(), site.end(), [](const ValueCount& a, const ValueCount& b) {
-        return std::tie(b.count, a.value) < std::tie(a.count, b.value);
-      });
-    }
-  }
+void SortByCountThenValue(ValueSite& site) {
+  std::sort(site.begin(), site.end(), [](const ValueCount& a, const ValueCount& b) {
+    return std::tie(b.count, a.value) < std::tie(a.count, b.value);
+  });
 }
 
 uint64_t Data::AddName(std::string_view name) {

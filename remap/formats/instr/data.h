@@ -139,7 +139,7 @@ void ForEachTarget(Record& record, const Visitor& visit) {
 void SortByCount(ValueSite& site);
 
 // The order in a sum, which must not depend on that of the addends.
-void SortByCountThenValue(InstrRecord& record);
+void SortByCountThenValue(ValueSite& site);
 
 }  // namespace cxxremap::instr
 

@@ -72,6 +72,15 @@ void KeepMostFrequentValues(Data& data) {
             std::to_string(overfull) + (overfull == 1 ? " site" : " sites"));
 }
 
+// By their new hashes, so that it does not matter whether a record was added up before its renaming
+// or after it, or in an earlier merge.
+void SortTiedTargets(Data& data) {
+  for (InstrRecord& record : data.records) {
+    for (const size_t kind : {InstrRecord::kCallTargets, InstrRecord::kVTables})
+      llvm::for_each(record.value_sites[kind], SortByCountThenValue);
+  }
+}
+
 class InstrProfile final : public Profile {
  public:
   InstrProfile(Data data, Format format) : data_(std::move(data)), format_(format) {}
@@ -128,7 +137,7 @@ class InstrProfile final : public Profile {
 
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
     sum_.reset();
-    if (is_sum_) llvm::for_each(data_.records, SortByCountThenValue);
+    if (is_sum_) SortTiedTargets(data_);
     Format format = options.format;
     if (format == Format::kAsRead) format = options.version ? Format::kIndexed : format_;
     if (format == Format::kText) {
