@@ -117,14 +117,15 @@ void SourcePaths::Extrapolate(const std::vector<std::string_view>& new_files,
   });
   std::string_view from;
   std::string_view to;
-  bool base_names = false;
+  const bool may_be_stripped =
+      !old_files_.empty() &&
+      llvm::none_of(old_files_, [](const OldFile& file) { return HasFolder(file.path); });
+  const bool base_names = may_be_stripped && example != new_files.end();
   if (example != new_files.end()) {
     const std::string_view spelled = spellings_[*example].likeliest;
     const size_t common = CommonEnd(*example, spelled);
     from = example->substr(0, example->size() - common);
     to = spelled.substr(0, spelled.size() - common);
-    base_names =
-        llvm::none_of(old_files_, [](const OldFile& file) { return HasFolder(file.path); });
   }
   for (const std::string_view path : new_files) {
     if (spellings_.contains(path)) continue;
@@ -133,8 +134,9 @@ void SourcePaths::Extrapolate(const std::vector<std::string_view>& new_files,
     const std::string spelled(base_names ? BaseName(path)
                               : alike    ? std::string(to).append(rest)
                                          : path);
-    spellings_[path] =
-        spelled == path ? Spelling{path, ""} : Spelling{llvm::StringRef(spelled).copy(arena), path};
+    const std::string_view other = may_be_stripped && HasFolder(path) ? BaseName(path) : "";
+    spellings_[path] = spelled == path ? Spelling{path, other}
+                                       : Spelling{llvm::StringRef(spelled).copy(arena), path};
   }
 }
 

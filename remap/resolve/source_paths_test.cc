@@ -25,6 +25,7 @@ TEST(SourcePaths, LearnFromTheProfileWhatClangLooksFor) {
       {"mapped", "", {"/w/x/a.cc", "/w/y/a.cc"}, {"./x/a.cc", "./y/a.cc"}, "/w/y/a.cc", "./y/a.cc"},
       {"mapped or moved", "path /w /b", {"/w/a.cc"}, {"/b/a.cc"}, "/b/a.cc", "/w/a.cc"},
       {"stripped", "", {"a.cc"}, {"src/a.cc"}, "a.cc", "src/a.cc"},
+      {"perhaps stripped", "", {"b.cc"}, {"b.cc", "src/a.cc"}, "src/a.cc", "a.cc"},
       {"not stripped", "", {"a.cc", "x/b.cc"}, {"x/b.cc", "src/a.cc"}, "src/a.cc", ""},
       {"like the others",
        "",
