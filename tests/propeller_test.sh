@@ -46,7 +46,8 @@ test_a_function_gets_one_profile() {
 }
 
 test_other_lines_are_kept_and_hints_renamed() {
-  lines in v1 'f _ZN3geo3runEi' 'p 0 1' 'c 0 1.1' 'g 0:9,1:9' 'h 0:ab' 't 0,1' 'i 0,1 _ZN3geo2goEi,2,0'
+  lines in v1 'f _ZN3geo3runEi' 'p 0 1' 'c 0 1.1' 'g 0:9,1:9' 'h 0:ab' 't 0,1' 'i 0,1 _ZN3geo2goEi,2,0' \
+    'i0@1 _ZN3geo2goEi@2@0'
   sed 's/$/\r/' in >dos
   run 0 cxxremap convert dos -r rules.txt -o out
   expect_same <(sed 's/3geo/5plane/' in) out
@@ -68,6 +69,7 @@ v1;c 0|2: no function comes before
 v1;f main;c 0 x|3: 'x' is not the number of a block
 v1;f main;c 0 1;c 1|4: block 1 is in the function's clusters twice
 v1;f main;z 1|3: no line of a cluster profile
+v1;u 1f;f main|2: a local function's GUID
 v1;f main;m a.cc|3: no function follows the module
 !main;!!0;main|3: each line of version 0
 !main a.cc|1: expected '!NAME'

@@ -88,7 +88,9 @@ class Parser {
       case 'p':  // A path to clone.
         return ReadBlocks(line, rest, line.front() == 'c');
       case 'i': {  // "i SITE FUNCTION,BLOCK,CALL" prefetches a place in another function.
-        const StringRef name = words.size() == 2 ? words[1].split(',').first : "";
+        // Propeller has also written "@" for each comma.
+        const StringRef place = words.size() == 2 ? words[1] : "";
+        const StringRef name = place.take_front(place.find_first_of(",@"));
         if (name.empty()) return Error("expected a site and a function after 'i'");
         const size_t start = name.data() - line.data();
         return KeepInFunction({line.take_front(start), name, line.substr(start + name.size())});
@@ -97,6 +99,10 @@ class Parser {
       case 'h':  // The hashes of blocks.
       case 't':  // The target of a prefetch.
         return KeepInFunction({line});
+      case 'u':
+        return Error(
+            "a local function's GUID changes with its name or file, and cannot be converted; "
+            "profile a build without -basic-block-address-map-emit-func-guid");
       default:
         return Error("no line of a cluster profile starts like this");
     }
