@@ -51,9 +51,9 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
   const auto rename = [&](Source& source) {
     const Census census = source.files.size() > 1 ? Census::Of(*source.profile) : Census();
     auto judging = std::async(std::launch::async, [&] {
-      const auto findings = source.Findings(census);
+      const auto [findings, counts] = source.Findings(census);
       const std::lock_guard lock(mutex);
-      for (const auto& [finding, files] : findings) tally.Add(finding, files);
+      for (const auto& [finding, files] : llvm::zip(findings, counts)) tally.Add(finding, files);
     });
     RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
     // The lines are looked up by the new names.

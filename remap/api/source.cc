@@ -99,19 +99,17 @@ void Source::Add(ProfileFile file, const Census& census) {
   }
 }
 
-std::vector<std::pair<Finding, uint64_t>> Source::Findings(const Census& sum) const {
+Source::CountedFindings Source::Findings(const Census& sum) const {
   std::vector<uint32_t> of_calls;
-  const std::vector<Finding> findings = resolution->Findings(&of_calls);
+  std::vector<Finding> findings = resolution->Findings(sum.calls.empty() ? nullptr : &of_calls);
   absl::flat_hash_map<uint32_t, llvm::SmallBitVector> having;
   for (const auto [call, position] : llvm::zip(sum.calls, of_calls)) {
     if (const auto found = files_with.find(call); found != files_with.end())
       having[position] |= found->second;
   }
-  std::vector<std::pair<Finding, uint64_t>> counted;
-  counted.reserve(findings.size());
-  for (const Finding& finding : findings) counted.emplace_back(finding, files.size());
-  for (const auto& [position, bits] : having) counted[position].second = bits.count();
-  return counted;
+  std::vector<uint64_t> counts(findings.size(), files.size());
+  for (const auto& [position, bits] : having) counts[position] = bits.count();
+  return {std::move(findings), std::move(counts)};
 }
 
 }  // namespace cxxremap

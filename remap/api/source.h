@@ -47,9 +47,13 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
 struct Source {
   void Add(ProfileFile file, const Census& census);
 
-  // The findings, each with the number of files that would have had it by themselves. `sum` is the
-  // census of `profile` before its renaming, and is needed only where there are several files.
-  std::vector<std::pair<Finding, uint64_t>> Findings(const Census& sum) const;
+  struct CountedFindings {
+    std::vector<Finding> findings;
+    std::vector<uint64_t> files;  // For each, how many would have had it by themselves.
+  };
+
+  // `sum` is the census of `profile` before its renaming, and is needed only for several files.
+  CountedFindings Findings(const Census& sum) const;
 
   const std::string& name() const { return files.front().name(); }
 

@@ -119,8 +119,7 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const
   judge_all([&](const Use& use) { return use.role != Role::kMention && after_link(use); });
   judge_all([&](const Use& use) { return use.role == Role::kMention; });
   for (size_t i = 0; i < uses.size() && of_calls != nullptr; ++i) {
-    if (uses[i].role == Role::kCallTarget || uses[i].role == Role::kVTable)
-      of_calls->push_back(of_uses[i]);
+    if (IsTarget(uses[i].role)) of_calls->push_back(of_uses[i]);
   }
   return findings;
 }

@@ -18,13 +18,12 @@ OldNames::OldNames(const Profile& profile)
   uses_.reserve(2 * profile.ExpectedNames());
   std::vector<uint32_t> functions;  // Positions in `uses_`.
   profile.ForEachUse([&](const NameUse& use) {
-    const bool is_target = use.role == Role::kCallTarget || use.role == Role::kVTable;
     const Use::In in = use.name.empty()        ? Use::In::kHashes
                        : use.context_sensitive ? Use::In::kContextSensitive
                                                : Use::In::kNames;
     const uint32_t position =
         in == Use::In::kHashes
-            ? AddHash(use.hash, !(IsInstrumentation(convention_) && is_target))
+            ? AddHash(use.hash, !(IsInstrumentation(convention_) && IsTarget(use.role)))
             : (use.context_sensitive ? context_sensitive_ : ordinary_).Add(use.name);
     const uint32_t caller = use.caller == NameUse::kNoCaller ? use.caller : functions[use.caller];
     if (use.role == Role::kFunction) functions.push_back(uses_.size());

@@ -44,6 +44,10 @@ class NameList {
   NameMap<uint32_t> positions_;
 };
 
+inline bool IsTarget(NameUse::Role role) {
+  return role == NameUse::Role::kCallTarget || role == NameUse::Role::kVTable;
+}
+
 // The distinct names of one profile, and how it uses each. Where the profile has only a hash, the
 // name joins the others once Recognize() comes across it.
 class OldNames {

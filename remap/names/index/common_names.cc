@@ -72,9 +72,9 @@ bool MostHaveAnOldSide(const std::vector<Sides>& equations, const Names& old_nam
 }
 
 // The first position of each spelling in a list.
-class Spellings {
+class FirstPositions {
  public:
-  explicit Spellings(const Names& names) : names_(names), set_(names.size()) {}
+  explicit FirstPositions(const Names& names) : names_(names), set_(names.size()) {}
 
   std::vector<uint32_t> InsertAll() {
     return ForEach(names_, [this](uint64_t hash, uint32_t i) {
@@ -136,7 +136,7 @@ std::optional<UncommonNames> UncommonNames::Of(const Rules& rules, const Names& 
       is_alone[i] = signs.empty() || !filter.Passes(name) || !HasAny(name, signs);
     }
   }
-  Spellings spellings(new_names);
+  FirstPositions spellings(new_names);
   const std::vector<uint32_t> firsts = spellings.InsertAll();
   const std::vector<uint32_t> positions = spellings.FindAll(old_names);
   for (const auto [name, position] : llvm::zip(old_names, positions)) {
