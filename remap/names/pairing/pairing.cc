@@ -1,0 +1,206 @@
+#include "remap/names/pairing/pairing.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace cxxremap::pairing {
+namespace {
+
+// How many new candidates each old one is compared with.
+constexpr size_t kMostCompared = 32;
+
+using Members = llvm::SmallVector<const Candidate*, 1>;
+using Positions = std::vector<uint32_t>;
+
+// A possible pair, by the positions of its candidates in their group.
+struct Offer {
+  double likeness;
+  std::array<uint32_t, 2> positions;
+};
+
+}  // namespace
+
+// The open candidates of one group, during one pass.
+class Pairing::Group {
+ public:
+  Group(Pairing& pairing, const Pass& pass, const std::array<Members, 2>& members)
+      : pairing_(pairing), pass_(pass), members_(members) {}
+
+  void Run() {
+    const auto is_plain = [](const Candidate* each) { return each->features.empty(); };
+    if (pass_.allows == nullptr && llvm::all_of(members_[kOld], is_plain) &&
+        llvm::all_of(members_[kNew], is_plain)) {
+      return PairEquals();
+    }
+    for (const Side side : {kOld, kNew}) tied_[side].resize(members_[side].size());
+    const std::vector<Offer> offers = BestOffersFirst();
+    for (llvm::ArrayRef<Offer> rest = offers; !rest.empty();) {
+      const auto equals =
+          rest.take_while([&](const Offer& each) { return each.likeness == rest[0].likeness; });
+      rest = rest.drop_front(equals.size());
+      if (!PairsTies()) WithdrawTied(equals);
+      for (const Offer& offer : equals) {
+        if (IsOpen(offer)) Add(offer.positions[kOld], offer.positions[kNew]);
+      }
+    }
+  }
+
+ private:
+  bool PairsTies() const {
+    return pass_.on_tie == OnTie::kFirst ||
+           (pass_.on_tie == OnTie::kInOrder && members_[kOld].size() == members_[kNew].size());
+  }
+
+  void Add(uint32_t old_position, uint32_t new_position) {
+    pairing_.Add({members_[kOld][old_position]->id, members_[kNew][new_position]->id, pass_.reason,
+                  pass_.exact});
+  }
+
+  void NoteTie(Side side, const Candidate& candidate) {
+    if (pass_.on_tie == OnTie::kAmbiguous) pairing_.states_[side][candidate.id] = kAmbiguous;
+  }
+
+  // Without features every offer ties with every other, so none needs to be listed.
+  void PairEquals() {
+    if (PairsTies() || members_[kOld].size() + members_[kNew].size() == 2) {
+      for (size_t i = 0; i < std::min(members_[kOld].size(), members_[kNew].size()); ++i) Add(i, i);
+      return;
+    }
+    for (const Side side : {kOld, kNew}) {
+      for (const Candidate* each : members_[side]) NoteTie(side, *each);
+    }
+  }
+
+  std::vector<Offer> BestOffersFirst() {
+    Positions all(members_[kNew].size());
+    std::iota(all.begin(), all.end(), 0);
+    if (all.size() > kMostCompared) {
+      for (const uint32_t j : all) {
+        for (const Hash feature : members_[kNew][j]->features) holders_[feature].push_back(j);
+      }
+    }
+    std::vector<Offer> offers;
+    for (uint32_t i = 0; i < members_[kOld].size(); ++i) {
+      const Candidate& old_one = *members_[kOld][i];
+      for (const uint32_t j : LikeliestFor(old_one, all)) {
+        const Candidate& new_one = *members_[kNew][j];
+        const double likeness = Likeness(old_one.features, new_one.features);
+        if (likeness < pass_.least_likeness) continue;
+        if (!pass_.allows || pass_.allows(old_one.id, new_one.id))
+          offers.push_back({likeness, {i, j}});
+      }
+    }
+    llvm::sort(offers, [](const Offer& a, const Offer& b) {
+      return std::tie(b.likeness, a.positions) < std::tie(a.likeness, b.positions);
+    });
+    return offers;
+  }
+
+  // The new candidates that have the rarest of an old one's features, since those say the most.
+  llvm::SmallSetVector<uint32_t, kMostCompared> LikeliestFor(const Candidate& old_one,
+                                                             const Positions& all) const {
+    llvm::SmallVector<llvm::ArrayRef<uint32_t>> lists = {all};
+    for (const Hash feature : old_one.features) {
+      const auto found = holders_.find(feature);
+      if (found != holders_.end()) lists.emplace_back(found->second);
+    }
+    llvm::sort(lists, [](auto a, auto b) {
+      return std::pair(a.size(), a.front()) < std::pair(b.size(), b.front());
+    });
+    llvm::SmallSetVector<uint32_t, kMostCompared> chosen;
+    for (const llvm::ArrayRef<uint32_t> list : lists) {
+      for (const uint32_t j : list.take_front(kMostCompared - chosen.size())) chosen.insert(j);
+    }
+    return chosen;
+  }
+
+  bool IsOpen(const Offer& offer) const {
+    return llvm::all_of(std::array{kOld, kNew}, [&](Side side) {
+      const uint32_t position = offer.positions[side];
+      return !tied_[side][position] && pairing_.IsOpen(side, members_[side][position]->id);
+    });
+  }
+
+  // Takes offers that are equally good. Where two of them want one candidate, neither is made.
+  void WithdrawTied(llvm::ArrayRef<Offer> equals) {
+    llvm::SmallVector<Offer> open;
+    std::array<absl::flat_hash_map<uint32_t, int>, 2> wanted;
+    for (const Offer& offer : equals) {
+      if (!IsOpen(offer)) continue;
+      open.push_back(offer);
+      for (const Side side : {kOld, kNew}) ++wanted[side][offer.positions[side]];
+    }
+    for (const auto& [likeness, positions] : open) {
+      if (wanted[kOld][positions[kOld]] == 1 && wanted[kNew][positions[kNew]] == 1) continue;
+      for (const Side side : {kOld, kNew}) {
+        tied_[side][positions[side]] = true;
+        NoteTie(side, *members_[side][positions[side]]);
+      }
+    }
+  }
+
+  Pairing& pairing_;
+  const Pass& pass_;
+  const std::array<Members, 2>& members_;
+  std::array<std::vector<bool>, 2> tied_;
+  absl::flat_hash_map<Hash, Positions> holders_;  // The new candidates that have each feature.
+};
+
+double Likeness(absl::Span<const Hash> a, absl::Span<const Hash> b) {
+  if (a.empty() && b.empty()) return 1;
+  size_t shared = 0;
+  for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
+    if (a[i] == b[j]) ++shared;
+    ++(a[i] < b[j] ? i : j);
+  }
+  return 2.0 * static_cast<double>(shared) / static_cast<double>(a.size() + b.size());
+}
+
+std::vector<Hash> AsFeatures(std::vector<Hash> hashes) {
+  llvm::sort(hashes);
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+  return hashes;
+}
+
+Pairing::Pairing(size_t old_count, size_t new_count)
+    : states_{std::vector(old_count, kOpen), std::vector(new_count, kOpen)} {}
+
+bool Pairing::Add(const Pair& pair) {
+  if (!IsOpen(kOld, pair.old_id) || !IsOpen(kNew, pair.new_id)) return false;
+  states_[kOld][pair.old_id] = states_[kNew][pair.new_id] = pairs_.size();
+  pairs_.push_back(pair);
+  return true;
+}
+
+void Pairing::Close(Side side, uint32_t id) {
+  if (IsOpen(side, id)) states_[side][id] = kClosed;
+}
+
+void Pairing::Run(const Pass& pass, absl::Span<const Candidate> old_ones,
+                  absl::Span<const Candidate> new_ones) {
+  std::vector<std::array<Members, 2>> groups;  // In the order of their first old candidates.
+  absl::flat_hash_map<Hash, uint32_t> positions;
+  for (const Candidate& each : old_ones) {
+    if (!IsOpen(kOld, each.id)) continue;
+    const auto [entry, is_new] = positions.try_emplace(each.group, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second][kOld].push_back(&each);
+  }
+  for (const Candidate& each : new_ones) {
+    const auto entry = IsOpen(kNew, each.id) ? positions.find(each.group) : positions.end();
+    if (entry != positions.end()) groups[entry->second][kNew].push_back(&each);
+  }
+  for (const std::array<Members, 2>& members : groups) {
+    if (!members[kNew].empty()) Group(*this, pass, members).Run();
+  }
+}
+
+}  // namespace cxxremap::pairing
