@@ -74,12 +74,12 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
   ASSIGN_OR_RETURN(state->job, Job::Read({{profile, 1}}, options));
   Job& job = *state->job;
   const Source& source = job.sources[0];
-  job.Warn(source.profile->Warnings());
   std::optional<StrictResult> strict;
   if (options.strict) {
     ASSIGN_OR_RETURN(strict, CheckStrictly(job));
   }
   job.Resolve();
+  job.Warn(source.profile->Warnings());
   RETURN_IF_ERROR(job.Estimate());
 
   job.Step("tracing losses and rules");

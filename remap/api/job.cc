@@ -147,6 +147,7 @@ void Job::Resolve(bool keeps_uniq) {
 void Job::Resolve(Source& source, OldNames old_names) const {
   source.resolution = std::make_unique<Resolution>(
       resolver_->Resolve(std::move(old_names), new_build.get(), old_files));
+  source.resolution->SetPlaced(source.profile->PlaceRecords(*source.resolution));
   if (estimates) source.resolution->Adopt(*estimates, /*adds_records=*/false);
 }
 

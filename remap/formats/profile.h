@@ -82,6 +82,15 @@ class Renaming {
   virtual std::string_view NewName(std::string_view old_name) const = 0;
   virtual uint64_t NewHash(uint64_t old_hash) const = 0;
 
+  // Whether NewName() is that of a function in the new build, and not just a name for the record.
+  virtual bool HasMatch(std::string_view /*old_name*/) const { return true; }
+
+  // Whether a record's counts apply to one body of its match. GCC's inline functions have a body in
+  // each object, and those may differ.
+  virtual bool IsSameBody(uint64_t old_hash, uint64_t new_hash) const {
+    return old_hash == new_hash;
+  }
+
   // What an instrumentation record becomes, where that is more than NewName() says.
   struct NewRecord {
     std::string_view name;
@@ -100,6 +109,14 @@ class Renaming {
 
   virtual Linkage NewLinkage(std::string_view /*old_name*/) const { return Linkage::kUnknown; }
   virtual std::vector<Alias> Aliases() const { return {}; }
+};
+
+// What became of a use in a profile that has a file for each object, as GCC's has.
+enum class Placed : uint8_t {
+  kAsMatched,  // The match of its name says it all.
+  kNowhere,    // No object that gets a file has a use for it.
+  kOtherBody,  // Its object's copy of the function has changed, though another copy may not have.
+  kUnlisted,   // The compiler will use it, though the new build does not list its function.
 };
 
 // The line at which the function with this NameHash() starts, if that is known.
@@ -128,6 +145,10 @@ class Profile {
 
   // About how many names those are, to size tables by. Zero if that is not known.
   virtual size_t ExpectedNames() const { return 0; }
+
+  // Decides which file each record goes to, if there are several. The result has an entry for each
+  // use in the order of ForEachUse(), or none. Comes before Rename().
+  virtual std::vector<Placed> PlaceRecords(const Renaming& /*renaming*/) { return {}; }
 
   // Renames every use. `renaming` must outlive the profile.
   virtual absl::Status Rename(const Renaming& renaming) = 0;

@@ -13,6 +13,15 @@
 #include "remap/resolve/resolution.h"
 
 namespace cxxremap {
+namespace {
+
+RecordOutcome OnceItIs(Placed placed, RecordOutcome outcome) {
+  if (placed == Placed::kUnlisted) return Fits(outcome) ? outcome : RecordOutcome::kUnchanged;
+  if (placed == Placed::kAsMatched || !Fits(outcome)) return outcome;
+  return placed == Placed::kOtherBody ? RecordOutcome::kBodyChanged : RecordOutcome::kNotFound;
+}
+
+}  // namespace
 
 // `changed` has the new names of the functions whose body changed, as far as they have been seen.
 Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
@@ -102,6 +111,7 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const
         counted[*position] = true;
       }
       Finding finding = FindingOf(use, changed);
+      if (!placed_.empty()) finding.outcome = OnceItIs(placed_[i], finding.outcome);
       if (use.caller != NameUse::kNoCaller && IsUsable(finding.outcome) &&
           !Fits(outcomes[use.caller])) {
         finding.outcome = outcomes[use.caller];

@@ -96,6 +96,16 @@ uint64_t Resolution::NewHash(uint64_t old_hash) const {
   return found != new_hashes_.end() ? found->second : old_hash;
 }
 
+bool Resolution::HasMatch(std::string_view old_name) const {
+  const std::optional<uint32_t> position = old_.ordinary().PositionOf(old_name);
+  return position && ordinary_[*position].in_new_build() && Fits(ordinary_[*position].outcome);
+}
+
+bool Resolution::IsSameBody(uint64_t old_hash, uint64_t new_hash) const {
+  const std::optional<HashKind> kind = HashKindOf(old_.convention(), false);
+  return !kind || SameBody(*kind, old_hash, new_hash);
+}
+
 const Renaming::NewRecord* Resolution::Replacement(std::string_view old_name,
                                                    uint64_t body_hash) const {
   if (replacements_.empty()) return nullptr;

@@ -23,6 +23,8 @@ class Resolution final : public Renaming {
  public:
   std::string_view NewName(std::string_view old_name) const override;
   uint64_t NewHash(uint64_t old_hash) const override;
+  bool HasMatch(std::string_view old_name) const override;
+  bool IsSameBody(uint64_t old_hash, uint64_t new_hash) const override;
   const NewRecord* Replacement(std::string_view old_name, uint64_t body_hash) const override;
   Linkage NewLinkage(std::string_view old_name) const override;
   std::vector<Alias> Aliases() const override { return aliases_; }
@@ -38,6 +40,9 @@ class Resolution final : public Renaming {
   // merged, only one adds the estimated records.
   void Adopt(const estimate::Estimates& estimates, bool adds_records);
   const estimate::Estimates* estimates() const { return estimates_; }
+
+  // Takes the result of Profile::PlaceRecords(), so that Findings() says what the output holds.
+  void SetPlaced(std::vector<Placed> placed) { placed_ = std::move(placed); }
 
   // One for each distinct name, but those that only context-sensitive records have.
   const std::vector<Decision>& decisions() const { return ordinary_; }
@@ -82,6 +87,7 @@ class Resolution final : public Renaming {
 
   absl::flat_hash_map<uint64_t, uint64_t> new_hashes_;
   absl::flat_hash_map<std::pair<std::string_view, uint64_t>, NewRecord> replacements_;
+  std::vector<Placed> placed_;  // By position among the uses, or empty.
   std::vector<Alias> aliases_;
   std::vector<std::string> warnings_;
 };
