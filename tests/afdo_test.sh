@@ -109,3 +109,98 @@ test_damage_is_named() {
   afdo 4 geo a.cc >later
   expect_error 'later: not a GCC AutoFDO profile of version' cxxremap convert later -o out
 }
+
+# inlining NAME...: prints a profile of version 2, in which geo::Run(int) has each of these inlined
+# on a line of its own.
+inlining() {
+  local name i
+  printf adcg && words 2 0
+  {
+    words $(($# + 2))
+    for name in '' _ZN3geo3RunEi "$@"; do string 2 "$name"; done
+  } | section 0xaa000000
+  {
+    words 1 && counters 9000 && words 1 1 $# 0 0 && counters 9000
+    for ((i = 1; i <= $#; ++i)); do
+      words $((i << 16)) $((i + 1)) 3 0
+      words 0x10000 0 && counters 9000
+      words 0x20000 0 && counters $((i % 2 * 8990))
+      words 0x30000 0 && counters 9000
+    done
+  } | section 0xac000000
+  words 0xae000000 0 0
+}
+
+# locals SCOPE::NAME...: writes a.cc, in which geo::Run(int) calls such local functions.
+locals() {
+  {
+    echo 'void rare();'
+    for name; do
+      printf 'namespace %s { static inline int %s(int n) {\n' "${name%::*}" "${name#*::}"
+      printf '  if (n < 0)\n    rare();\n  return n * 3;\n} }\n'
+    done
+    echo 'namespace geo { int Run(int n) {'
+    printf '  n += %s(n);\n' "$@"
+    echo '  return n; } }'
+  } >a.cc
+  g++ -O2 -g -c a.cc
+}
+
+expect_object_of() {
+  g++ -O2 -fauto-profile="$1" -c a.cc -o actual.o
+  g++ -O2 -fauto-profile="$2" -c a.cc -o expected.o
+  cmp actual.o expected.o
+}
+
+test_rules_reach_the_plain_name_of_an_inlined_local_function() {
+  locals geo::Blend
+  inlining Mix >old
+  inlining Blend >fresh
+  lines rules.txt 'rename geo::Mix geo::Blend'
+  run 0 cxxremap convert old -r rules.txt --to a.o -o out
+  expect_object_of out fresh
+  run 1 expect_object_of old fresh
+  run 0 cxxremap check old -r rules.txt --to a.o --min-weight 100
+  run 0 cxxremap check fresh --to a.o --min-weight 100
+
+  lines rules.txt 'rename other::Mix other::Blend'
+  run 1 cxxremap check old -r rules.txt --to a.o --min-weight 100
+}
+
+test_plain_names_may_be_shared_or_swapped() {
+  # try "OLD NAMES" "NEW NAMES" RULE...
+  try() {
+    read -ra old <<<"$1"
+    read -ra new <<<"$2"
+    locals "${new[@]}"
+    inlining "${old[@]}" >old
+    inlining "${new[@]#*::}" >fresh
+    lines rules.txt "${@:3}"
+    run 0 cxxremap convert old -r rules.txt --to a.o -o out
+    run 0 cxxremap convert out --format text -o out.txt
+    for i in "${!new[@]}"; do expect_contains out.txt " $((i + 1)): ${new[i]#*::}:"; done
+  }
+  try 'Mix Mix' 'a::Blend b::Mix' 'rename a::Mix a::Blend'
+  try 'Mix Blend' 'a::Blend b::Blend' 'rename a::Mix a::Blend'
+  try 'Mix Blend' 'a::Blend a::Mix' 'rename a::Mix a::Blend' 'rename a::Blend a::Mix'
+  expect_object_of out fresh
+}
+
+test_a_local_function_is_known_by_the_header_that_defines_it() {
+  lines h.h '__attribute__((noinline)) static int step(int n) {' '  return n * n + 1;' '}'
+  lines a.cc '#include "h.h"' 'int run(int n) { return step(n) * 2; }'
+  g++ -O2 -g -c a.cc
+  {
+    printf adcg && words 3 0 0xa8000000 && counters 9000 9000 9000 1 1 0
+    {
+      words 1 && string 3 h.h
+      words 2 && string 3 '' && words 0xffffffff
+      string 3 _ZL4stepi && words 0 # static step(int)
+    } | section 0xaa000000
+    { words 1 && counters 9000 1 && words 1 1 0 0x10000 0 && counters 9000; } | section 0xac000000
+    words 0xae000000 0 0
+  } >in.afdo
+  run 0 cxxremap check in.afdo --to a.o --min-weight 100
+  run 0 cxxremap convert in.afdo --to a.o -o out.afdo
+  cmp in.afdo out.afdo
+}

@@ -52,6 +52,12 @@ void NameSpeller::AddAll(std::vector<NewName>& names) const {
     names.push_back(Spell(name));
     names.back().is_function = !variables.contains(name);
   }
+  if (!IsSamples(convention)) return;
+  for (const auto& [name, stand_in] : file_.plain_functions) {
+    const std::string_view spelled = style_.files.empty() ? name.substr(name.rfind(';') + 1) : name;
+    names.push_back({spelled, name, ""});
+    names.back().stand_in = stand_in;
+  }
 }
 
 // What was inlined everywhere has no symbol to lay out.
@@ -110,6 +116,11 @@ NewName NameSpeller::Spell(std::string_view name) const {
   }
   if (style_.files.empty()) result.name = WithoutFile(result.name);
   if (IsSamples(style_.convention)) {
+    // Only GCC's sample profiles have files, and those are the ones that define the functions.
+    const auto included = file_.by_defining_file.find(name);
+    if (!style_.files.empty() && included != file_.by_defining_file.end()) {
+      result.name = included->second;
+    }
     SpellForSamples(ProfileName::Split(result.name), result);
   } else if (is_list_) {
     result.evidence = Evidence::kLookup;

@@ -22,7 +22,8 @@ struct NewName {
   Evidence evidence = Evidence::kSymbol;
   Linkage binding = Linkage::kUnknown;
   bool is_function = true;
-  bool may_be_local = false;  // It is static in the program, but perhaps only since the link.
+  bool may_be_local = false;       // It is static in the program, but perhaps only since the link.
+  std::string_view stand_in = {};  // Only for a PlainFunction.
 };
 
 // Spells the names of one file of a new build in the style of a profile.

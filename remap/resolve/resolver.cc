@@ -12,6 +12,7 @@
 #include "remap/names/rewrite/renumberer.h"
 #include "remap/resolve/collisions.h"
 #include "remap/resolve/matching.h"
+#include "remap/resolve/plain_names.h"
 #include "remap/resolve/rewriting.h"
 #include "remap/resolve/shared_warning.h"
 
@@ -168,6 +169,7 @@ std::vector<Decision> Resolver::Decide(const OldNames& old_names, bool context_s
     MatchNames(
         *new_build, IsInstrumentation(old_names.convention()) ? always : have_one_body,
         [&](uint32_t position) { return bodies.Of(position); }, decisions, arena, warnings);
+    MatchPlainNames(*new_build, backward_, decisions);
     const bool is_older = !new_build->is_whole() && llvm::any_of(decisions.list, NeedsRewriting) &&
                           IsFromBeforeTheChange(decisions);
     RewriteNames(is_older ? backward_ : forward, new_build->convention(), false, decisions, arena,

@@ -60,6 +60,7 @@ cc_library(
         "@llvm-project//llvm:BitReader",
         "@llvm-project//llvm:Core",
         "@llvm-project//llvm:DebugInfoDWARF",
+        "@llvm-project//llvm:Demangle",
         "@llvm-project//llvm:Object",
         "@llvm-project//llvm:Support",
     ],

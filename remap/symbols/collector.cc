@@ -39,6 +39,17 @@ void Collector::AddLinked(LinkedSymbol symbol, bool may_be_internalized) {
   symbols_.may_be_internalized |= may_be_internalized;
 }
 
+void Collector::AddPlainFunction(std::string_view file, std::string_view name,
+                                 std::string_view stand_in) {
+  symbols_.plain_functions.push_back(
+      {llvm::StringRef(InFile(file, name)).copy(*arena_), llvm::StringRef(stand_in).copy(*arena_)});
+}
+
+void Collector::NoteDefiningFile(std::string_view name, std::string_view file) {
+  const std::string respelled = InFile(file, name.substr(name.rfind(';') + 1));
+  symbols_.by_defining_file.emplace(name, llvm::StringRef(respelled).copy(*arena_));
+}
+
 void Collector::Warn(std::string_view file, std::string_view cause) {
   symbols_.warnings.push_back(std::string(file).append(": ").append(cause));
 }

@@ -29,6 +29,11 @@ class Collector {
 
   void AddLinked(LinkedSymbol symbol, bool may_be_internalized);
 
+  void AddPlainFunction(std::string_view file, std::string_view name, std::string_view stand_in);
+
+  // `name` is a result of AddName().
+  void NoteDefiningFile(std::string_view name, std::string_view file);
+
   void NoteUnknownLinkage(std::string_view name) { symbols_.of_unknown_linkage.push_back(name); }
   void NoteLackOfInlined() { symbols_.lacks_inlined = true; }
   void NoteLevel(InstrumentationLevel level) { symbols_.level = level; }

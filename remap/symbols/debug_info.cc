@@ -1,5 +1,7 @@
 #include "remap/symbols/debug_info.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -23,6 +25,38 @@ bool DescribesLinkage(llvm::DWARFUnit& unit) {
     const llvm::DWARFDie die(&unit, &entry);
     return dwarf::isType(die.getTag()) || (HasCode(die) && die.find(dwarf::DW_AT_external));
   });
+}
+
+// "Mix<int>" gives "3Mix". Empty for an operator, or for what has no name.
+std::string MangledIdentifier(const llvm::DWARFDie& die) {
+  const llvm::StringRef name = llvm::StringRef(die.getShortName()).split('<').first;
+  if (name.empty() && die.getTag() == dwarf::DW_TAG_namespace) return "12_GLOBAL__N_1";
+  const bool is_identifier = !name.empty() && name != "operator" && llvm::all_of(name, [](char c) {
+    return llvm::isAlnum(c) || c == '_';
+  });
+  return is_identifier ? std::to_string(name.size()) + name.str() : "";
+}
+
+// A symbol with the function's scope and name, and without its parameters or template arguments.
+std::string StandInFor(llvm::DWARFDie die) {
+  if (const llvm::DWARFDie declaration =
+          die.getAttributeValueAsReferencedDie(dwarf::DW_AT_specification)) {
+    die = declaration;
+  }
+  std::string scopes;
+  for (llvm::DWARFDie scope = die.getParent(); scope && scope.getParent();
+       scope = scope.getParent()) {
+    const std::string identifier = MangledIdentifier(scope);
+    if (identifier.empty()) return "";
+    scopes.insert(0, identifier);
+  }
+  std::string own = MangledIdentifier(die);
+  if (die.getParent() && dwarf::isType(die.getParent().getTag())) {
+    if (own == MangledIdentifier(die.getParent())) own = "C2";
+    if (llvm::StringRef(die.getShortName()).starts_with("~")) own = "D2";
+  }
+  if (own.empty()) return "";
+  return scopes.empty() ? "_Z" + own + "v" : "_ZN" + scopes + own + "Ev";
 }
 
 }  // namespace
@@ -76,6 +110,11 @@ void DebugInfo::ReadUnit(const llvm::DWARFDie& unit) {
     // does for local functions, and clang when it writes line tables alone.
     const bool left_out = is_cxx && (by_gcc ? !external : !describes_linkage && function.line == 0);
     if (function.symbol.empty() && !left_out) function.symbol = function.short_name;
+    if (!by_gcc || external) continue;
+    function.defining_file =
+        die.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath);
+    function.is_inlined = die.find(dwarf::DW_AT_inline).has_value();
+    if (function.is_inlined && function.symbol.empty()) function.stand_in = StandInFor(die);
   }
 }
 

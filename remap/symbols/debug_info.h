@@ -26,6 +26,11 @@ struct DebugFunction {
   std::string_view file;                // Of the compile unit, as the compiler was given it.
   Linkage linkage = Linkage::kUnknown;  // Line tables alone do not say.
   uint32_t line = 0;                    // Where it is declared, or 0.
+
+  // These are only for GCC's local functions.
+  bool is_inlined = false;
+  std::string defining_file;  // It may be a header.
+  std::string stand_in;       // As in PlainFunction. Only if it is inlined, and has no `symbol`.
 };
 
 // What an object's DWARF says about functions. The object must outlive it, and it the views.

@@ -56,7 +56,7 @@ absl::StatusOr<Symbols> ReadGccNotes(const Input& input) {
   }
   Symbols symbols = std::move(out).Finish();
   symbols.profile = ProfileOfBuild(input, notes);
-  symbols.gcc_notes = std::make_shared<const std::vector<gcov::Notes>>(std::move(notes));
+  symbols.gcc_notes = std::make_shared<std::vector<gcov::Notes>>(std::move(notes));
   return symbols;
 }
 

@@ -136,6 +136,37 @@ class Functions {
   absl::flat_hash_map<std::string_view, std::vector<std::string_view>> spellings_;
 };
 
+// Finds the included file that defines a local function of GCC's. The debug information may have
+// only the function's plain name, so a symbol is looked up by that.
+class IncludedFiles {
+ public:
+  explicit IncludedFiles(const DebugInfo& debug) {
+    for (const DebugFunction& function : debug.functions()) {
+      if (function.defining_file.empty()) continue;
+      const std::string_view name = function.short_name.substr(0, function.short_name.find('<'));
+      const std::string_view file =
+          IsIncluded(function) ? function.defining_file : std::string_view();
+      const auto entry = files_.try_emplace({function.file, name}, file).first;
+      if (entry->second != file) entry->second = {};  // Overloads in several files.
+    }
+  }
+
+  static bool IsIncluded(const DebugFunction& function) {
+    return BaseName(function.defining_file) != BaseName(function.file);
+  }
+
+  // Empty if it is the source itself, or unknown.
+  std::string_view Of(std::string_view source, std::string_view symbol) const {
+    if (files_.empty() || source.empty()) return {};
+    const std::string name = PlainNameOf(SourceSymbol(symbol));
+    const auto found = files_.find(FileAndSymbol(source, name));
+    return found != files_.end() ? found->second : std::string_view();
+  }
+
+ private:
+  absl::flat_hash_map<FileAndSymbol, std::string_view> files_;
+};
+
 // Whether a hidden symbol ends up local is the linker's choice.
 Linkage BindingOf(const SymbolTable::Symbol& symbol) {
   if (symbol.is_local) return Linkage::kLocal;
@@ -173,15 +204,26 @@ absl::Status CollectObjectNames(const llvm::object::ObjectFile& object, std::str
 
   Functions functions(out);
   const LocalFiles local_files(table, debug, !object.isRelocatableObject());
+  const IncludedFiles included_files(debug);
+  const auto note_defining_file = [&](std::string_view source, std::string_view symbol) {
+    const std::string_view defining_file = included_files.Of(source, symbol);
+    if (!defining_file.empty()) out.NoteDefiningFile(out.AddName(source, symbol), defining_file);
+  };
   for (const SymbolTable::Symbol& symbol : table.symbols) {
     const std::string_view source_file = local_files.FileOf(symbol);
     const std::string_view name = functions.AddSymbol(source_file, symbol.name);
+    note_defining_file(source_file, symbol.name);
     if (!local_files.KnowsLinkage(symbol, source_file)) out.NoteUnknownLinkage(name);
     out.AddLinked({name, table.sources[symbol.source], BindingOf(symbol), symbol.is_function},
                   !object.isRelocatableObject());
   }
   bool has_inlined = !probes.empty();
   for (const DebugFunction& function : debug.functions()) {
+    if (function.symbol.empty() && function.is_inlined && !function.short_name.empty()) {
+      out.AddPlainFunction(
+          IncludedFiles::IsIncluded(function) ? function.defining_file : function.file,
+          function.short_name, function.stand_in);
+    }
     if (function.symbol.empty()) continue;
     has_inlined = true;
     if (function.linkage == Linkage::kUnknown) {
@@ -189,6 +231,7 @@ absl::Status CollectObjectNames(const llvm::object::ObjectFile& object, std::str
     } else {
       functions.AddUnlessPresent(function.linkage == Linkage::kLocal ? function.file : "",
                                  function.symbol);
+      if (function.is_inlined) note_defining_file(function.file, function.symbol);
     }
   }
   for (const BodyHash& probe : probes) {

@@ -1,8 +1,10 @@
 #include "remap/symbols/symbols.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
+#include "llvm/Demangle/Demangle.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/instr/raw.h"
 #include "remap/formats/open.h"
@@ -19,6 +21,9 @@
 
 namespace cxxremap {
 namespace {
+
+// LLVM's demangler recurses without a limit.
+constexpr size_t kLongestSymbolToDemangle = 2048;
 
 absl::StatusOr<Symbols> ReadBuildProduct(const Input& input) {
   Collector out;
@@ -76,6 +81,16 @@ std::optional<unsigned> OldestClang(const std::vector<Symbols>& files) {
     oldest = std::min(oldest.value_or(*file.clang_version), *file.clang_version);
   }
   return oldest;
+}
+
+std::string PlainNameOf(std::string_view symbol) {
+  std::string text(symbol);
+  llvm::ItaniumPartialDemangler demangler;
+  if (text.size() > kLongestSymbolToDemangle || demangler.partialDemangle(text.c_str()))
+    return text;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      demangler.getFunctionBaseName(nullptr, nullptr), std::free);
+  return name != nullptr ? name.get() : text;
 }
 
 std::string_view WithoutFile(std::string_view name) {

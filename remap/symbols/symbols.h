@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "remap/formats/profile.h"
+#include "remap/names/name_map.h"
 #include "remap/support/input.h"
 
 namespace cxxremap {
@@ -48,6 +49,13 @@ struct LinkedSymbol {
   bool is_function;
 };
 
+// GCC's debug information has no symbol for a local C++ function, so a sample profile knows its
+// inlined copies by a plain name, such as "Mix" for geo::Mix(int).
+struct PlainFunction {
+  std::string_view name;      // "FILE;Mix", with the file that defines it.
+  std::string_view stand_in;  // For rules to act on: "_ZN3geo3MixEv". May be empty.
+};
+
 // Where clang put the counters: -fprofile-generate, or -fprofile-instr-generate.
 enum class InstrumentationLevel : uint8_t { kIr, kFrontEnd };
 
@@ -59,6 +67,11 @@ struct Symbols {
 
   // The file is a build product that has no trace of the functions that were inlined everywhere.
   bool lacks_inlined = false;
+
+  // From GCC's debug information, for its sample profiles. The map takes one of `names` to the same
+  // with the included file that defines it: "a.cc;_ZL4stepi" to "h.h;_ZL4stepi".
+  std::vector<PlainFunction> plain_functions;
+  NameMap<std::string_view> by_defining_file;
 
   // What the symbol tables define, as opposed to debug information. Empty if the file has none.
   std::vector<LinkedSymbol> linked;
@@ -96,7 +109,7 @@ struct Symbols {
   std::shared_ptr<const outline::Outline> outline;
 
   // Null unless the file is GCC's .gcno, or a folder of those.
-  std::shared_ptr<const std::vector<gcov::Notes>> gcc_notes;
+  std::shared_ptr<std::vector<gcov::Notes>> gcc_notes;
 
   // Each is a line that starts with the file's name.
   std::vector<std::string> warnings;
@@ -110,6 +123,9 @@ absl::StatusOr<Symbols> ReadSymbols(const Input& input);
 
 // The least `clang_version` among the files that are not profiles.
 std::optional<unsigned> OldestClang(const std::vector<Symbols>& files);
+
+// "Mix" for the symbol of geo::Mix<int>(int), and any other text as it is.
+std::string PlainNameOf(std::string_view symbol);
 
 // The name as sample profiles, BOLT and linkers know it: they do not say which file a local symbol
 // is in. Look their names up among these, or two static functions of one name are ambiguous. A name
