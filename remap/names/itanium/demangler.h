@@ -113,6 +113,7 @@ class Parser::Demangler
   // Names.
   const Term* Symbol();
   const Term* Encoding();
+  const Term* WithObjectSize(const Term* parameter);
   const Term* SpecialName();
   const Term* VectorVariant();
   const Term* Entity();

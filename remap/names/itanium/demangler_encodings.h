@@ -49,10 +49,24 @@ inline const Term* Parser::Demangler::Encoding() {
   do {
     const Term* type = Type();
     if (type == nullptr) return nullptr;
+    if (__builtin_expect(*First == 'U', 0)) type = WithObjectSize(type);
     signature = make_.Join(signature, type);
   } while (!at_end());
   const Term* function = make_.Pair(Kind::kFunction, name, signature);
   return *First == 'Q' ? Constrained(function) : function;
+}
+
+// clang writes the attribute pass_object_size(N) after the type of its parameter. LLVM's demangler
+// would take it for a qualifier of the next parameter, and count one substitution too many.
+inline const Term* Parser::Demangler::WithObjectSize(const Term* parameter) {
+  const char* start = First;
+  if ((consumeIf("U17pass_object_size") || consumeIf("U25pass_dynamic_object_size")) &&
+      IsDigit(*First)) {
+    ++First;
+    return make_.Join(parameter, Since(start));
+  }
+  First = start;
+  return parameter;
 }
 
 inline const Term* Parser::Demangler::SpecialName() {
