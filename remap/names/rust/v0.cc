@@ -72,7 +72,19 @@ class V0Hasher {
     return Of({is_punycode, llvm::xxh3_64bits(Take(size))});
   }
 
-  uint64_t Identifier() { return Of({NumberAfter("s"), BareIdentifier()}); }
+  // Derive macros wrap their impl blocks in `const _`, and those are numbered as impl blocks are.
+  uint64_t Identifier() {
+    const uint64_t number = NumberAfter("s");
+    const bool is_unnamed_constant = rest_.starts_with("1__");
+    return Of({is_unnamed_constant ? 0 : number, BareIdentifier()});
+  }
+
+  // The module of an impl block. Its position in that module is left out, since one new block would
+  // rename the methods of all later ones. The type and the trait that follow identify it.
+  uint64_t ImplPath() {
+    NumberAfter("s");
+    return Path();
+  }
 
   uint64_t List(Production item) {
     uint64_t hash = 0;
@@ -86,7 +98,8 @@ class V0Hasher {
     const uint8_t tag = Next();
     if (tag == 'B') {
       const auto earlier = hashes_.find(Number());
-      return earlier != hashes_.end() ? earlier->second : Fail();
+      const uint64_t hash = earlier != hashes_.end() ? earlier->second : Fail();
+      return hashes_[start] = hash;  // A later reference may point at this one.
     }
     const uint64_t hash = ++depth_ > kMaxDepth ? Fail() : (this->*alternatives)(tag);
     --depth_;
@@ -103,9 +116,9 @@ class V0Hasher {
         NumberAfter("s");  // The crate's disambiguator.
         return BareIdentifier();
       case 'M':
-        return Of({tag, NumberAfter("s"), Path(), Type()});
+        return Of({tag, ImplPath(), Type()});
       case 'X':
-        return Of({tag, NumberAfter("s"), Path(), Type(), Path()});
+        return Of({tag, ImplPath(), Type(), Path()});
       case 'Y':
         return Of({tag, Type(), Path()});
       case 'N':
