@@ -77,8 +77,11 @@ void LazyProfile::FindReused(std::string_view name, const std::vector<std::strin
     const auto mentions_it = [&](std::string_view old_name) {
       return llvm::is_contained(operands.MentionedBy(old_name), operand);
     };
-    if (!rules.empty() && llvm::any_of(found, mentions_it))
-      reused.insert(rules.begin(), rules.end());
+    if (rules.empty() || llvm::none_of(found, mentions_it)) continue;
+    for (const Rule* rule : rules) {
+      // Often only a part of a C++ module or of a template's uses moves, and the rest stays.
+      if (rule->kind == Rule::Kind::kRename || !operands.To(operand).empty()) reused.insert(rule);
+    }
   }
 }
 

@@ -69,7 +69,9 @@ ReusedNames::ReusedNames(const RuleSet& rules, RuleGroup reused,
 
 ReusedNames::Pending ReusedNames::PendingAfter(const RuleGroup& applied) const {
   const auto is_pending = [&](const Rule& rule) {
-    return rule.kind == Rule::Kind::kRename && !applied.contains(&rule);
+    // A reused rule may spell its scope as any `rename` leaves it.
+    return (rule.kind == Rule::Kind::kRename || reused_.contains(&rule)) &&
+           !applied.contains(&rule);
   };
   const auto is_reused = [&](const Rule& rule) {
     return is_pending(rule) && reused_.contains(&rule);

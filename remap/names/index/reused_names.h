@@ -15,7 +15,7 @@ namespace cxxremap {
 
 // After `rename Cup OldCup`, a new build may have another Cup. The two are then no longer
 // equivalent. Either a profile is from before the change, and all of its Cup is OldCup, or it is
-// from after, and the rule has nothing to say about it.
+// from after, and the rule has nothing to say about it. The same goes for `module` and `template`.
 class ReusedNames {
  public:
   using RuleGroup = absl::flat_hash_set<const Rule*>;
@@ -40,7 +40,7 @@ class ReusedNames {
  private:
   using Operand = RenameOperands::Operand;
 
-  // The `rename` rules that a profile has yet to undergo: all of them, and the reused ones.
+  // The rules that a profile has yet to undergo: the reused ones with every `rename`, and alone.
   struct Pending {
     Rewriter all;
     Rewriter reused;

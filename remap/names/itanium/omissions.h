@@ -8,6 +8,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 #include "remap/names/itanium/levels.h"
 
 namespace cxxremap {
@@ -24,6 +26,29 @@ struct ArgumentPattern {
 
   std::vector<Slot> slots;
 };
+
+// The signature of a function template refers to the template's parameters by position: T_ is the
+// first, T0_ the second. When a `template` rule moves the parameters, this moves those references
+// with them. One instance serves one call of MapTerm().
+class MovedParameters {
+ public:
+  // For each old position of a parameter, its new position.
+  using Positions = llvm::SmallVector<unsigned, 8>;
+
+  // Records how the parameters moved in `templated`, a term as it was before MapTerm().
+  void Add(const Term& templated, Positions positions);
+
+  // Takes what MapTerm() gives its callback. Returns `rebuilt`, with the references moved if it is
+  // a function whose name was added.
+  const Term* Apply(const Term& original, const Term& rebuilt, TermFactory& make) const;
+
+ private:
+  llvm::SmallDenseMap<const Term*, Positions, 2> by_name_;
+};
+
+// If the symbol is the initializer of a module or of one of its partitions, such as _ZGIW3geo,
+// returns that module. Otherwise null.
+const Term* InitializedModule(const Term& symbol);
 
 // What the `template` and `module` rules leave out of a name, so that both of its spellings have
 // one key. Unlike an equation, such a rule holds whatever the other template arguments are.
@@ -50,7 +75,9 @@ class Omissions {
   }
 
  private:
-  const Term* OfTemplate(const Term* term, TermFactory& make, std::vector<Use>* uses) const;
+  const Term* OfTemplate(const Term& original, const Term& rebuilt, MovedParameters& moved,
+                         TermFactory& make, std::vector<Use>* uses) const;
+  const Term* OfModule(const Term& module, std::vector<Use>* uses) const;
 
   absl::flat_hash_map<Fingerprint, std::vector<std::pair<ArgumentPattern, uint32_t>>> templates_;
   absl::flat_hash_map<Fingerprint, std::pair<const Term*, std::vector<uint32_t>>> modules_;

@@ -10,6 +10,20 @@
 #include "remap/names/rules/edits.h"
 
 namespace cxxremap {
+namespace {
+
+// A parameter that only the old side has keeps its position, as one that merely changed does.
+MovedParameters::Positions NewPositions(const ArgumentPattern& from, const ArgumentPattern& to) {
+  MovedParameters::Positions positions;
+  unsigned next = 0;
+  for (const ArgumentPattern::Slot& slot : from.slots) {
+    while (slot.kept && !to.slots[next].kept) ++next;
+    positions.push_back(slot.kept ? next++ : positions.size());
+  }
+  return positions;
+}
+
+}  // namespace
 
 DirectedEdits::DirectedEdits(const RuleSet& rules, Direction direction) {
   const bool forward = direction == Direction::kOldToNew;
@@ -36,21 +50,28 @@ void DirectedEdits::Apply(RewrittenTerm& rewritten, TermFactory& make) const {
   ForEachTerm(*rewritten.term, [&](const Term& term) {
     if (term.kind == Kind::kTemplated) with_arguments.insert(term.left);
   });
+  const Term* initialized = InitializedModule(*rewritten.term);
+  MovedParameters moved;
   rewritten.term = MapTerm(*rewritten.term, make, [&](const Term& original, const Term& rebuilt) {
     const bool is_plain = rebuilt.kind == Kind::kScoped && !with_arguments.contains(&original);
     if (is_plain || rebuilt.kind == Kind::kTemplated)
-      return ApplyToTemplate(rebuilt, rewritten, make);
-    const auto module =
-        rebuilt.kind == Kind::kAttached ? modules_.find(rebuilt.right->key) : modules_.end();
+      return ApplyToTemplate(original, rebuilt, moved, rewritten, make);
+    const bool is_initialized = &original == initialized;
+    if (!is_initialized && rebuilt.kind != Kind::kAttached)
+      return moved.Apply(original, rebuilt, make);
+    const auto module = modules_.find(is_initialized ? rebuilt.key : rebuilt.right->key);
     if (module == modules_.end()) return &rebuilt;
     const Module& edit = module->second;
+    if (is_initialized && edit.to == nullptr) return &rebuilt;  // Nothing takes its place.
     (edit.conflicts ? rewritten.unsettled : rewritten.applied) = edit.rule;
+    if (is_initialized) return edit.to;
     return edit.to != nullptr ? make.Pair(Kind::kAttached, rebuilt.left, edit.to) : rebuilt.left;
   });
   if (rewritten.unsettled != nullptr) rewritten.term = nullptr;
 }
 
-const Term* DirectedEdits::ApplyToTemplate(const Term& term, RewrittenTerm& rewritten,
+const Term* DirectedEdits::ApplyToTemplate(const Term& original, const Term& term,
+                                           MovedParameters& moved, RewrittenTerm& rewritten,
                                            TermFactory& make) const {
   const auto edits = templates_.find(KeyOf(GlobalPath(term, make)));
   if (edits == templates_.end()) return &term;
@@ -70,6 +91,7 @@ const Term* DirectedEdits::ApplyToTemplate(const Term& term, RewrittenTerm& rewr
     }
     rewritten.applied = edit.rule;
     result = WithArguments(term, changed, make);
+    if (!arguments.empty()) moved.Add(original, NewPositions(edit.from, edit.to));
   }
   return result;
 }

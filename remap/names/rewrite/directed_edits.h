@@ -34,7 +34,8 @@ class DirectedEdits {
     bool conflicts;
   };
 
-  const Term* ApplyToTemplate(const Term& term, RewrittenTerm& rewritten, TermFactory& make) const;
+  const Term* ApplyToTemplate(const Term& original, const Term& term, MovedParameters& moved,
+                              RewrittenTerm& rewritten, TermFactory& make) const;
 
   Parser terms_;
   absl::flat_hash_map<Fingerprint, std::vector<Template>> templates_;  // By path.

@@ -3,21 +3,24 @@
 
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "remap/names/itanium/omissions.h"
 #include "remap/names/itanium/parser.h"
 #include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
 
-// The user's `rename` rules, by the names that they move and the names that they lead to. Safe to
-// share between threads.
+// The user's rules that give something another name, by the names that they move and the names that
+// they lead to. These are `rename`, `module`, and `template` where one build could have both sides,
+// as with `template Buffer<T,8> Buffer<T,16>`. Safe to share between threads.
 class RenameOperands {
  public:
   // A name's last part as it is spelled, in its scope under all the rules. So after `rename shop
-  // store`, shop::f and store::f are one operand.
+  // store`, shop::f and store::f are one operand. Or a module, or a template with some arguments.
   using Operand = Fingerprint;
   using RuleList = std::vector<const Rule*>;
 
@@ -28,7 +31,8 @@ class RenameOperands {
   // The operands that a name mentions. Of `shop` and `shop::v2`, only the inner one counts.
   std::vector<Operand> MentionedBy(std::string_view name) const;
 
-  // The innermost left side that is the name's function or a scope around it.
+  // The innermost left side that is the name's function or a scope around it. Failing that, any
+  // left side of `module` or `template` that the name mentions.
   std::optional<Operand> MovedScopeOf(std::string_view name) const;
 
   // The rules with this operand on their left, and on their right.
@@ -47,14 +51,26 @@ class RenameOperands {
     RuleList to;
   };
 
+  void AddRename(const Rule& rule);
+  void AddTemplate(const Rule& rule);
+  void AddModule(const Rule& rule);
+  void Add(const Rule& rule, Operand from, Operand to);
+
   Parser& FreshParser() const;
   std::optional<Operand> OperandFor(const Term& name, Parser& parser) const;
+  void AddModulesAndTemplates(const Term& symbol, TermFactory& make,
+                              std::vector<Operand>& mentioned) const;
 
   const Equivalences& equivalences_;
+  Parser terms_;  // Owns the arguments in `specialisations_`.
+  // By the key of a template's path, the sides of its rules.
+  absl::flat_hash_map<Fingerprint, std::vector<std::pair<ArgumentPattern, Operand>>>
+      specialisations_;
+  bool has_modules_ = false;
   absl::flat_hash_map<Operand, Sides> operands_;
   absl::flat_hash_map<const Rule*, Operand> right_sides_;
   absl::flat_hash_set<Fingerprint> last_parts_;
-  std::vector<std::string_view> handed_on_;  // Their last parts.
+  std::vector<std::string_view> handed_on_;  // For each, an identifier that its mentions contain.
 };
 
 }  // namespace cxxremap

@@ -82,6 +82,12 @@ struct Rule {
   const Rule* used_by = nullptr;
 };
 
+// Whether such a rule can give one thing the name that another had, as in a swap.
+inline bool CanReuseNames(Rule::Kind kind) {
+  return kind == Rule::Kind::kRename || kind == Rule::Kind::kTemplate ||
+         kind == Rule::Kind::kModule;
+}
+
 // Whether such a rule leaves qualified names as they are, and is about something else in a symbol.
 inline bool IsEdit(Rule::Kind kind) { return kind >= Rule::Kind::kSignature; }
 

@@ -149,11 +149,12 @@ absl::Status RuleSet::CloseAll() {
       tags.push_back({rule->old_side, rule->new_side, scope});
     for (const Equation& equation : rule->equations) {
       all.push_back(&equation);
-      if (rule->kind != Rule::Kind::kRename) not_renames.push_back(&equation);
+      if (!CanReuseNames(rule->kind)) not_renames.push_back(&equation);
     }
   }
   tags_ = TagClasses(tags);
-  const bool renames = Has(Rule::Kind::kRename);
+  const bool renames =
+ std::any_of(rules_.begin(), rules_.end(), [](const Rule& rule) { return CanReuseNames(rule.kind); });
   equivalences_ = Close(all, tags_, Has(Rule::Kind::kIgnore));
   if (renames) without_renames_ = Close(not_renames, tags_, Has(Rule::Kind::kIgnore));
   if (equivalences_ == nullptr || (renames && without_renames_ == nullptr)) {
@@ -162,7 +163,6 @@ absl::Status RuleSet::CloseAll() {
         MoreThan(kMaxClosureRounds, "rules in a chain, each of which builds on the last"));
   }
   edits_ = AddEdits(*equivalences_);
-  if (renames) edits_without_renames_ = AddEdits(*without_renames_);
   return CheckNumbers();
 }
 

@@ -47,7 +47,8 @@ class RuleSet {
   // Null unless there are `signature`, `template` or `module` rules.
   const Edits* edits() const { return edits_.get(); }
 
-  // Those that remain if no `rename` rule holds, which tell a swapped name from its partner.
+  // Those that remain without `rename`, `template` and `module`. They tell a swapped name from its
+  // partner.
   const Equivalences& without_renames() const {
     return without_renames_ != nullptr ? *without_renames_ : *equivalences_;
   }
@@ -74,7 +75,6 @@ class RuleSet {
   std::unique_ptr<Equivalences> equivalences_;
   std::unique_ptr<Equivalences> without_renames_;
   std::unique_ptr<const Edits> edits_;
-  std::unique_ptr<const Edits> edits_without_renames_;
   mutable std::once_flag renames_listed_;
   mutable std::shared_ptr<const RenameOperands> renames_;
 };
