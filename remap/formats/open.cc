@@ -46,6 +46,7 @@ constexpr std::array kFormats = {
     Format{ByText<IsPropellerClusters>, OpenPropellerClusters},
     Format{ByText<IsBoltYaml>, OpenBoltYaml},
     Format{ByText<IsBoltData>, OpenBoltData},
+    Format{ByText<IsBoltSymbols>, OpenOrderFile},
     Format{ByText<IsTextSamples>, SampleProfile::Open},
 };
 

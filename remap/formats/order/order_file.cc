@@ -29,6 +29,8 @@ struct Line {
   std::string_view after;
 };
 
+constexpr StringRef kBoltHeader = "symbols";
+
 constexpr std::array kSectionPrefixes = {"hot.",  "unlikely.", "unknown.", "startup.",
                                          "exit.", "split.",    "eh.",      "sorted."};
 
@@ -106,7 +108,8 @@ void SplitOffUnderscores(std::vector<Line>& lines) {
 
 class OrderFile final : public Profile {
  public:
-  OrderFile(const Input& text, std::vector<Line> lines) : text_(text), lines_(std::move(lines)) {}
+  OrderFile(const Input& text, std::vector<Line> lines, bool for_bolt)
+      : text_(text), lines_(std::move(lines)), for_bolt_(for_bolt) {}
 
   ProfileKind kind() const override { return ProfileKind::kOrderFile; }
   Convention convention() const override { return Convention::kLinker; }
@@ -137,6 +140,7 @@ class OrderFile final : public Profile {
   // A symbol keeps the first place that it is given, as it would in the linker.
   absl::Status Merge(std::unique_ptr<Profile> other) override {
     const auto& added = static_cast<const OrderFile&>(*other);
+    for_bolt_ |= added.for_bolt_;
     absl::flat_hash_set<std::pair<std::string_view, std::string_view>> placed;
     for (const Line& line : lines_) placed.insert(KeyOf(line));
     for (const Line& line : added.lines_) {
@@ -148,6 +152,7 @@ class OrderFile final : public Profile {
 
   absl::Status Write(const WriteOptions& options, llvm::raw_pwrite_stream& out) override {
     RETURN_IF_ERROR(RequireText(options, text_.name(), "a list of names"));
+    if (for_bolt_) out << kBoltHeader << '\n';
     for (const Line& line : lines_) out << line.before << line.name << line.after << '\n';
     return absl::OkStatus();
   }
@@ -155,9 +160,14 @@ class OrderFile final : public Profile {
  private:
   Input text_;
   std::vector<Line> lines_;
+  bool for_bolt_;  // kBoltHeader comes before the lines.
 };
 
 }  // namespace
+
+bool IsBoltSymbols(std::string_view text) {
+  return StringRef(text).split('\n').first.rtrim() == kBoltHeader;
+}
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenOrderFile(const Input& input) {
   ASSIGN_OR_RETURN(const Input text, input.AsText());
@@ -169,8 +179,10 @@ absl::StatusOr<std::unique_ptr<Profile>> OpenOrderFile(const Input& input) {
                        "not one symbol, so this is no order file, nor any other known profile");
     }
   }
+  const bool for_bolt = IsBoltSymbols(text.bytes());
+  if (for_bolt) split.erase(split.begin());
   SplitOffUnderscores(split);
-  return std::make_unique<OrderFile>(text, std::move(split));
+  return std::make_unique<OrderFile>(text, std::move(split), for_bolt);
 }
 
 }  // namespace cxxremap

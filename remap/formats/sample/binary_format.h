@@ -50,7 +50,10 @@ constexpr uint64_t OwnFlag(int bit) { return uint64_t{1} << (32 + bit); }
 inline constexpr uint64_t kNamesHashed = OwnFlag(0);
 inline constexpr uint64_t kNamesFixedLength = OwnFlag(1);
 inline constexpr uint64_t kNamesUniq = OwnFlag(2);
+inline constexpr uint64_t kNamesEytzinger = OwnFlag(3);
+inline constexpr uint64_t kSymbolListHashed = OwnFlag(0);
 inline constexpr uint64_t kOffsetsOrdered = OwnFlag(0);
+inline constexpr uint64_t kOffsetsEytzinger = OwnFlag(1);
 inline constexpr uint64_t kMetadataChecksums = OwnFlag(0);
 inline constexpr uint64_t kMetadataAttributes = OwnFlag(1);
 

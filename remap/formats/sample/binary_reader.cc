@@ -36,6 +36,22 @@ uint64_t KnownFlags(uint64_t type) {
   return flags;
 }
 
+// Names a layout that llvm-profdata writes only on request, with the flag that asks for it. Empty if
+// the section has none of those.
+std::string_view UnreadLayout(const SectionHeader& section) {
+  const auto has = [&](uint64_t type, uint64_t flag) {
+    return section.type == type && (section.flags & flag) != 0;
+  };
+  if (has(format::kNames, format::kNamesEytzinger) ||
+      has(format::kOffsets, format::kOffsetsEytzinger)) {
+    return "tables in Eytzinger order (--sample-profile-write-eytzinger-name-tables)";
+  }
+  if (has(format::kSymbolList, format::kSymbolListHashed)) {
+    return "a symbol list of MD5 hashes (--md5-prof-sym-list)";
+  }
+  return "";
+}
+
 absl::Status Damaged(std::string_view file, std::string_view part) {
   return FileError(file, "the sample profile is cut short or damaged, in its " + std::string(part));
 }
@@ -63,11 +79,15 @@ class BinarySampleFile::SectionReader {
     const uint64_t magic = in_.Leb128();
     const uint64_t version = in_.Leb128();
     if (!in_.ok()) return Damaged(file_.file_, "header");
-    if (version != format::kVersion ||
-        (magic != format::kPlainMagic && magic != format::kExtendedMagic)) {
+    if (magic != format::kPlainMagic && magic != format::kExtendedMagic) {
       return Error(
-          "a sample profile of an unknown version; have the llvm-profdata that goes with "
+          "a sample profile in an unknown binary format; have the llvm-profdata that goes with "
           "it write it as text");
+    }
+    if (version != format::kVersion) {
+      return Error("a sample profile of version " + std::to_string(version) +
+                   ", and cxxremap reads only version 103; have the llvm-profdata that goes with "
+                   "it write it as text, or with --sample-profile-format-version=103");
     }
     return magic == format::kPlainMagic ? ReadPlain() : ReadExtended();
   }
@@ -103,6 +123,10 @@ class BinarySampleFile::SectionReader {
   }
 
   absl::Status ReadSection(const SectionHeader& section) {
+    if (const std::string_view layout = UnreadLayout(section); !layout.empty()) {
+      return Error("the sample profile has " + std::string(layout) +
+                   ", which cxxremap does not read; have llvm-profdata write it without that flag");
+    }
     if ((section.flags & ~KnownFlags(section.type)) != 0) {
       return Error("a section of the sample profile has unknown flags, which would be lost");
     }
