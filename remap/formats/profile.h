@@ -109,6 +109,11 @@ class Renaming {
 
   virtual Linkage NewLinkage(std::string_view /*old_name*/) const { return Linkage::kUnknown; }
   virtual std::vector<Alias> Aliases() const { return {}; }
+
+  // The source files that the new build compiles the function in, as far as debug info shows them.
+  virtual std::vector<std::string_view> NewCompileUnits(std::string_view /*old_name*/) const {
+    return {};
+  }
 };
 
 // What became of a use in a profile that has a file for each object, as GCC's has.

@@ -54,6 +54,15 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const Pr
     }
   }
 
+  for (const auto& [file, speller] : llvm::zip(files, spellers)) {
+    if (convention_ != Convention::kLinker || style.files.empty()) break;
+    for (const LinkedSymbol& symbol : file.linked) {
+      const std::optional<uint32_t> position = table.PositionOf(speller.Spell(symbol.name).name);
+      if (position && !symbol.compile_unit.empty())
+        compile_units_[*position].push_back(symbol.compile_unit);
+    }
+  }
+
   if (style.has_context_sensitive && !context_sensitive) {
     context_sensitive_ = std::make_unique<NewBuild>(rules, files, style, module, true);
   }
@@ -93,6 +102,11 @@ std::vector<std::string_view> NewBuild::Spellings() const {
 
 bool NewBuild::HasSpelling(std::string_view name) const {
   return Index::Table::Of(*index_).PositionOf(name) || without_files_.contains(name);
+}
+
+std::vector<std::string_view> NewBuild::CompileUnits(uint32_t position) const {
+  const auto units = compile_units_.find(position);
+  return units != compile_units_.end() ? units->second : std::vector<std::string_view>();
 }
 
 absl::Span<const uint64_t> NewBuild::BodyHashes(uint32_t position) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "cxxremap/index.h"
@@ -46,6 +47,10 @@ class NewBuild {
   absl::Span<const uint64_t> BodyHashes(uint32_t position) const;
   bool has_body_hashes() const { return !bodies_.empty(); }
 
+  // The compile units that define the function at this position. Only for a profile of linked
+  // symbols that names source files, as Propeller's does.
+  std::vector<std::string_view> CompileUnits(uint32_t position) const;
+
   // The build as the context-sensitive pass sees it, perhaps after ThinLTO has changed linkages.
   // Null unless the profiles have such records.
   const NewBuild* context_sensitive() const { return context_sensitive_.get(); }
@@ -62,6 +67,7 @@ class NewBuild {
   std::optional<Index> index_;
   NameSet without_files_;  // Of the names that have one only to settle their ".__uniq.N".
   std::vector<absl::InlinedVector<uint64_t, 1>> bodies_;  // By position, or empty.
+  absl::flat_hash_map<uint32_t, std::vector<std::string_view>> compile_units_;  // By position.
   std::unique_ptr<const NewBuild> context_sensitive_;
 };
 

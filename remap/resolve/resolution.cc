@@ -126,6 +126,12 @@ Linkage Resolution::NewLinkage(std::string_view old_name) const {
                                                                         : Linkage::kUnknown;
 }
 
+std::vector<std::string_view> Resolution::NewCompileUnits(std::string_view old_name) const {
+  const std::optional<uint32_t> position = old_.ordinary().PositionOf(old_name);
+  if (!position || !ordinary_[*position].in_new_build()) return {};
+  return new_build_->CompileUnits(ordinary_[*position].position);
+}
+
 const Decision& Resolution::DecisionOf(const Use& use) const {
   if (use.in == Use::In::kNames) return ordinary_[use.position];
   return (use.in == Use::In::kHashes ? hashes_ : context_sensitive_)[use.position];

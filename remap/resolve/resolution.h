@@ -27,6 +27,7 @@ class Resolution final : public Renaming {
   bool IsSameBody(uint64_t old_hash, uint64_t new_hash) const override;
   const NewRecord* Replacement(std::string_view old_name, uint64_t body_hash) const override;
   Linkage NewLinkage(std::string_view old_name) const override;
+  std::vector<std::string_view> NewCompileUnits(std::string_view old_name) const override;
   std::vector<Alias> Aliases() const override { return aliases_; }
   bool Supersedes(std::string_view old_name, uint64_t body_hash) const override {
     return WhySuperseded(old_name, body_hash).has_value();

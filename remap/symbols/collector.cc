@@ -35,6 +35,7 @@ void Collector::AddRecord(InstrumentedRecord record) {
 
 void Collector::AddLinked(LinkedSymbol symbol, bool may_be_internalized) {
   symbol.source = llvm::StringRef(symbol.source).copy(*arena_);
+  symbol.compile_unit = llvm::StringRef(symbol.compile_unit).copy(*arena_);
   symbols_.linked.push_back(symbol);
   symbols_.may_be_internalized |= may_be_internalized;
 }

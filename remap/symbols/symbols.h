@@ -47,6 +47,7 @@ struct LinkedSymbol {
   std::string_view source;  // If it is local: the base name of its file, where the table has that.
   Linkage binding;          // In the linked program.
   bool is_function;
+  std::string_view compile_unit = {};  // Of a function, if there is debug info.
 };
 
 // GCC's debug information has no symbol for a local C++ function, so a sample profile knows its

@@ -65,13 +65,13 @@ class Parser {
     StringRef rest = line;
     if (!rest.consume_front("!")) return Error("each line of version 0 starts with '!'");
     if (rest.consume_front("!")) return ReadBlocks(line, rest, /*is_cluster=*/true);
-    const llvm::SmallVector<StringRef> words = Words(rest);
-    if (words.size() == 2) module_ = words[1];
-    if (words.empty() || words.size() > 2 ||
-        (words.size() == 2 && (!module_.consume_front("M=") || module_.empty()))) {
+    // The module is the rest of the line, blanks included.
+    const auto [symbols, module] = llvm::getToken(rest);
+    module_ = module.ltrim();
+    if (symbols.empty() || (!module_.empty() && (!module_.consume_front("M=") || module_.empty()))) {
       return Error("expected '!NAME', or '!NAME M=MODULE'");
     }
-    return StartFunction(Words(words[0], "/"));
+    return StartFunction(Words(symbols, "/"));
   }
 
   absl::Status ReadV1(StringRef line) {
@@ -101,7 +101,8 @@ class Parser {
         return KeepInFunction({line});
       case 'u':
         return Error(
-            "a local function's GUID changes with its name or file, and cannot be converted; "
+            "a 'u' line has a local function's GUID, which changes with its name or file and cannot "
+            "be converted; "
             "profile a build without -basic-block-address-map-emit-func-guid");
       default:
         return Error("no line of a cluster profile starts like this");
@@ -113,7 +114,7 @@ class Parser {
     ClusterFile::Function& function = file_.functions.emplace_back();
     for (const StringRef symbol : symbols) {
       if (symbol.contains(';')) return Error("no symbol has a ';'");
-      function.names.push_back((module_ + (module_.empty() ? "" : ";") + symbol).str());
+      function.names.push_back(InModule(module_, symbol));
     }
     module_ = "";
     blocks_.clear();
@@ -164,6 +165,10 @@ void ClusterFile::Write(llvm::raw_ostream& out) const {
     out << '\n';
     WriteLines(function.lines, out);
   }
+}
+
+std::string InModule(std::string_view module, std::string_view symbol) {
+  return std::string(module).append(module.empty() ? "" : ";").append(symbol);
 }
 
 std::string_view ModuleOf(std::string_view name) {

@@ -43,7 +43,8 @@ struct ClusterFile {
   std::vector<Function> functions;
 };
 
-// Takes one of Function::names. The module may be empty.
+// These make and take one of Function::names. The module may be empty.
+std::string InModule(std::string_view module, std::string_view symbol);
 std::string_view ModuleOf(std::string_view name);
 std::string_view SymbolOf(std::string_view name);
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Path.h"
 #include "remap/formats/propeller/cluster_file.h"
 #include "remap/formats/text_profile.h"
 #include "remap/support/status.h"
@@ -75,7 +76,9 @@ class PropellerClusters final : public Profile {
       for (ClusterFile::Line& line : function.lines) {
         if (!line.name.empty()) line.name = SymbolOf(renaming.NewName(line.name));
       }
-      if (!function.names.empty()) file_.functions.push_back(std::move(function));
+      if (function.names.empty()) continue;
+      RETURN_IF_ERROR(UpdateModule(old.names.front(), renaming, function));
+      file_.functions.push_back(std::move(function));
     }
     return absl::OkStatus();
   }
@@ -107,6 +110,33 @@ class PropellerClusters final : public Profile {
   }
 
  private:
+  // Clang skips a function whose module is not the file that it compiles. A local function has its
+  // file in its name, but a global one may have moved without any rule saying so.
+  absl::Status UpdateModule(std::string_view old_name, const Renaming& renaming,
+                            Function& function) const {
+    std::string module(ModuleOf(function.names.front()));
+    if (module.empty()) return absl::OkStatus();
+    const bool is_global = renaming.NewLinkage(old_name) == Linkage::kExternal;
+    const std::vector<std::string_view> units = renaming.NewCompileUnits(old_name);
+    const auto is_module = [&](std::string_view unit) {
+      return llvm::sys::path::remove_leading_dotslash(unit) ==
+             llvm::sys::path::remove_leading_dotslash(module);
+    };
+    // Of several copies of an inline function the linker keeps any, so all must have the profile.
+    if (!units.empty() && llvm::none_of(units, is_module)) module = units.size() == 1 ? units[0] : "";
+    if (file_.version == 1 && module.find_first_of(" \t") != std::string::npos) {
+      if (!is_global) {
+        return FileError(text_.name(), "'" + std::string(SymbolOf(function.names.front())) +
+                                           "' is now in '" + module +
+                                           "', and an 'm' line cannot hold a blank");
+      }
+      module.clear();  // A global function needs none.
+    }
+    if (module == ModuleOf(function.names.front())) return absl::OkStatus();
+    for (std::string& name : function.names) name = InModule(module, SymbolOf(name));
+    return absl::OkStatus();
+  }
+
   Input text_;
   ClusterFile file_;
   std::vector<Function> before_renaming_;  // The renaming points into these.
