@@ -2,13 +2,14 @@
 // to a name that differs in more than its hashes.
 
 #include <cstddef>
-#include <map>
+#include <cstdint>
+#include <set>
 #include <string_view>
 #include <vector>
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "remap/names/rust/pairing.h"
+#include "remap/names/rust/rust_index.h"
 #include "remap/names/rust/rust_name.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
@@ -17,14 +18,16 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const std::vector<std::string_view> news(olds.begin() + olds.size() / 2, olds.end());
   olds.resize(olds.size() / 2);
 
-  std::vector<cxxremap::RustChoice> choices(olds.size());
-  cxxremap::PairRustNames(olds, news, {}, choices);
-  std::map<std::string_view, std::string_view> owners;
-  for (size_t i = 0; i < olds.size(); ++i) {
-    if (!choices[i].position) continue;
-    const std::string_view match = news[*choices[i].position];
-    if (owners.try_emplace(match, olds[i]).first->second != olds[i] ||
-        (match != olds[i] && !cxxremap::AreOneRustFunction(olds[i], match))) {
+  std::vector<cxxremap::Leftover> leftovers;
+  for (const std::string_view name : std::set(olds.begin(), olds.end()))
+    leftovers.push_back({name});
+  cxxremap::RustIndex(news).Match(leftovers, [](uint32_t) { return false; }, {});
+  std::set<std::string_view> taken;
+  for (const cxxremap::Leftover& old : leftovers) {
+    if (!old.match) continue;
+    const std::string_view match = news[*old.match];
+    if (!taken.insert(match).second ||
+        (match != old.name && !cxxremap::AreOneRustFunction(old.name, match))) {
       llvm::report_fatal_error("a wrong match");
     }
   }

@@ -63,7 +63,8 @@ class CXXREMAP_EXPORT Index {
   // a Mapping, which also notices when two of them reach for one new name.
   //
   // Takes time linear in the name's length. Once a thread has warmed up, it allocates only to
-  // choose among several candidates, to compare files, or to follow `signature` or a reused name.
+  // choose among several candidates, to compare files, or to follow `signature`, Rust's hashes or
+  // a reused name.
   Match Find(std::string_view old_name) const;
 
   // The new names whose symbols are equivalent to this one's, whatever their files, in the order

@@ -7,13 +7,13 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "remap/names/itanium/spelling.h"
+#include "remap/names/pairing/name_parts.h"
 #include "remap/names/profile_name.h"
-#include "remap/report/nearest.h"
 
 namespace cxxremap {
 namespace {
 
-static_assert(kMaxLosses <= kMaxNearestQueries);
+static_assert(kMaxLosses <= pairing::kMaxNearestQueries);
 
 // The namespaces, classes and files that the new build has something in.
 class NewScopes {
@@ -92,7 +92,7 @@ std::vector<Loss> HottestLosses(const std::vector<Finding>& findings, Role role,
                           ? ""
                           : loss.hottest.front().new_name);
   }
-  const std::vector<std::string_view> nearest = Nearest(queries, unmatched_new_names);
+  const std::vector<std::string_view> nearest = pairing::NearestNames(queries, unmatched_new_names);
   for (size_t i = 0; i < losses.size(); ++i) losses[i].nearest = nearest[i];
   return losses;
 }

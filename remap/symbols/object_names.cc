@@ -215,7 +215,7 @@ absl::Status CollectObjectNames(const llvm::object::ObjectFile& object, std::str
     note_defining_file(source_file, symbol.name);
     if (!local_files.KnowsLinkage(symbol, source_file)) out.NoteUnknownLinkage(name);
     out.AddLinked({name, table.sources[symbol.source], BindingOf(symbol), symbol.is_function,
- symbol.is_function ? debug.FileAt(symbol.address) : ""},
+                   symbol.is_function ? debug.FileAt(symbol.address) : ""},
                   !object.isRelocatableObject());
   }
   bool has_inlined = !probes.empty();

@@ -44,6 +44,10 @@ absl::StatusOr<Symbols> ReadOutlineNames(const Input& input) {
   Symbols symbols = std::move(out).Finish();
   symbols.clang_version = oldest;
   symbols.outline = std::make_shared<const outline::Outline>(std::move(build));
+  for (const outline::Subprogram& subprogram : symbols.outline->subprograms) {
+    if (subprogram.symbol != 0)
+      symbols.source_symbols.emplace_back(symbols.outline->strings[subprogram.symbol]);
+  }
   return symbols;
 }
 

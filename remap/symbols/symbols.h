@@ -74,6 +74,10 @@ struct Symbols {
   std::vector<PlainFunction> plain_functions;
   NameMap<std::string_view> by_defining_file;
 
+  // Of an outline: the symbol of every function that its code came from. That includes those which
+  // were inlined everywhere before the instrumentation, and so are not among `names`.
+  std::vector<std::string_view> source_symbols;
+
   // What the symbol tables define, as opposed to debug information. Empty if the file has none.
   std::vector<LinkedSymbol> linked;
 

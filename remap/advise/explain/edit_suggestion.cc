@@ -7,7 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "remap/advise/explain/suggestion.h"
-#include "remap/names/edits/signature_key.h"
+#include "remap/names/edits/signatures.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/levels.h"
 #include "remap/names/itanium/numbered.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/advise/explain/rule_graph.h"
+#include "remap/names/index/class_member.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/levels.h"
 #include "remap/names/profile_name.h"
@@ -32,6 +34,7 @@ class RuleTracer::Proof {
     for (const auto [place, rule] : llvm::enumerate(set_.rules())) {
       places_[&rule] = place;
       if (rule.kind == Rule::Kind::kIgnoreRustHashes) rust_rule_ = &rule;
+      if (rule.kind == Rule::Kind::kIgnoreFiles) files_rule_ = place;
     }
     const auto ignores = [](const Rule& rule) { return rule.kind == Rule::Kind::kIgnore; };
     ignore_rule_ = llvm::find_if(set_.rules(), ignores) - set_.rules().begin();
@@ -51,6 +54,7 @@ class RuleTracer::Proof {
     taken_apart_.clear();
     if (a.symbol != b.symbol) Symbols(a, b);
     if (set_.Has(Rule::Kind::kPath)) Files(a, b);
+    if (files_rule_ && AreInOtherFiles(old_name, new_name)) used_.push_back(*files_rule_);
     for (const Rule* rule : renumbered) used_.push_back(places_[rule]);
 
     llvm::sort(used_);
@@ -107,6 +111,12 @@ class RuleTracer::Proof {
       const Term* path = DeclaredPath(*term.left, make());
       Walk(path, new_paths[path->key], 0);
     });
+  }
+
+  bool AreInOtherFiles(std::string_view old_name, std::string_view new_name) const {
+    const ClassMember a(old_name, 0, set_.equivalences());
+    const ClassMember b(new_name, 0, set_.equivalences());
+    return a.has_file() && b.has_file() && !SameFile(a, b);
   }
 
   void FileNames(std::string_view a, std::string_view b) {
@@ -224,6 +234,7 @@ class RuleTracer::Proof {
   Renumberer renumberer_;
   absl::flat_hash_map<const Rule*, uint32_t> places_;
   uint32_t ignore_rule_ = 0;
+  std::optional<uint32_t> files_rule_;
   const Rule* rust_rule_ = nullptr;
   Parser parser_;
   std::vector<uint32_t> used_;

@@ -70,9 +70,10 @@ bool AreEquivalent(std::string_view a, std::string_view b, const Equivalences& r
 // Why a rule of this kind may do nothing.
 std::string_view Hint(const Rule& rule, bool has_new_build) {
   if (rule.IsPair()) return ", nor did any other pair of names in that file";
-  const bool needs_new_build =
-      rule.kind == Rule::Kind::kSignature || rule.kind == Rule::Kind::kIgnoreRustHashes ||
-      rule.text == "use rust" || (rule.kind == Rule::Kind::kModule && rule.subjects[0].empty());
+  const bool needs_new_build = rule.kind == Rule::Kind::kSignature ||
+                               rule.kind == Rule::Kind::kIgnoreRustHashes ||
+                               rule.kind == Rule::Kind::kIgnoreFiles || rule.text == "use rust" ||
+                               (rule.kind == Rule::Kind::kModule && rule.subjects[0].empty());
   return needs_new_build && !has_new_build ? ": it needs the new build's names" : "";
 }
 

@@ -46,6 +46,10 @@ void Build::AddCallsAndGaps(const Symbols& file) {
   if (file.profile != nullptr) AddCallsAndGaps(*file.profile);
 }
 
+void Build::AddSourceSymbols(const Symbols& file) {
+  source_symbols_.insert(file.source_symbols.begin(), file.source_symbols.end());
+}
+
 Functions AllOf(const Build& build) {
   Functions functions;
   functions.reserve(build.functions().size());

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "remap/formats/profile.h"
-#include "remap/names/edits/body_hashes.h"
 #include "remap/names/name_map.h"
+#include "remap/names/pairing/leftovers.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {
@@ -20,8 +20,9 @@ struct Function {
   double weight = 0;
   BodyHashes::List body_hashes;
   uint32_t counters = 0;  // Zero if unknown.
-  bool is_resolved =
-      false;  // `check` finds it with no further rule, if only by its file's spelling.
+
+  // `check` finds it with the known rules, perhaps under another spelling of its file's path.
+  bool is_resolved = false;
 };
 
 // The functions of the old build or the new one. The characters of their names must outlive it.
@@ -35,6 +36,10 @@ class Build {
   // Notes what a file says of who calls whom, and whether it leaves functions out.
   void AddCallsAndGaps(const Profile& profile);
   void AddCallsAndGaps(const Symbols& file);
+
+  // Notes the functions that an outline knows of, even if they have no record.
+  void AddSourceSymbols(const Symbols& file);
+  bool HasInSource(std::string_view symbol) const { return source_symbols_.contains(symbol); }
 
   const Function* Find(std::string_view name) const;
   const std::vector<Function>& functions() const { return functions_; }
@@ -53,6 +58,7 @@ class Build {
   std::vector<Function> functions_;
   NameMap<uint32_t> positions_;
   NameMap<Callees> callees_;
+  NameSet source_symbols_;
 };
 
 using Functions = std::vector<const Function*>;
@@ -66,7 +72,7 @@ BodyHashes HashesOf(const Functions& olds, const Functions& news);
 struct FunctionPair {
   const Function* old_function;
   const Function* new_function;
-  size_t rules_needed = 0;  // Zero unless it was worked out.
+  size_t rules_needed = 0;  // How many rules make the two match, where a trial has counted them.
 };
 
 }  // namespace cxxremap

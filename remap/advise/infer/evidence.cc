@@ -2,14 +2,56 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include "remap/advise/infer/named_levels.h"
+#include "remap/advise/explain/suggestion.h"
+#include "remap/names/itanium/for_each_term.h"
+#include "remap/names/itanium/levels.h"
+#include "remap/names/itanium/parser.h"
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/profile_name.h"
 
 namespace cxxremap {
 namespace {
+
+// The levels of a function's or variable's name. Empty for what is local, or neither.
+Levels AllLevels(const Term* symbol) {
+  Levels levels;
+  if (symbol == nullptr) return levels;
+  symbol = Unwrapped(symbol);
+  if (symbol->kind != Kind::kFunction && symbol->kind != Kind::kEntity) return levels;
+  return Dissect(symbol->left, levels)->kind == Kind::kRoot ? levels : Levels();
+}
+
+// The same down to the last that somebody chose: its own, or its class's if it is a constructor or
+// an operator.
+Levels NamedLevels(const Term* symbol) {
+  Levels levels = AllLevels(symbol);
+  if (!levels.empty() && levels.back().bare()->kind != Kind::kIdentifier) levels.pop_back();
+  return !levels.empty() && levels.back().bare()->kind == Kind::kIdentifier ? levels : Levels();
+}
+
+bool IsTemplate(const Levels& levels) {
+  return llvm::any_of(levels, [](const Level& level) { return level.templated != nullptr; });
+}
+
+// Every program has what the compiler and the standard library put there. For NamedLevels().
+bool IsReserved(const Levels& levels) {
+  const Term& outermost = *levels.front().bare();
+  if (!outermost.IsLeaf()) return true;
+  return IsReservedName(outermost.text()) ||
+         llvm::StringRef(outermost.text()).starts_with(kFileInitializer) ||
+         llvm::StringRef(levels.back().bare()->text()).starts_with("$_");
+}
+
+constexpr size_t kChangesInNewVersion = 3;
+
+bool BodiesDiffer(const FunctionPair& pair) {
+  const auto& olds = pair.old_function->body_hashes;
+  const auto& news = pair.new_function->body_hashes;
+  return !olds.empty() && !news.empty() && !HaveOneInCommon(olds, news);
+}
 
 constexpr int kEnoughPoints = 3;
 constexpr int kOverwhelmingPoints = 12;
@@ -61,9 +103,47 @@ std::string OutOf(size_t part, size_t whole) {
 
 }  // namespace
 
+Surroundings::Surroundings(const std::vector<FunctionPair>& matched, const Functions& vanished,
+                           const std::vector<FunctionPair>& namesakes, const Equivalences& rules) {
+  Parser parser;
+  const auto levels_of = [&](const Function& function) {
+    parser.Reset(rules);
+    const Levels levels = NamedLevels(parser.Parse(ProfileName::Split(function.name).symbol).term);
+    return levels.empty() || IsReserved(levels) ? Levels() : levels;
+  };
+  size_t same = 0;
+  size_t different = 0;
+  for (const FunctionPair& pair : matched) {
+    const Levels levels = levels_of(*pair.old_function);
+    if (levels.empty()) continue;
+    const bool edited = BodiesDiffer(pair);
+    if (!IsTemplate(levels)) ++(edited ? different : same);
+    if (levels.size() > 1 && (edited || pair.old_function->name != pair.new_function->name)) {
+      ++changes_[levels.front().scoped->key];
+    }
+  }
+  absl::flat_hash_set<const Function*> in_question;
+  for (const FunctionPair& pair : namesakes) in_question.insert(pair.old_function);
+  for (const Function* function : vanished) {
+    const Levels levels = in_question.contains(function) ? Levels() : levels_of(*function);
+    if (!levels.empty() && !IsTemplate(levels)) ++different;
+  }
+  is_same_program_ = same > 0 && same >= 3 * different;
+}
+
+bool Surroundings::MentionsNewVersion(const Term& term) const {
+  bool found = false;
+  ForEachTerm(term, [&](const Term& part) {
+    const auto changes = changes_.find(part.key);
+    found |= changes != changes_.end() && changes->second >= kChangesInNewVersion;
+  });
+  return found;
+}
+
 Bodies::Bodies(const Build& old_build, const Build& new_build) {
   for (const Function& function : old_build.functions()) {
     for (const uint64_t hash : function.body_hashes) ++functions_with_[hash].first;
+    has_weights_ |= function.weight > 0;
   }
   for (const Function& function : new_build.functions()) {
     for (const uint64_t hash : function.body_hashes) ++functions_with_[hash].second;
@@ -85,12 +165,12 @@ Bodies::Comparison Bodies::Compare(const FunctionPair& pair) const {
   return {false, !branches ? 0 : !rare ? 1 : !large ? 2 : 3, *common};
 }
 
-Evidence::Evidence(Proposal proposal, Background background)
+RuleEvidence::RuleEvidence(Proposal proposal, Background background)
     : proposal_(std::move(proposal)),
       background_(background),
       bonus_(proposal_.kind == Rule::Kind::kTag ? 1 : 0) {}
 
-void Evidence::Add(const FunctionPair& pair, Parser& parser) {
+void RuleEvidence::Add(const FunctionPair& pair, Parser& parser) {
   ++pairs_;
   if (proposal_.kind == Rule::Kind::kUse || points_by_function_.size() >= kEnoughFunctions) return;
   parser.Reset(background_.rules->equivalences());
@@ -104,16 +184,30 @@ void Evidence::Add(const FunctionPair& pair, Parser& parser) {
   Count(DeclaredPath(*subject, make)->key, PointsForEdit(pair, {old_symbol, new_symbol}, make));
 }
 
-Bodies::Comparison Evidence::CompareBodies(const FunctionPair& pair) const {
+Bodies::Comparison RuleEvidence::CompareBodies(const FunctionPair& pair) const {
   Bodies::Comparison body = background_.bodies->Compare(pair);
   if (!body.differ) body.points = std::max(body.points, background_.call_sites->Points(pair));
   return body;
 }
 
-void Evidence::AddForName(const FunctionPair& pair, Symbols symbols, TermFactory& make) {
+// clang inlines small functions and those with one caller before it instruments. So a record can
+// vanish or appear while its function is in both releases, and a wrapper then has its callee's
+// hash.
+bool RuleEvidence::IsInBothSources(const FunctionPair& pair) const {
+  const std::string_view before = ProfileName::Split(pair.old_function->name).symbol;
+  const std::string_view after = ProfileName::Split(pair.new_function->name).symbol;
+  return before != after &&
+         (background_.new_build->HasInSource(before) || background_.old_build->HasInSource(after));
+}
+
+void RuleEvidence::AddForName(const FunctionPair& pair, Symbols symbols, TermFactory& make) {
   const Levels olds = NamedLevels(symbols.old_symbol);
   const Levels news = NamedLevels(symbols.new_symbol);
   if (olds.empty() || news.empty()) return;
+  if (IsInBothSources(pair)) {
+    ++in_both_sources_;
+    return;
+  }
   const bool templated =
       IsTemplate(AllLevels(symbols.old_symbol)) || IsTemplate(AllLevels(symbols.new_symbol));
 
@@ -132,14 +226,23 @@ void Evidence::AddForName(const FunctionPair& pair, Symbols symbols, TermFactory
   const bool contradicts = body.differ && !background_.rules->Has(Rule::Kind::kUse);
   const bool same_name = olds.back().bare()->key == news.back().bare()->key &&
                          !IsCommonplace(olds.back().bare()->text());
+  // Two programs may well have local functions of one name, so only a body shows that one moved.
+  if (proposal_.kind == Rule::Kind::kIgnoreFiles && body.points == 0) return;
   Fingerprint function = BarePath(olds, make)->key;
   if (!templated && body.points > 0) function.low += body.hash;
   if (of_path) function = function + make.Path(file)->key;
-  Count(function, contradicts ? kChangedBodyPoints : body.points + (same_name ? 1 : 0));
+  int points = body.points + (same_name ? 1 : 0);
+  // A record of zeros gains little if it is right, and makes a function cold if it is wrong.
+  if (olds.back().bare()->key != news.back().bare()->key &&
+      background_.bodies->NeverRan(*pair.old_function)) {
+    points = std::min(points, kEnoughPoints - 1);
+  }
+  Count(function, contradicts ? kChangedBodyPoints : points);
 }
 
 // Both have one qualified name. The question is whether that is chance.
-int Evidence::PointsForEdit(const FunctionPair& pair, Symbols symbols, TermFactory& make) const {
+int RuleEvidence::PointsForEdit(const FunctionPair& pair, Symbols symbols,
+                                TermFactory& make) const {
   const Surroundings& surroundings = *background_.surroundings;
   const Bodies::Comparison body = CompareBodies(pair);
   const bool same_body = body.hash != 0 || body.points > 1;
@@ -168,31 +271,33 @@ int Evidence::PointsForEdit(const FunctionPair& pair, Symbols symbols, TermFacto
     return 0;
   }
   // The old function may be there still, and the new one only another overload.
-  if (!same_body && !body.differ && !background_.new_build_lists_all) versions = false;
+  if (!same_body && !body.differ && !background_.new_build->lists_all()) versions = false;
   if (body.differ && !versions) return kChangedBodyPoints;
   const bool telling = levels.size() != 1 || !IsCommonplace(levels[0].bare()->text());
   return body.points + (telling || versions ? 1 : 0) + (versions ? kSurroundingsPoints : 0);
 }
 
-void Evidence::Count(Fingerprint function, int points) {
+void RuleEvidence::Count(Fingerprint function, int points) {
   if (points == 0) return;
   int& best = points_by_function_.try_emplace(function, points).first->second;
   best = std::max(best, points);
 }
 
-int Evidence::Points() const {
+int RuleEvidence::Points() const {
   int points = bonus_;
   for (const auto& function : points_by_function_) points += function.second;
   return points;
 }
 
-std::optional<std::string> Evidence::Doubt() const {
+std::optional<std::string> RuleEvidence::Doubt() const {
   if (proposal_.kind == Rule::Kind::kUse) {
     if (pairs_ > 0) return std::nullopt;
     return "it matches nothing";
   }
   const int points = Points();
   if (points < kEnoughPoints) {
+    if (in_both_sources_ > 0)
+      return "one of the two functions is in both builds, but was inlined in one";
     const size_t changed = llvm::count_if(points_by_function_,
                                           [](const auto& function) { return function.second < 0; });
     if (changed > 0)

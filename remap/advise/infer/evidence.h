@@ -1,3 +1,5 @@
+// Judges a proposed rule by the pairs that it brings together. docs/infer.md has the scale.
+
 #ifndef REMAP_ADVISE_INFER_EVIDENCE_H_
 #define REMAP_ADVISE_INFER_EVIDENCE_H_
 
@@ -6,16 +8,39 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "remap/advise/infer/build.h"
-#include "remap/advise/infer/call_sites.h"
-#include "remap/advise/infer/proposer.h"
-#include "remap/advise/infer/surroundings.h"
+#include "remap/advise/infer/likely_pairs.h"
+#include "remap/advise/infer/proposals.h"
+#include "remap/names/itanium/equivalences.h"
 #include "remap/names/itanium/parser.h"
 #include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
+
+// What the names that match say about those that do not. Two functions with one qualified name are
+// the same in two versions of a program or library, and need not be in two programs that share one.
+class Surroundings {
+ public:
+  Surroundings() = default;
+
+  // `namesakes` are the pairs of unmatched names that have one qualified name.
+  Surroundings(const std::vector<FunctionPair>& matched, const Functions& vanished,
+               const std::vector<FunctionPair>& namesakes, const Equivalences& rules);
+
+  // Most of the other functions that are no templates match, and have the same bodies.
+  bool is_same_program() const { return is_same_program_; }
+
+  // Whether a term mentions a top-level namespace or class in which several functions match, but
+  // under another name or with another body.
+  bool MentionsNewVersion(const Term& term) const;
+
+ private:
+  bool is_same_program_ = false;
+  absl::flat_hash_map<Fingerprint, size_t> changes_;  // By top-level name.
+};
 
 // How much it means that two functions have the same control-flow hash.
 class Bodies {
@@ -29,12 +54,18 @@ class Bodies {
   };
   Comparison Compare(const FunctionPair& pair) const;
 
+  // Whether the old build is a profile, in which this function was never called.
+  bool NeverRan(const Function& old_function) const {
+    return has_weights_ && old_function.weight == 0;
+  }
+
  private:
+  bool has_weights_ = false;
   absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> functions_with_;  // Old and new.
 };
 
 // The case for one proposal, from the pairs that it brought together. docs/infer.md has the scale.
-class Evidence {
+class RuleEvidence {
  public:
   // What a proposal is judged against.
   struct Background {
@@ -42,10 +73,11 @@ class Evidence {
     const Bodies* bodies;
     const CallSites* call_sites;
     const Surroundings* surroundings;
-    bool new_build_lists_all;
+    const Build* old_build;
+    const Build* new_build;
   };
 
-  Evidence(Proposal proposal, Background background);
+  RuleEvidence(Proposal proposal, Background background);
 
   void Add(const FunctionPair& pair, Parser& parser);
 
@@ -53,7 +85,7 @@ class Evidence {
   std::optional<std::string> Doubt() const;
 
   // Whether anything at all speaks for it.
-  bool HasSupport() const { return !points_by_function_.empty(); }
+  bool HasSupport() const { return !points_by_function_.empty() || in_both_sources_ > 0; }
 
  private:
   struct Symbols {
@@ -62,6 +94,7 @@ class Evidence {
   };
 
   Bodies::Comparison CompareBodies(const FunctionPair& pair) const;
+  bool IsInBothSources(const FunctionPair& pair) const;
   void AddForName(const FunctionPair& pair, Symbols symbols, TermFactory& make);
   int PointsForEdit(const FunctionPair& pair, Symbols symbols, TermFactory& make) const;
   void Count(Fingerprint function, int points);
@@ -70,6 +103,7 @@ class Evidence {
   Proposal proposal_;
   Background background_;
   size_t pairs_ = 0;
+  size_t in_both_sources_ = 0;  // Of the pairs, those with a function that was only inlined.
   int bonus_ = 0;
 
   // The points of each function that says something, with its overloads and specialisations as one.

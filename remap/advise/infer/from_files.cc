@@ -33,7 +33,10 @@ Build NewFunctions(const NewBuild& new_build, absl::Span<const Symbols> files) {
     }
     build[name.name];
   }
-  for (const Symbols& file : files) build.AddCallsAndGaps(file);
+  for (const Symbols& file : files) {
+    build.AddCallsAndGaps(file);
+    build.AddSourceSymbols(file);
+  }
   return build;
 }
 
@@ -51,6 +54,7 @@ Build OldFunctions(const Profile& profile, const ProfileStyle& style,
   const bool with_files = IsInstrumentation(style.convention) || !style.files.empty();
   for (const Symbols& file : old_files) {
     for (const std::string_view name : file.names) build[with_files ? name : WithoutFile(name)];
+    build.AddSourceSymbols(file);
   }
   return build;
 }
@@ -98,6 +102,7 @@ InferredRules InferRules(const Symbols& old_file, const Symbols& new_file, const
     Build build;
     for (const std::string_view name : file.names) build[name];
     build.AddCallsAndGaps(file);
+    build.AddSourceSymbols(file);
     if (!comparable) return build;
     for (const BodyHash& body : file.body_hashes) build.AddBody(body.name, body.hash, 0);
     for (const InstrumentedRecord& record : file.records) {

@@ -1,20 +1,21 @@
 #include "remap/advise/infer/infer.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
-#include "remap/advise/infer/edit_proposals.h"
+#include "remap/advise/explain/rule_tracer.h"
 #include "remap/advise/infer/evidence.h"
-#include "remap/advise/infer/likely_presets.h"
-#include "remap/advise/infer/pairing.h"
-#include "remap/advise/infer/proposer.h"
-#include "remap/advise/infer/summary.h"
-#include "remap/advise/infer/trial.h"
+#include "remap/advise/infer/likely_pairs.h"
+#include "remap/advise/infer/proposals.h"
+#include "remap/names/index/table.h"
+#include "remap/names/profile_name.h"
 #include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
@@ -30,6 +31,64 @@ constexpr int kMaxAttempts = 4;
 constexpr size_t kSampleSize = 8192;
 
 constexpr size_t kMaxProposals = 50'000;
+
+// By the text of a rule, the pairs that need it.
+using PairsByRule = std::map<std::string, std::vector<FunctionPair>, std::less<>>;
+
+// The pairs that some rules make of these functions.
+std::vector<FunctionPair> MatchFunctions(const Rules& rules, const Functions& olds,
+                                         const Functions& news) {
+  const Index::Table table(rules, NamesOf(news), Threads::kAll);
+  const std::vector<Verdict> verdicts =
+      table.MatchAll(NamesOf(olds), Threads::kAll, HashesOf(olds, news));
+  std::vector<FunctionPair> pairs;
+  for (size_t i = 0; i < olds.size(); ++i) {
+    if (verdicts[i].found()) pairs.push_back({olds[i], news[verdicts[i].position]});
+  }
+  return pairs;
+}
+
+// Adds each pair to the list of every rule in `by_rule` that it needs.
+void Attribute(const Rules& rules, const std::vector<FunctionPair>& pairs, PairsByRule& by_rule) {
+  RuleTracer tracer(rules);
+  for (FunctionPair pair : pairs) {
+    if (pair.old_function->name == pair.new_function->name) continue;
+    const std::vector<const Rule*> needed =
+        tracer.RulesBetween(pair.old_function->name, pair.new_function->name);
+    pair.rules_needed = needed.size();
+    for (const Rule* rule : needed) {
+      const auto entry = by_rule.find((rule->used_by != nullptr ? rule->used_by : rule)->text);
+      if (entry == by_rule.end()) continue;
+      std::vector<FunctionPair>& its = entry->second;
+      if (its.empty() || its.back().old_function != pair.old_function) its.push_back(pair);
+    }
+  }
+}
+
+void Credit(InferredRule& rule, const FunctionPair& pair, bool body_differs) {
+  ++rule.functions;
+  if (body_differs) {
+    ++rule.changed_bodies;
+  } else {
+    rule.weight += pair.old_function->weight;
+  }
+  // The best example shows this rule alone, and is short and hot.
+  const auto rank = [](const FunctionPair& example) {
+    constexpr size_t kReadableBytes = 80;
+    const Function& f = *example.old_function;
+    return std::tuple(example.rules_needed, std::max(f.name.size(), kReadableBytes), -f.weight,
+                      f.name.size(), f.name);
+  };
+  if (rule.functions == 1 || rank(pair) < rank(rule.example)) rule.example = pair;
+}
+
+// A rule with the figures and the example of the pairs that need it.
+InferredRule Summarize(const std::string& text, const std::string& doubt,
+                       const std::vector<FunctionPair>& pairs, const Bodies& bodies) {
+  InferredRule rule = {text, doubt};
+  for (const FunctionPair& pair : pairs) Credit(rule, pair, bodies.Compare(pair).differ);
+  return rule;
+}
 
 std::string AsLines(const PairsByRule& rules) {
   std::string text;
@@ -55,6 +114,7 @@ class Inferrer {
       if (!FindRenames() && !FindTemplatesAndModules()) break;
     }
     FindNumbers();
+    FindMovedLocals();
     FindSignatures();
     if (!vanished_.empty() && !appeared_.empty()) Try(ProposerOf(Likely(), {}).Specific());
     return Finish(measure);
@@ -74,11 +134,12 @@ class Inferrer {
     matched_.clear();
     vanished_ = AllOf(old_build_);
     appeared_ = AllOf(new_build_);
-    Settle(MatchFunctions(rules_, vanished_, appeared_));
+    AddMatches(MatchFunctions(rules_, vanished_, appeared_));
   }
 
-  // Both builds' functions are in one array each, so their addresses are in order.
-  void Settle(const std::vector<FunctionPair>& pairs) {
+  // Takes these pairs out of the unmatched functions. A build keeps its functions in one array, so
+  // their addresses serve as indexes.
+  void AddMatches(const std::vector<FunctionPair>& pairs) {
     const auto remove = [&](Functions& functions, const Function* FunctionPair::* side) {
       if (pairs.empty()) return;
       const Function* first = functions.front();
@@ -94,14 +155,12 @@ class Inferrer {
   }
 
   std::vector<FunctionPair> Likely() const {
-    return LikelyPairs(vanished_, appeared_, equivalences(), call_sites_.pairs());
+    return LikelyPairs(vanished_, appeared_, equivalences(), call_sites_);
   }
 
-  // The unmatched names that `signature` could pair. Takes stock of their surroundings.
+  // Pairs the unmatched functions that have one qualified name, and updates `surroundings_`.
   std::vector<FunctionPair> Namesakes() {
-    const absl::StatusOr<Rules> any = RuleSet::Extend(rules_, "signature ::", kInferredFile);
-    if (!any.ok()) return {};
-    std::vector<FunctionPair> pairs = MatchFunctions(*any, vanished_, appeared_);
+    std::vector<FunctionPair> pairs = PairsWithOneName(vanished_, appeared_, rules_);
     surroundings_ = Surroundings(matched_, vanished_, pairs, equivalences());
     return pairs;
   }
@@ -141,6 +200,16 @@ class Inferrer {
     if (!Try(proposals)) MatchAll();
   }
 
+  // No `path` rule fits where only some of a file's local functions are now in another, as when the
+  // sources of a unity build are batched anew.
+  void FindMovedLocals() {
+    const auto is_local = [](const Function* function) {
+      return !ProfileName::Split(function->name).file.empty();
+    };
+    if (llvm::any_of(vanished_, is_local) && llvm::any_of(appeared_, is_local))
+      Try({{Rule::Kind::kIgnoreFiles, "ignore files"}});
+  }
+
   void FindSignatures() {
     if (vanished_.empty() || appeared_.empty()) return;
     std::vector<Proposal> proposals = SignatureProposals(Namesakes(), equivalences());
@@ -150,7 +219,7 @@ class Inferrer {
     if (const std::optional<Trial> trial = RunTrial(std::move(grouped))) Accept(*trial);
   }
 
-  // From the most general of each pair's rules to the narrower ones.
+  // Tries the most general rule for each difference, and then narrower ones for those that failed.
   bool TryEach(const Proposer& proposer) {
     for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
       if (Try(proposer.General(rejected_))) return true;
@@ -201,8 +270,8 @@ class Inferrer {
   }
 
   bool Judge(const Proposal& proposal, const std::vector<FunctionPair>& pairs) {
-    Evidence evidence(proposal, {&RuleSet::Of(rules_), &bodies_, &call_sites_, &surroundings_,
-                                 new_build_.lists_all()});
+    RuleEvidence evidence(proposal, {&RuleSet::Of(rules_), &bodies_, &call_sites_, &surroundings_,
+                                     &old_build_, &new_build_});
     for (const FunctionPair& pair : pairs) evidence.Add(pair, parser_);
     const std::optional<std::string> doubt = evidence.Doubt();
     if (!doubt) return true;
@@ -217,7 +286,7 @@ class Inferrer {
     for (const auto& [rule, pairs] : trial.pairs_by_rule)
       llvm::append_range(accepted_[rule], pairs);
     rules_ = trial.rules;
-    Settle(trial.pairs);
+    AddMatches(trial.pairs);
   }
 
   Inference Finish(const Measure& measure) {

@@ -100,7 +100,7 @@ TEST(Infer, PrefersAnExampleThatNeedsNoOtherRule) {
   EXPECT_EQ(examples["rename a::Cup b::Mug"], "_ZN1a3Cup4fillEv");
 }
 
-TEST(Infer, SuggestsNoRuleForAPathThatNoSystemAllows) {
+TEST(Infer, SuggestsNoPathRuleForAPathThatNoSystemAllows) {
   const auto rules_for = [](size_t depth) {
     const std::string rest = Repeat("/x", depth) + "/f.cc;_ZL5parsei";
     const std::string old_name = "src" + rest;
@@ -108,7 +108,7 @@ TEST(Infer, SuggestsNoRuleForAPathThatNoSystemAllows) {
     return RulesFor({{old_name, 7, 9}}, {{new_name, 7, 9}});
   };
   EXPECT_EQ(rules_for(10), Lines{"path src/ lib/"});
-  EXPECT_EQ(rules_for(3000), Lines{});
+  EXPECT_EQ(rules_for(3000), Lines{"ignore files"});
 }
 
 TEST(Infer, TrustsOneEqualHashOnlyIfTheBodyIsLargeAndRare) {
@@ -118,6 +118,24 @@ TEST(Infer, TrustsOneEqualHashOnlyIfTheBodyIsLargeAndRare) {
             Lines{"? rename parse render"});
   EXPECT_EQ(RulesFor({{"_Z5parsei", 7, 1}}, {{"_Z6renderi", 7, 1}}), Lines{});
   EXPECT_EQ(RulesFor({{"_Z5parsei"}}, {{"_Z6renderi"}}), Lines{});
+}
+
+TEST(Infer, DoubtsARenameThatWouldOnlyHandOnZeros) {
+  Build old_build = BuildOf({{"main", 1, 9}, {"wrapper", 7, 9}});
+  const Build new_build = BuildOf({{"main", 1, 9}, {"callee", 7, 9}});
+  old_build["main"].weight = 10;
+  EXPECT_EQ(Infer(old_build, new_build, Rules()).doubtful.size(), 1U);
+  old_build["wrapper"].weight = 1;
+  EXPECT_EQ(Infer(old_build, new_build, Rules()).accepted.size(), 1U);
+}
+
+TEST(Infer, IgnoresFilesOnlyWhereBodiesShowThatLocalFunctionsMoved) {
+  const auto rules_for = [](uint64_t hash) {
+    const Symbol stays = {"a.c;parse", 5, 3};
+    return RulesFor({stays, {"a.c;lower", 6, 3}}, {stays, {"b.c;lower", hash, 3}});
+  };
+  EXPECT_EQ(rules_for(6), Lines{"ignore files"});
+  EXPECT_EQ(rules_for(7), Lines{});
 }
 
 TEST(Infer, DoubtsAClassWhoseMembersHaveOtherBodies) {

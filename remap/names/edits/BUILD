@@ -8,14 +8,11 @@ cc_library(
     name = "edits",
     srcs = [
         "siblings.cc",
-        "signature_index.cc",
-        "signature_key.cc",
+        "signatures.cc",
     ],
     hdrs = [
-        "body_hashes.h",
         "siblings.h",
-        "signature_index.h",
-        "signature_key.h",
+        "signatures.h",
     ],
     deps = [
         "//remap/names:name_map",
@@ -23,11 +20,10 @@ cc_library(
         "//remap/names/itanium:parser",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",
+        "//remap/names/pairing",
         "//remap/names/rewrite",
         "//remap/names/rules",
         "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
-        "@com_google_absl//absl/hash",
         "@llvm-project//llvm:Support",
     ],
 )

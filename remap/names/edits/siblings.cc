@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/hash/hash.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/map_term.h"
@@ -16,10 +15,11 @@
 namespace cxxremap {
 namespace {
 
-constexpr size_t kOld = 0;
-constexpr size_t kNew = 1;
+using pairing::kNew;
+using pairing::kOld;
+using pairing::Side;
 
-// A name is read again for each of these that it has.
+// A name is parsed again for each lambda or local class in it, so only this many count.
 constexpr int kMaxNumberedInName = 64;
 
 // The positions of the names that mention each sibling, by its number.
@@ -90,7 +90,7 @@ class Aligner {
     });
   }
 
-  void Collect(size_t side, const Renumberer& renumberer) {
+  void Collect(Side side, const Renumberer& renumberer) {
     std::vector<std::pair<Fingerprint, uint32_t>> found;
     for (uint32_t position = 0; position < names_[side]->size(); ++position) {
       bool by_rule = false;
@@ -109,11 +109,11 @@ class Aligner {
     }
   }
 
-  // What is known of a sibling, whatever its number: the names and hashes of all the functions that
-  // mention it, or only of its own members. Zero if nothing is.
-  size_t Evidence(Fingerprint group, size_t side, const Mentions::value_type& sibling,
-                  bool members_only) {
-    std::set<size_t> bodies;
+  // What tells a sibling from the others, whatever its number: the names and control-flow hashes of
+  // all the functions that mention it, or only of its own members. Zero if none has a hash.
+  pairing::Hash HashOfBodies(Fingerprint group, Side side, const Mentions::value_type& sibling,
+                             bool members_only) {
+    std::set<pairing::Hash> bodies;
     for (const uint32_t position : sibling.second) {
       const std::string_view name = (*names_[side])[position];
       bool is_member = false;
@@ -125,31 +125,37 @@ class Aligner {
       const Term* unnumbered = MapTerm(*symbol_, make, [&](const Term&, const Term& rebuilt) {
         return NumberOf(rebuilt) ? Sibling(rebuilt, 1, make) : &rebuilt;
       });
-      for (const uint64_t hash : (side == kOld ? hashes_.of_old : hashes_.of_new)(position)) {
-        bodies.insert(absl::HashOf(unnumbered->key, hash));
+      for (const uint64_t hash : hashes_.Of(side, position)) {
+        bodies.insert(pairing::HashOf(unnumbered->key.Folded(), hash));
       }
     }
-    return bodies.empty() ? 0 : absl::HashOf(bodies);
+    pairing::Hash all = 0;
+    for (const pairing::Hash body : bodies) all = pairing::HashOf(all, body);
+    return all;
   }
 
   // Siblings that are alike keep their order, if both builds have equally many of them.
-  Numbers Align(Fingerprint key, Group group) {
-    Numbers numbers;
+  Numbers Align(Fingerprint key, const Group& group) {
+    std::array<std::vector<const Mentions::value_type*>, 2> siblings;  // By side and id.
+    for (const Side side : {kOld, kNew}) {
+      for (const auto& sibling : group.sides[side]) siblings[side].push_back(&sibling);
+    }
+    pairing::Pairing pairs(siblings[kOld].size(), siblings[kNew].size());
     for (const bool members_only : {true, false}) {
-      std::map<size_t, std::array<std::vector<uint32_t>, 2>> alike;
-      for (const size_t side : {kOld, kNew}) {
-        for (const auto& sibling : group.sides[side]) {
-          alike[Evidence(key, side, sibling, members_only)][side].push_back(sibling.first);
+      std::array<std::vector<pairing::Candidate>, 2> candidates;
+      for (const Side side : {kOld, kNew}) {
+        for (uint32_t id = 0; id < siblings[side].size(); ++id) {
+          if (!pairs.IsOpen(side, id)) continue;
+          const pairing::Hash bodies = HashOfBodies(key, side, *siblings[side][id], members_only);
+          if (bodies != 0) candidates[side].push_back({id, bodies});
         }
       }
-      for (const auto& [evidence, sides] : alike) {
-        if (evidence == 0 || sides[kOld].size() != sides[kNew].size()) continue;
-        for (const auto [from, to] : llvm::zip(sides[kOld], sides[kNew])) {
-          numbers[from] = to;
-          group.sides[kOld].erase(from);
-          group.sides[kNew].erase(to);
-        }
-      }
+      pairs.Run({pairing::Reason::kBodyHash, /*exact=*/false, pairing::OnTie::kInOrder},
+                candidates[kOld], candidates[kNew]);
+    }
+    Numbers numbers;
+    for (const pairing::Pair& pair : pairs.pairs()) {
+      numbers[siblings[kOld][pair.old_id]->first] = siblings[kNew][pair.new_id]->first;
     }
     return numbers;
   }
@@ -164,7 +170,7 @@ class Aligner {
     return names;
   }
 
-  // The short name will do unless it has several long ones, as overloads and files give it.
+  // The short name will do unless several groups have it, as those of overloads or of two files do.
   void Name(std::vector<ChangedSiblings>& changed, const std::vector<Fingerprint>& keys) {
     absl::flat_hash_map<std::string, std::set<std::string>> long_names;
     for (const auto& [key, group] : groups_) {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "remap/names/edits/body_hashes.h"
+#include "remap/names/pairing/leftovers.h"
 #include "remap/names/rewrite/renumberer.h"
 #include "remap/names/rules/rule_set.h"
 
@@ -21,10 +21,10 @@ namespace cxxremap {
 struct ChangedSiblings {
   struct Sibling {
     std::optional<uint32_t> new_number;  // If the hashes tell.
-    std::vector<uint32_t> mentions;      // The positions of the old names that have it.
+    std::vector<uint32_t> mentions;      // The positions of the old names that mention it.
   };
 
-  // What `renumber` must call them, so as to reach no others.
+  // The operand of a `renumber` rule that reaches these siblings and no others.
   std::string name;
   std::map<uint32_t, Sibling> by_old_number;  // Without those that a rule gives a number.
 };

@@ -38,15 +38,15 @@ Verdict Index::Table::MatchByKey(std::string_view old_name) const {
 }
 
 Match Index::Find(std::string_view old_name) const {
-  return table_->MatchOf(table_->edited_names() == nullptr
+  return table_->MatchOf(table_->matches_by_key_alone()
                              ? table_->MatchByKey(old_name)
                              : table_->MatchAll({old_name}, Threads::kOne)[0]);
 }
 
 std::vector<std::string_view> Index::Candidates(std::string_view old_name) const {
-  const EditedNames* edited = table_->edited_names();
+  const LeftoverMatcher* leftovers = table_->leftover_matcher();
   std::vector<uint32_t> positions;
-  if (edited != nullptr) positions = edited->Overloads(old_name);
+  if (leftovers != nullptr) positions = leftovers->Candidates(old_name);
   if (positions.empty()) positions = table_->ClassOf(old_name, SIZE_MAX);
   std::vector<std::string_view> names;
   names.reserve(positions.size());

@@ -3,8 +3,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
+#include "llvm/ADT/StringRef.h"
 #include "remap/names/index/lookup_name.h"
-#include "remap/names/index/rust_names.h"
 #include "remap/names/index/table.h"
 #include "remap/support/for_each_range.h"
 
@@ -39,13 +39,34 @@ struct Mapping::State {
 
 std::vector<Verdict> Index::Table::MatchAll(const std::vector<std::string_view>& old_names,
                                             Threads threads, const BodyHashes& hashes) const {
-  const auto by_key = [&](const auto& names) { return MatchAllByKey(names, threads); };
-  std::vector<Verdict> verdicts = edited_names_ != nullptr
-                                      ? edited_names_->Match(old_names, hashes, by_key)
-                                      : by_key(old_names);
-  if (rules().Has(Rule::Kind::kIgnoreRustHashes))
-    MatchRustNames(*this, old_names, hashes, verdicts);
+  if (matches_by_key_alone()) return MatchAllByKey(old_names, threads);
+  llvm::BumpPtrAllocator arena;
+  const std::vector<std::string_view> renumbered = Renumbered(old_names, arena);
+  std::vector<Verdict> verdicts = MatchAllByKey(renumbered, threads);
+  if (leftover_matcher_ != nullptr) leftover_matcher_->Match(renumbered, hashes, verdicts);
+  for (size_t i = 0; i < old_names.size(); ++i) {
+    if (!verdicts[i].found()) continue;
+    const bool same = name(verdicts[i].position) == old_names[i];
+    verdicts[i].outcome = same ? Outcome::kExact : Outcome::kRemapped;
+  }
   return verdicts;
+}
+
+// The names after the `renumber` rules. That of a lambda which was removed becomes empty.
+std::vector<std::string_view> Index::Table::Renumbered(
+    const std::vector<std::string_view>& old_names, llvm::BumpPtrAllocator& arena) const {
+  std::vector<std::string_view> names = old_names;
+  if (!renumberer_) return names;
+  const std::optional<Rules> pending = renumberer_->StillToApply(old_names);
+  std::optional<Renumberer> only_pending;
+  if (pending) only_pending.emplace(RuleSet::Of(*pending), Direction::kOldToNew);
+  const Renumberer& renumberer = only_pending ? *only_pending : *renumberer_;
+  for (size_t i = 0; i < names.size() && !renumberer.empty(); ++i) {
+    const Rewrite moved = renumberer.Apply(names[i]);
+    if (moved.outcome == Rewrite::Outcome::kUnchanged) continue;
+    names[i] = moved.settled() ? llvm::StringRef(moved.name).copy(arena) : "";
+  }
+  return names;
 }
 
 std::vector<Verdict> Index::Table::MatchAllByKey(const std::vector<std::string_view>& names,

@@ -60,8 +60,9 @@ ReusedNames::ReusedNames(const RuleSet& rules, RuleGroup reused,
       operands_(rules.renames()),
       reused_(std::move(reused)),
       index_(rules.Subset([this](const Rule& rule) {
-        const bool is_outer_step =
-            rule.kind == Rule::Kind::kSignature || rule.kind == Rule::Kind::kRenumber;
+        const bool is_outer_step = rule.kind == Rule::Kind::kSignature ||
+                                   rule.kind == Rule::Kind::kRenumber ||
+                                   rule.kind == Rule::Kind::kIgnoreFiles;
         return !reused_.contains(&rule) && !is_outer_step;
       }),
              std::move(new_names), threads),

@@ -50,8 +50,10 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
   });
   Insert(name_hashes);
   FindReusedNames(names, threads, std::move(reused));
-  if (EditedNames::IsNeeded(this->rules()))
-    edited_names_ = std::make_unique<EditedNames>(this->rules(), names);
+  if (this->rules().Has(Rule::Kind::kRenumber))
+    renumberer_.emplace(this->rules(), Direction::kOldToNew);
+  if (LeftoverMatcher::IsNeeded(this->rules()))
+    leftover_matcher_ = std::make_unique<LeftoverMatcher>(*this, names);
 }
 
 void Index::Table::FindReusedNames(const std::vector<std::string_view>& names, Threads threads,

@@ -10,13 +10,15 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/index.h"
-#include "remap/names/index/edited_names.h"
+#include "llvm/Support/Allocator.h"
 #include "remap/names/index/equivalence_class.h"
+#include "remap/names/index/leftover_matcher.h"
 #include "remap/names/index/position_set.h"
 #include "remap/names/index/reused_names.h"
 #include "remap/names/index/symbol_key.h"
 #include "remap/names/index/tie_breaker.h"
 #include "remap/names/index/uniq_numbers.h"
+#include "remap/names/rewrite/renumberer.h"
 
 namespace cxxremap {
 
@@ -76,11 +78,14 @@ class Index::Table {
   std::string_view name(uint32_t position) const { return entries_[position].name(); }
   const RuleSet& rules() const { return RuleSet::Of(rules_); }
 
-  // Null unless the names have both sides of a `rename`. Then it does the matching.
+  // Null unless the names have both sides of a rule. Then it does the matching by key.
   const ReusedNames* reused_names() const { return reused_names_.get(); }
 
-  // Null unless there are rules that keys do not settle.
-  const EditedNames* edited_names() const { return edited_names_.get(); }
+  // False if some rule needs a step before or after the matching by key.
+  bool matches_by_key_alone() const { return !renumberer_ && leftover_matcher_ == nullptr; }
+
+  // Null unless some rule pairs what keys leave over.
+  const LeftoverMatcher* leftover_matcher() const { return leftover_matcher_.get(); }
 
   // Made on first use: most lookups never need them, and with many rules they are not cheap.
   const UniqNumbers& uniqs() const;
@@ -100,6 +105,8 @@ class Index::Table {
 
   std::vector<Verdict> MatchAllByKey(const std::vector<std::string_view>& names,
                                      Threads threads) const;
+  std::vector<std::string_view> Renumbered(const std::vector<std::string_view>& old_names,
+                                           llvm::BumpPtrAllocator& arena) const;
   void Insert(const std::vector<uint64_t>& name_hashes);
   void FindReusedNames(const std::vector<std::string_view>& names, Threads threads,
                        ReusedNames::RuleGroup reused);
@@ -118,7 +125,8 @@ class Index::Table {
   PositionSet by_key_;                                           // The first member of each class.
   absl::flat_hash_map<uint32_t, EquivalenceClass> shared_keys_;  // By first member.
   std::unique_ptr<const ReusedNames> reused_names_;
-  std::unique_ptr<const EditedNames> edited_names_;
+  std::optional<Renumberer> renumberer_;
+  std::unique_ptr<const LeftoverMatcher> leftover_matcher_;
   mutable std::once_flag uniqs_made_;
   mutable std::optional<UniqNumbers> uniqs_;
 };

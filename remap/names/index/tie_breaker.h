@@ -13,6 +13,8 @@ namespace cxxremap {
 
 // A Match, small enough to keep one for each old name.
 struct Verdict {
+  bool found() const { return outcome == Outcome::kExact || outcome == Outcome::kRemapped; }
+
   uint32_t position = 0;
   Outcome outcome = Outcome::kMissing;
   bool name_reused = false;

@@ -11,6 +11,7 @@ cc_library(
         "pairing.cc",
     ],
     hdrs = [
+        "leftovers.h",
         "name_parts.h",
         "pairing.h",
     ],

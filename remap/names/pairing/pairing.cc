@@ -14,9 +14,6 @@
 namespace cxxremap::pairing {
 namespace {
 
-// How many new candidates each old one is compared with.
-constexpr size_t kMostCompared = 32;
-
 using Members = llvm::SmallVector<const Candidate*, 1>;
 using Positions = std::vector<uint32_t>;
 
@@ -24,6 +21,12 @@ using Positions = std::vector<uint32_t>;
 struct Offer {
   double likeness;
   std::array<uint32_t, 2> positions;
+};
+
+// The offers that one candidate has.
+struct Choices {
+  size_t count = 0;
+  double second_best = -1;  // Its likeness.
 };
 
 }  // namespace
@@ -42,11 +45,18 @@ class Pairing::Group {
     }
     for (const Side side : {kOld, kNew}) tied_[side].resize(members_[side].size());
     const std::vector<Offer> offers = BestOffersFirst();
+    if (pass_.doubts_second_choices) CountChoices(offers);
     for (llvm::ArrayRef<Offer> rest = offers; !rest.empty();) {
       const auto equals =
           rest.take_while([&](const Offer& each) { return each.likeness == rest[0].likeness; });
       rest = rest.drop_front(equals.size());
       if (!PairsTies()) WithdrawTied(equals);
+      // A doubt can spread to an offer that came earlier among these, hence two rounds.
+      for (int round = 0; round < 2 && pass_.doubts_second_choices; ++round) {
+        for (const Offer& offer : equals) {
+          if (IsDoubtful(offer)) Tie(offer);
+        }
+      }
       for (const Offer& offer : equals) {
         if (IsOpen(offer)) Add(offer.positions[kOld], offer.positions[kNew]);
       }
@@ -82,7 +92,7 @@ class Pairing::Group {
   std::vector<Offer> BestOffersFirst() {
     Positions all(members_[kNew].size());
     std::iota(all.begin(), all.end(), 0);
-    if (all.size() > kMostCompared) {
+    if (all.size() > pass_.most_compared) {
       for (const uint32_t j : all) {
         for (const Hash feature : members_[kNew][j]->features) holders_[feature].push_back(j);
       }
@@ -105,8 +115,8 @@ class Pairing::Group {
   }
 
   // The new candidates that have the rarest of an old one's features, since those say the most.
-  llvm::SmallSetVector<uint32_t, kMostCompared> LikeliestFor(const Candidate& old_one,
-                                                             const Positions& all) const {
+  llvm::SmallSetVector<uint32_t, 32> LikeliestFor(const Candidate& old_one,
+                                                  const Positions& all) const {
     llvm::SmallVector<llvm::ArrayRef<uint32_t>> lists = {all};
     for (const Hash feature : old_one.features) {
       const auto found = holders_.find(feature);
@@ -115,9 +125,10 @@ class Pairing::Group {
     llvm::sort(lists, [](auto a, auto b) {
       return std::pair(a.size(), a.front()) < std::pair(b.size(), b.front());
     });
-    llvm::SmallSetVector<uint32_t, kMostCompared> chosen;
+    llvm::SmallSetVector<uint32_t, 32> chosen;
     for (const llvm::ArrayRef<uint32_t> list : lists) {
-      for (const uint32_t j : list.take_front(kMostCompared - chosen.size())) chosen.insert(j);
+      for (const uint32_t j : list.take_front(pass_.most_compared - chosen.size()))
+        chosen.insert(j);
     }
     return chosen;
   }
@@ -138,30 +149,62 @@ class Pairing::Group {
       open.push_back(offer);
       for (const Side side : {kOld, kNew}) ++wanted[side][offer.positions[side]];
     }
-    for (const auto& [likeness, positions] : open) {
-      if (wanted[kOld][positions[kOld]] == 1 && wanted[kNew][positions[kNew]] == 1) continue;
-      for (const Side side : {kOld, kNew}) {
-        tied_[side][positions[side]] = true;
-        NoteTie(side, *members_[side][positions[side]]);
+    for (const Offer& offer : open) {
+      if (wanted[kOld][offer.positions[kOld]] > 1 || wanted[kNew][offer.positions[kNew]] > 1)
+        Tie(offer);
+    }
+  }
+
+  void Tie(const Offer& offer) {
+    for (const Side side : {kOld, kNew}) {
+      tied_[side][offer.positions[side]] = true;
+      NoteTie(side, *members_[side][offer.positions[side]]);
+    }
+  }
+
+  void CountChoices(const std::vector<Offer>& best_first) {
+    for (const Side side : {kOld, kNew}) {
+      choices_[side].resize(members_[side].size());
+      for (const Offer& offer : best_first) {
+        Choices& choices = choices_[side][offer.positions[side]];
+        if (++choices.count == 2) choices.second_best = offer.likeness;
       }
     }
+  }
+
+  // Takes the best offer that two candidates have left. A candidate whose closest is tied cannot
+  // move on to another, since it may be the one that the tie belongs to.
+  bool IsDoubtful(const Offer& offer) const {
+    const auto [i, j] = offer.positions;
+    if (pairing_.OfOld(members_[kOld][i]->id) != nullptr ||
+        pairing_.OfNew(members_[kNew][j]->id) != nullptr) {
+      return false;
+    }
+    const Choices& of_old = choices_[kOld][i];
+    const Choices& of_new = choices_[kNew][j];
+    const bool is_first_choice = offer.likeness > std::max(of_old.second_best, of_new.second_best);
+    return tied_[kOld][i] || tied_[kNew][j] || (!is_first_choice && of_old.count != of_new.count);
   }
 
   Pairing& pairing_;
   const Pass& pass_;
   const std::array<Members, 2>& members_;
   std::array<std::vector<bool>, 2> tied_;
+  std::array<std::vector<Choices>, 2> choices_;
   absl::flat_hash_map<Hash, Positions> holders_;  // The new candidates that have each feature.
 };
 
 double Likeness(absl::Span<const Hash> a, absl::Span<const Hash> b) {
-  if (a.empty() && b.empty()) return 1;
+  return Likeness(CountShared(a, b), a.size() + b.size());
+}
+
+size_t CountShared(absl::Span<const Hash> a, absl::Span<const Hash> b) {
   size_t shared = 0;
   for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
     if (a[i] == b[j]) ++shared;
     ++(a[i] < b[j] ? i : j);
   }
-  return 2.0 * static_cast<double>(shared) / static_cast<double>(a.size() + b.size());
+  return shared;
 }
 
 std::vector<Hash> AsFeatures(std::vector<Hash> hashes) {

@@ -42,6 +42,8 @@ enum class Reason : uint8_t {
   kBodyHash,         // The control-flow hash.
   kDeclarationLine,  // The source line that declares them.
   kSourceLines,      // The source lines that their code came from.
+  kShape,            // The symbol without the parts that some kind of rename changes.
+  kCallSites,        // The places from which functions that are paired already call them.
 };
 
 struct Pair {
@@ -78,11 +80,25 @@ struct Pass {
 
   // If set, it can forbid a pair.
   std::function<bool(uint32_t old_id, uint32_t new_id)> allows = nullptr;
+
+  // A candidate whose closest went to another takes its next closest only if both have equally
+  // many to choose from. Otherwise some function came or went, and it counts as tied.
+  bool doubts_second_choices = false;
+
+  // How many new candidates each old one is compared with.
+  size_t most_compared = 32;
 };
 
 // The share of their features that two candidates have in common, from 0 to 1. Two that have no
 // features at all are alike.
 double Likeness(absl::Span<const Hash> a, absl::Span<const Hash> b);
+
+// The same from counts: `total` is the number of features of the one plus those of the other.
+inline double Likeness(size_t shared, size_t total) {
+  return total == 0 ? 1 : 2.0 * static_cast<double>(shared) / static_cast<double>(total);
+}
+
+size_t CountShared(absl::Span<const Hash> a, absl::Span<const Hash> b);
 
 // Sorts features and removes repeats, as a Candidate needs them.
 std::vector<Hash> AsFeatures(std::vector<Hash> hashes);

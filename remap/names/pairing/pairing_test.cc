@@ -74,6 +74,17 @@ TEST(PairingTest, MakesNoPairThatIsTooUnlikeForbiddenOrClosed) {
   EXPECT_THAT(IdsOf(Paired(pass, olds, olds)), IsEmpty());
 }
 
+TEST(PairingTest, MayDoubtASecondChoiceWhereFunctionsCameOrWent) {
+  Pass pass = WithTies(OnTie::kAmbiguous);
+  pass.doubts_second_choices = true;
+  const std::vector<Candidate> olds = {{0, 1, {1, 2, 3}}, {1, 1, {1, 2, 4}}};
+  std::vector<Candidate> news = {{0, 1, {1, 2, 3}}, {1, 1, {4, 5, 6}}};
+  EXPECT_THAT(IdsOf(Paired(pass, olds, news)), ElementsAre(Ids(0, 0), Ids(1, 1)));
+  news.push_back({2, 1, {7}});
+  EXPECT_THAT(IdsOf(Paired(pass, olds, news)), ElementsAre(Ids(0, 0)));
+  EXPECT_TRUE(Paired(pass, olds, news).IsAmbiguous(kOld, 1));
+}
+
 TEST(PairingTest, FindsEachPartnerInALargeGroupByItsRarestFeature) {
   constexpr uint32_t kCount = 5000;
   std::vector<Candidate> olds;
@@ -95,6 +106,12 @@ TEST(NamePartsTest, AQualifiedNameLeavesOutVersionsArgumentsAndParameters) {
   // fmt::v11::write<char>(int), fmt::v12::write<wchar_t>(long) and fmt::v11::print<char>(int).
   EXPECT_EQ(name("_ZN3fmt3v115writeIcEEvi"), name("_ZN3fmt3v125writeIwEEvl"));
   EXPECT_NE(name("_ZN3fmt3v115writeIcEEvi"), name("_ZN3fmt3v115printIcEEvi"));
+}
+
+TEST(NamePartsTest, TheNearestNameHasTheSameSymbolOrElseAlikeLetters) {
+  EXPECT_THAT(NearestNames({"batch_0.c;inner_c", "parse_header", "main"},
+                           {"batch_0.c;inner_a", "other/batch_1.c;inner_c", "parse_headers"}),
+              ElementsAre("other/batch_1.c;inner_c", "parse_headers", ""));
 }
 
 }  // namespace

@@ -43,8 +43,8 @@ bool AreOtherSpecialisations(const ArgumentPattern& a, const ArgumentPattern& b)
   });
 }
 
-// The end of a rule's left side: "Cart" of "shop::Cart" or "shop::Cart<T>", and "core" of the module
-// "geo.core".
+// The end of a rule's left side: "Cart" of "shop::Cart" or "shop::Cart<T>", and "core" of the
+// module "geo.core".
 std::string_view LastIdentifier(const Rule& rule) {
   std::string_view name = rule.old_side;
   if (rule.kind == Rule::Kind::kTemplate) name = name.substr(0, name.find('<'));
@@ -96,7 +96,8 @@ void RenameOperands::AddTemplate(const Rule& rule) {
     Operand operand = path;
     for (const ArgumentPattern::Slot& slot : pattern.slots)
       operand = Mix(Kind::kTemplated, operand, KeyOf(slot.value));
-    if (!operands_.contains(operand)) specialisations_[path].emplace_back(std::move(pattern), operand);
+    if (!operands_.contains(operand))
+      specialisations_[path].emplace_back(std::move(pattern), operand);
     return operand;
   };
   Add(rule, operand_of(std::move(from)), operand_of(std::move(to)));
@@ -179,7 +180,8 @@ std::optional<RenameOperands::Operand> RenameOperands::MovedScopeOf(std::string_
   Parser& parser = FreshParser();
   const Term* root = parser.ParseWhole(ProfileName::Split(name).symbol).term;
   if (root == nullptr) return std::nullopt;
-  for (const Term* scope = SubjectOf(*root); scope != nullptr && scope->IsName(); scope = scope->left) {
+  for (const Term* scope = SubjectOf(*root); scope != nullptr && scope->IsName();
+       scope = scope->left) {
     const std::optional<Operand> operand = OperandFor(*scope, parser);
     if (operand && !From(*operand).empty()) return operand;
   }

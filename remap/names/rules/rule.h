@@ -37,6 +37,7 @@ struct Rule {
     kUse,
     kIgnore,
     kIgnoreRustHashes,
+    kIgnoreFiles,
     kSignature,
     kTemplate,
     kRenumber,

@@ -198,10 +198,13 @@ absl::Status CheckOperands(Rule& rule, const Keyword& keyword,
       break;
     case Rule::Kind::kIgnore:
     case Rule::Kind::kIgnoreRustHashes:
+    case Rule::Kind::kIgnoreFiles:
       if (words[1] == "rust-hashes") {
         rule.kind = Rule::Kind::kIgnoreRustHashes;
+      } else if (words[1] == "files") {
+        rule.kind = Rule::Kind::kIgnoreFiles;
       } else if (words[1] != "constraints") {
-        return Unknown("thing to ignore", words[1], {"constraints", "rust-hashes"});
+        return Unknown("thing to ignore", words[1], {"constraints", "files", "rust-hashes"});
       }
       break;
   }

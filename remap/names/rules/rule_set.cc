@@ -153,8 +153,8 @@ absl::Status RuleSet::CloseAll() {
     }
   }
   tags_ = TagClasses(tags);
-  const bool renames =
- std::any_of(rules_.begin(), rules_.end(), [](const Rule& rule) { return CanReuseNames(rule.kind); });
+  const bool renames = std::any_of(rules_.begin(), rules_.end(),
+                                   [](const Rule& rule) { return CanReuseNames(rule.kind); });
   equivalences_ = Close(all, tags_, Has(Rule::Kind::kIgnore));
   if (renames) without_renames_ = Close(not_renames, tags_, Has(Rule::Kind::kIgnore));
   if (equivalences_ == nullptr || (renames && without_renames_ == nullptr)) {

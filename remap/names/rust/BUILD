@@ -7,19 +7,19 @@ package(default_visibility = ["//remap:sees_names"])
 cc_library(
     name = "rust",
     srcs = [
-        "pairing.cc",
+        "rust_index.cc",
         "rust_name.cc",
         "v0.cc",
         "v0.h",
     ],
     hdrs = [
-        "pairing.h",
+        "rust_index.h",
         "rust_name.h",
     ],
     deps = [
         "//remap/names:name_map",
         "//remap/names:profile_name",
-        "//remap/names/edits",
+        "//remap/names/pairing",
         "@com_google_absl//absl/container:flat_hash_map",
         "@llvm-project//llvm:Support",
     ],

@@ -9,9 +9,9 @@
 
 namespace cxxremap {
 
-// Hashes what follows "_R", but for the disambiguators of crates, the numbers of impl blocks and any
-// suffix. Those vary in length and so shift the back-references, which therefore count as what they
-// refer to.
+// Hashes what follows "_R", but for the disambiguators of crates, the numbers of impl blocks and
+// any suffix. Those vary in length and so shift the back-references, which therefore count as what
+// they refer to.
 //
 // It takes linear time. LLVM's demangler spells each back-reference out, which does not.
 std::optional<uint64_t> HashV0Symbol(std::string_view encoding);

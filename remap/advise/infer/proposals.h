@@ -1,5 +1,8 @@
-#ifndef REMAP_ADVISE_INFER_PROPOSER_H_
-#define REMAP_ADVISE_INFER_PROPOSER_H_
+// The rules that `infer` tries: presets, renames from the differences within likely pairs, and
+// `signature` and `renumber` rules.
+
+#ifndef REMAP_ADVISE_INFER_PROPOSALS_H_
+#define REMAP_ADVISE_INFER_PROPOSALS_H_
 
 #include <cstddef>
 #include <set>
@@ -9,6 +12,7 @@
 #include "remap/advise/explain/suggestion.h"
 #include "remap/advise/infer/build.h"
 #include "remap/names/itanium/parser.h"
+#include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
 
@@ -64,6 +68,20 @@ class Proposer {
   std::vector<Proposal> specific_;
 };
 
+// The presets whose marks are on the names of one side and not the other, and so are worth a trial.
+std::vector<Proposal> LikelyPresets(const Functions& vanished, const Functions& appeared);
+
+// A rule for each function of these pairs, which have one qualified name each.
+std::vector<Proposal> SignatureProposals(const std::vector<FunctionPair>& namesakes,
+                                         const Equivalences& rules);
+
+// The same rules, with one for the scope wherever that has too many to read.
+std::vector<std::string> GroupedByScope(const std::vector<Proposal>& signatures);
+
+// A rule for each set of siblings that the hashes put in another order.
+std::vector<Proposal> RenumberProposals(const Build& old_build, const Build& new_build,
+                                        const RuleSet& rules);
+
 }  // namespace cxxremap
 
-#endif  // REMAP_ADVISE_INFER_PROPOSER_H_
+#endif  // REMAP_ADVISE_INFER_PROPOSALS_H_
