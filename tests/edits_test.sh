@@ -146,3 +146,47 @@ test_call_sites_in_sample_profiles_are_evidence() {
   expect_lines <(rules_in stdout) 'rename parse scan'
   expect_contains stdout '# rename emit print'
 }
+
+# expect_followed RULE: a.cc defines the same symbols before and after -DAFTER, but for RULE.
+expect_followed() {
+  lines rules "$1"
+  "$CLANGXX" -std=c++20 -w -c a.cc -o before.o
+  "$CLANGXX" -std=c++20 -w -c a.cc -o after.o -DAFTER
+  nm -j --defined-only before.o >before
+  nm -j --defined-only after.o >after
+  run 0 cxxremap match before after -r rules
+  expect_same <(cut -d' ' -f2 stdout | sort) after
+  run 0 cxxremap convert before -r rules -o rewritten
+  expect_same <(sort rewritten) after
+}
+
+test_a_function_template_gains_a_parameter_before_those_that_it_mentions() {
+  cat >a.cc <<'END'
+#ifdef AFTER
+#define FIRST bool B = false,
+#else
+#define FIRST
+#endif
+template <class T> struct Box { using type = int; };
+template <FIRST class K, class V> K f(K k, Box<V>*, decltype(sizeof(V))) { return k; }
+template <FIRST class K, class V> requires(sizeof(K) > 1) void f(V, K) {}
+template <FIRST class K, class V> void f(K, V, int) requires(sizeof(V) > 0) {}
+template <class T> void g(T t) { f([](auto) {}, t, 0); }
+void use(Box<char>* box) { f(1, box, 0); f('a', 2L); g(1); }
+END
+  expect_followed 'template f<K,V> f<false,K,V>'
+}
+
+test_a_parameter_may_have_pass_object_size() {
+  cat >a.cc <<'END'
+#ifdef AFTER
+#define before after
+#endif
+namespace before {
+struct A {};
+void last(const char* const p __attribute__((pass_object_size(0)))) {}
+void first(char* const p __attribute__((pass_dynamic_object_size(1))), A*, A&, const A*, const A&) {}
+}
+END
+  expect_followed 'rename before after'
+}

@@ -68,3 +68,53 @@ test_claims_the_weight_that_check_credits() {
   run 0 cxxremap check old.txt -r rules --to new.txt
   expect_matches stdout '^66.66%'
 }
+
+test_local_functions_follow_a_unity_build_that_is_batched_anew() {
+  # batches FOLDER SOURCE...: two sources to a batch.
+  batches() {
+    mkdir "$1"
+    local name n=3
+    for name in a b c d e; do
+      lines "$1/$name.cc" 'extern volatile int sink;' \
+        "__attribute__((noinline)) static void inner_$name(int n) { while (n--) if (n % $((n++))) sink = n; }" \
+        "void $name(int n) { inner_$name(n); }"
+    done
+    lines "$1/m.cc" 'volatile int sink; void b(int), c(int), d(int), e(int);' 'int main() { b(9), c(9), d(9), e(9); }'
+    printf '#include "%s.cc"\n' "${@:2}" | split -d -l 2 --additional-suffix=.cc - "$1/unity"
+    (cd "$1" && "$CLANGXX" -O2 -fprofile-generate unity*.cc -o app)
+  }
+  batches before b c d e m
+  batches after a b c d e m
+  LLVM_PROFILE_FILE=unity.profraw before/app
+  run 0 cxxremap check unity.profraw --to after/app
+  expect_matches <(grep -A 1 -m 1 'unity00.cc;inner_c' stdout) 'unity01.cc;inner_c'
+  run 0 cxxremap infer unity.profraw after/app -o rules
+  expect_lines <(rules_in rules) 'ignore files'
+  run 0 cxxremap convert unity.profraw -r rules --to after/app -o out
+  expect_lacks stderr warning
+  cd after || exit
+  run 0 "$CLANGXX" -O2 -fprofile-use=../out -mllvm -pgo-warn-missing-function -c unity*.cc
+  expect_eq "$(grep -o 'no profile data.*inner_.' stderr | grep -o 'inner_.')" inner_a
+}
+
+test_a_wrapper_that_had_its_callee_inlined_is_no_rename() {
+  # Clang inlines `flags` while `wrapper` is its only caller, and `wrapper` once it is not.
+  local side
+  for side in before after; do
+    mkdir $side
+    lines $side/a.c 'volatile int sink;' \
+      'static void flags(int n) { for (int i = 0; i < n; ++i) { if (i % 3) sink = 1; if (i % 5) sink = 2;' \
+      '  if (i % 7) sink += 3; if (i % 11) sink *= 4; if (i % 13) sink ^= 5; if (i % 17) sink /= 6; } }' \
+      'static void wrapper(int n) { flags(n); }' \
+      "int main(int n, char** v) { wrapper(n * 50); wrapper(n * 9); $([[ $side == before ]] || echo 'flags(n);') }"
+    lines $side/compile_commands.json \
+      "[{\"directory\": \"$PWD/$side\", \"file\": \"a.c\", \"command\": \"$CLANG -O2 -c a.c\"}]"
+    cxxremap outline $side -o $side.outline
+    (cd $side && "$CLANG" -O2 -fprofile-generate a.c -o app)
+  done
+  LLVM_PROFILE_FILE=a.profraw before/app
+  run 0 cxxremap infer a.profraw after.outline
+  expect_lines <(rules_in stdout)
+  expect_contains stdout '# rename wrapper flags'
+  expect_contains stdout 'is in both builds'
+}

@@ -232,3 +232,11 @@ test_a_function_that_was_inlined_everywhere_has_no_place_in_an_order() {
   run 0 cxxremap check in --to new
   expect_eq "$(head -n 1 stdout)" '50.00% of the weight in in fits new'
 }
+
+test_the_header_of_bolts_symbols_mode_is_no_function() {
+  lines in symbols "$PICK"
+  lines more symbols main
+  run 0 cxxremap check in -r rules.txt --to new.syms --min-weight 100
+  convert in more
+  expect_lines out symbols "$NEW_PICK" main
+}

@@ -123,3 +123,46 @@ test_symbols_prints_the_names_of_each_file_in_turn() {
   run 0 cxxremap symbols list profile
   expect_lines stdout b a main
 }
+
+# expect_pairs RULES OLD:NEW...: with all those names on either side, these are the pairs. An empty
+# side has no partner.
+expect_pairs() {
+  tr ';' '\n' <<<"$1" >these.rules
+  printf '%s\n' "${@:2}" | sed -n 's/^\(..*\):.*/\1/p' | tr '|' ';' >olds
+  printf '%s\n' "${@:2}" | sed -n 's/.*:\(..*\)/\1/p' | tr '|' ';' | sort >news
+  run 0 cxxremap match olds news -r these.rules
+  expect_same <(printf '%s\n' "${@:2}" | sed -n 's/^\(..*\):\(..*\)/\1 \2/p' | tr '|' ';') stdout
+}
+
+test_modules_may_swap_shift_and_be_reused() {
+  # f@a(), f@b() and f@c(), and the initializers of a and b.
+  expect_pairs 'module a b;module b a' _ZW1a1fv:_ZW1b1fv _ZW1b1fv:_ZW1a1fv _ZGIW1a:_ZGIW1b _ZGIW1b:_ZGIW1a
+  expect_pairs 'module a b;module b c' _ZW1a1fv:_ZW1b1fv _ZW1b1fv:_ZW1c1fv
+  expect_pairs 'module a -;module b a' _ZW1a1fv:_Z1fv _ZW1b1fv:_ZW1a1fv
+  expect_pairs 'module a b' _ZW1a1fv:_ZW1b1fv :_ZW1a1fv
+  # Both modules live on, and only f() moves. g@a() stays.
+  expect_pairs 'module a b' _ZW1a1fv:_ZW1b1fv _ZW1a1gv:_ZW1a1gv _ZGIW1a:_ZGIW1a _ZGIW1b:_ZGIW1b
+}
+
+test_template_arguments_may_swap_and_shift() {
+  local t8=_ZN1TIiLi8EE1fEv t16=_ZN1TIiLi16EE1fEv t32=_ZN1TIiLi32EE1fEv # T<int, 8>::f() and so on.
+  local shift='template T<K,8> T<K,16>;template T<K,16> T<K,32>'
+  expect_pairs "$shift" $t8:$t16 $t16:$t32
+  expect_pairs "$shift;signature T" $t16: :$t16
+  expect_pairs "$shift" $t16:$t16 $t32:$t32 # These are from after the change.
+  expect_pairs 'template T<K,8> T<K,16>;template T<K,16> T<K,8>' $t8:$t16 $t16:$t8
+  # A<int>::f() and B<int, 1>::f()
+  expect_pairs 'template A<K> B<K,1>;template B<K,1> A<K>' _ZN1AIiE1fEv:_ZN1BIiLi1EE1fEv _ZN1BIiLi1EE1fEv:_ZN1AIiE1fEv
+}
+
+test_a_signature_rule_stays_within_one_specialisation() {
+  # S<int>::f(int) gains a parameter, S<char>::f(char) is gone, and S<double>::f(double, int) is new.
+  expect_pairs 'signature S::f' _ZN1SIiE1fEi:_ZN1SIiE1fEii _ZN1SIcE1fEc: :_ZN1SIdE1fEdi
+  # The function's own arguments may change: S<int>::f<int>() and S<int>::f<long>().
+  expect_pairs 'signature S::f' _ZN1SIiE1fIiEEvv:_ZN1SIiE1fIlEEvv
+}
+
+test_ignoring_files_moves_only_a_symbol_that_each_side_has_once() {
+  expect_pairs 'ignore files' 'a.c|f:b.c|f' 'a.c|g:a.c|g' 'a.c|h:' 'b.c|h:' ':c.c|h' 'a.c|k:' ':b.c|k' ':c.c|k'
+  expect_lacks stderr warning
+}

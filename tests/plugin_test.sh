@@ -116,6 +116,13 @@ test_a_module_that_sees_half_of_a_swap_gets_the_right_half() {
   expect_eq "$(entry_count counts.profdata a.cc)" 20
 }
 
+test_a_template_argument_that_shifted_gets_the_right_record() {
+  printf 'template f<8> f<16>\ntemplate f<16> f<32>\n' >rules.txt
+  echo 'template <int> void f() {} template void f<16>();' >a.cc
+  counts _Z1fILi8EEvv=10 _Z1fILi16EEvv=20 # f<8>(), f<16>()
+  expect_eq "$(entry_count counts.profdata a.cc)" 10
+}
+
 test_two_old_names_for_one_function_are_not_guessed_between() {
   printf 'rename b a\nrename c a\n' >rules.txt
   echo 'void a() {}' >a.cc

@@ -37,6 +37,32 @@ test_clang_finds_each_function_again() {
   done
 }
 
+test_the_module_follows_a_global_function() {
+  local module
+  for module in other.cc ./lib/a.cc; do
+    lines in v1 "m $module" 'f _ZN5plane3runEi' 'c 0 2'
+    run 0 cxxremap convert in --to a.o -o out
+    expect_eq "$(cold_parts out)" _ZN5plane3runEi
+  done
+  expect_same in out
+}
+
+test_only_version_0_can_hold_a_module_with_a_blank() {
+  lines blank.txt 'rename geo plane' 'path src "my lib"'
+  source_in plane 'my lib/a.cc'
+  cold_parts() { "$CLANGXX" -O2 -g -fbasic-block-sections=list="$1" -S 'my lib/a.cc' -o - | grep -c '[.]cold:'; }
+  run 0 cxxremap convert v0 -r blank.txt -o out
+  expect_eq "$(cold_parts out)" 2
+  run 0 cxxremap symbols out
+  expect_error "is now in 'my lib/a.cc', and an 'm' line cannot hold a blank" cxxremap convert v1 -r blank.txt -o out
+
+  # A global function can do without its module.
+  "$CLANGXX" -O2 -g -c 'my lib/a.cc'
+  head -n 5 v1 >global
+  run 0 cxxremap convert global -r blank.txt --to a.o -o out
+  expect_eq "$(cold_parts out)" 1
+}
+
 test_a_function_gets_one_profile() {
   lines both v1 'f _ZN5plane3runEi' 'c 0' 'f _ZN3geo3runEi' 'c 0 2'
   run 0 cxxremap convert both v1 -r rules.txt --to a.o -o out
@@ -69,7 +95,7 @@ v1;c 0|2: no function comes before
 v1;f main;c 0 x|3: 'x' is not the number of a block
 v1;f main;c 0 1;c 1|4: block 1 is in the function's clusters twice
 v1;f main;z 1|3: no line of a cluster profile
-v1;u 1f;f main|2: a local function's GUID
+v1;u 1f;f main|2: a 'u' line has a local function's GUID
 v1;f main;m a.cc|3: no function follows the module
 !main;!!0;main|3: each line of version 0
 !main a.cc|1: expected '!NAME'

@@ -55,3 +55,31 @@ test_it_needs_the_new_build() {
   run 0 cxxremap convert old.v0.proftext -r rules.txt -o out
   expect_contains stderr "'use rust' matched nothing: it needs the new build's names"
 }
+
+test_a_back_reference_may_point_at_another() {
+  # dep::f::<dep::A, dep::A, dep::A>, where the third refers to the second.
+  lines old _RINvCs1234_3dep1fNtB2_1ABf_Bm_E
+  lines new _RINvCs567_3dep1fNtB2_1ABe_Bl_E
+  run 0 cxxremap match old new -r rules.txt
+  expect_same <(paste -d' ' old new) stdout
+}
+
+test_methods_follow_their_impl_block_when_one_is_inserted() {
+  # <app::Odd as app::Step>::step, the same of Rare, <app::Odd>::new, and Step for Any in a `const _`.
+  lines old _RNvXCs1_3appNtB2_3OddNtB2_4Step4step _RNvXs_Cs1_3appNtB4_4RareNtB4_4Step4step \
+    _RNvMs0_Cs1_3appNtB5_3Odd3new _RNvXNvCs1_3app1__NtB4_3AnyNtB4_4Step4step
+  lines new _RNvXs_Cs2_3appNtB4_3OddNtB4_4Step4step _RNvXs0_Cs2_3appNtB5_4RareNtB5_4Step4step \
+    _RNvMs1_Cs2_3appNtB5_3Odd3new _RNvXNvCs2_3apps_1__NtB4_3AnyNtB4_4Step4step
+  run 0 cxxremap match old <(tac new) -r rules.txt
+  expect_same <(paste -d' ' old new) stdout
+}
+
+test_the_first_of_two_versions_of_a_crate_can_be_asked_for() {
+  lines old _RNvCs{a,b}_3dep3run # dep::run
+  lines new _RNvCs{c,d}_3dep3run
+  run 0 cxxremap match old new -r rules.txt
+  expect_lines stdout
+  expect_contains stderr --ambiguous=first
+  run 0 cxxremap match old new -r rules.txt --ambiguous=first
+  expect_lines stdout _RNvCs{a,b}'_3dep3run _RNvCsc_3dep3run'
+}

@@ -12,8 +12,8 @@
 
 namespace cxxremap {
 
-// Whether this is a BOLT profile in "symbols" mode: that word, and then one symbol a line. BOLT takes
-// these as the linker spells them, so the rest of the file is an order file.
+// Whether this is a BOLT profile in "symbols" mode: that word, and then one symbol a line. BOLT
+// takes these as the linker spells them, so the rest of the file is an order file.
 bool IsBoltSymbols(std::string_view text);
 
 absl::StatusOr<std::unique_ptr<Profile>> OpenOrderFile(const Input& input);

@@ -68,7 +68,8 @@ class Parser {
     // The module is the rest of the line, blanks included.
     const auto [symbols, module] = llvm::getToken(rest);
     module_ = module.ltrim();
-    if (symbols.empty() || (!module_.empty() && (!module_.consume_front("M=") || module_.empty()))) {
+    if (symbols.empty() ||
+        (!module_.empty() && (!module_.consume_front("M=") || module_.empty()))) {
       return Error("expected '!NAME', or '!NAME M=MODULE'");
     }
     return StartFunction(Words(symbols, "/"));
@@ -101,7 +102,8 @@ class Parser {
         return KeepInFunction({line});
       case 'u':
         return Error(
-            "a 'u' line has a local function's GUID, which changes with its name or file and cannot "
+            "a 'u' line has a local function's GUID, which changes with its name or file and "
+            "cannot "
             "be converted; "
             "profile a build without -basic-block-address-map-emit-func-guid");
       default:

@@ -123,7 +123,8 @@ class PropellerClusters final : public Profile {
              llvm::sys::path::remove_leading_dotslash(module);
     };
     // Of several copies of an inline function the linker keeps any, so all must have the profile.
-    if (!units.empty() && llvm::none_of(units, is_module)) module = units.size() == 1 ? units[0] : "";
+    if (!units.empty() && llvm::none_of(units, is_module))
+      module = units.size() == 1 ? units[0] : "";
     if (file_.version == 1 && module.find_first_of(" \t") != std::string::npos) {
       if (!is_global) {
         return FileError(text_.name(), "'" + std::string(SymbolOf(function.names.front())) +

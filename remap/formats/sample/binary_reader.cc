@@ -36,8 +36,8 @@ uint64_t KnownFlags(uint64_t type) {
   return flags;
 }
 
-// Names a layout that llvm-profdata writes only on request, with the flag that asks for it. Empty if
-// the section has none of those.
+// Names a layout that llvm-profdata writes only on request, with the flag that asks for it. Empty
+// if the section has none of those.
 std::string_view UnreadLayout(const SectionHeader& section) {
   const auto has = [&](uint64_t type, uint64_t flag) {
     return section.type == type && (section.flags & flag) != 0;

@@ -81,6 +81,30 @@ TEST(Encodings, ABinaryProfileIsRefusedWhereverItIsCut) {
   }
 }
 
+TEST(Encodings, ANewerVersionOrLayoutIsRefusedByName) {
+  const std::string bytes =
+      *WriteSamples(RandomSamples(1).Make(false, false), Encoding::kExtBinary);
+  const auto error_has = [](const std::string& changed, std::string_view text) {
+    return Read(changed).status().message().find(text.data()) != std::string_view::npos;
+  };
+  constexpr size_t kVersionAt = 9;
+  std::string newer = bytes;
+  newer[kVersionAt] = 104;
+  EXPECT_TRUE(error_has(newer, "version 104"));
+
+  // Each entry in the table of sections is 32 bytes: its type, its flags, its offset and its size.
+  const auto with_flag = [&](char type, int own_flag) {
+    std::string changed = bytes;
+    size_t entry = kVersionAt + 1 + 8;
+    while (changed.at(entry) != type) entry += 32;
+    changed[entry + 12] = static_cast<char>(changed[entry + 12] | 1 << own_flag);
+    return changed;
+  };
+  EXPECT_TRUE(error_has(with_flag(2, 3), "Eytzinger"));
+  EXPECT_TRUE(error_has(with_flag(4, 1), "Eytzinger"));
+  EXPECT_TRUE(error_has(with_flag(3, 0), "--md5-prof-sym-list"));
+}
+
 TEST(Encodings, NamesThatAreNotMangledMayHoldColonsAndBlanks) {
   const std::string text = "a::f<int, 2>:9:1\n 1: 5 b::g<x, 1>:3 h:2\n 2: operator new:4\n  0: 4\n";
   const absl::StatusOr<Samples> samples = Read(text);

@@ -52,6 +52,8 @@ TEST(Rewriter, AppliesEachKindOfRuleAndUndoesIt) {
       {"type m y", "_Z4fillILm4EEvPm", "_Z4fillILy4EEvPy"},  // fill<4ul>(unsigned long*)
       {"encoding 1fi 1gl", "_ZZ1fiE1x", "_ZZ1glE1x"},        // f(int)::x
       {"tag a z", "_Z1fB1aB1mv", "_Z1fB1mB1zv"},             // f[abi:a][abi:m]()
+      {"module a b.c", "_ZGIW1a", "_ZGIW1bW1c"},             // The initializer of the module a,
+      {"module a b", "_ZGIW1aWP1p", "_ZGIW1bWP1p"},          // and of its partition a:p.
       {"path src/old/ lib/", "./src/old/x/a.cc;step", "./lib/x/a.cc;step"},
       {"path src/a.cc lib/b.cc", "a.cc:step", "b.cc:step"},
       {"path src/a.cc lib/b.cc", "src/a.cc;_GLOBAL__sub_I_a.cc", "lib/b.cc;_GLOBAL__sub_I_b.cc"},
