@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "llvm/Support/ErrorHandling.h"
+#include "remap/formats/gcda/layout.h"
 #include "remap/formats/gcda/naming.h"
 #include "remap/formats/gcda/placement.h"
 
@@ -23,11 +24,12 @@ void Check(const std::vector<Notes>& notes) {
   const Notes& object = notes.front();
   std::vector<Counts> profile = {{object.path, object.header, 1, 1, {}}};
   for (const NotedFunction& function : object.functions) {
-    profile.front().records.push_back({function.id, {}, "", 0});
+    profile.front().records.push_back({function.id, {}});
   }
-  NameFromNotes(notes, profile);
+  NameFromOldNotes(notes, profile);
   const Placement placement = Place(profile, NoChange(), NewObjects({&object}));
-  if (!object.functions.empty() && placement.objects.at(0).functions.empty()) {
+  FileNames(profile, placement.successors, {&object});
+  if (!object.functions.empty() && !placement.objects.at(0).Has(object.functions[0].id.ident)) {
     llvm::report_fatal_error("no record fits the notes that it was made from");
   }
 }

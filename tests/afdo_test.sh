@@ -158,6 +158,7 @@ test_rules_reach_the_plain_name_of_an_inlined_local_function() {
   inlining Blend >fresh
   lines rules.txt 'rename geo::Mix geo::Blend'
   run 0 cxxremap convert old -r rules.txt --to a.o -o out
+  expect_lacks stderr warning
   expect_object_of out fresh
   run 1 expect_object_of old fresh
   run 0 cxxremap check old -r rules.txt --to a.o --min-weight 100

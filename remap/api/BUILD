@@ -97,6 +97,7 @@ cc_library(
         "//remap/formats/instr",
         "//remap/report",
         "//remap/resolve",
+        "//remap/support:folder",
         "//remap/support:in_order",
         "//remap/support:output",
         "//remap/support:status",

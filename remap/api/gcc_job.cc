@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "llvm/ADT/STLExtras.h"
 #include "remap/formats/gcda/gcda_profile.h"
 #include "remap/formats/gcda/naming.h"
 #include "remap/names/rewrite/equivalent_spellings.h"
@@ -26,8 +27,10 @@ absl::Status CheckNames(GcdaProfile& profile, unsigned new_gcc) {
     const bool is_other = new_gcc != 0 && object.header.gcc() != new_gcc;
     if (is_other) of_other_gcc = &object;
     for (const gcov::Record& record : object.records) {
-      unnamed += record.name.empty() ? 1 : 0;
-      if (!is_other || record.counted_arcs != 0) continue;
+      unnamed += record.name.empty() && !object.IsExternal(record) ? 1 : 0;
+    }
+    const auto has_arcs = [](const gcov::Record& record) { return record.counted_arcs != 0; };
+    if (is_other && !object.records.empty() && llvm::none_of(object.records, has_arcs)) {
       return FileError(object.path.file,
                        absl::StrFormat("is from GCC %d, and the new build from GCC %d, which may "
                                        "count other arcs; give the old .gcno files with --from",
@@ -35,7 +38,7 @@ absl::Status CheckNames(GcdaProfile& profile, unsigned new_gcc) {
     }
   }
   if (of_other_gcc != nullptr) {
-    profile.Warn(absl::StrFormat("is from GCC %d, so GCC %d gets no call targets or other values",
+    profile.Warn(absl::StrFormat("is from GCC %d, so GCC %d gets only the counts of arcs",
                                  of_other_gcc->header.gcc(), new_gcc));
   }
   if (unnamed != 0) {
@@ -75,11 +78,15 @@ absl::Status GccNamer::Name(Profile& profile) const {
 
 void GccNamer::NameRecords(std::vector<gcov::Counts>& profile) const {
   for (const Symbols& file : old_files_) {
-    if (file.gcc_notes != nullptr) gcov::NameFromNotes(*file.gcc_notes, profile);
+    if (file.gcc_notes != nullptr) gcov::NameFromOldNotes(*file.gcc_notes, profile);
   }
+  for (const gcov::Counts& object : profile) {
+    if (llvm::any_of(object.records, [](auto& each) { return each.counted_arcs == 0; }))
+      guessed_ = true;
+  }
+  gcov::NameFromNewNotes(new_objects_, profile);
   gcov::NameGuesser guesser(profile);
   if (!guesser.has_work()) return;
-  guessed_ = true;
   const EquivalentSpellings spellings(rules_);
   const auto old_spellings = [&](std::string_view name) {
     return spellings.Of(name, kGuessesPerName).names;

@@ -1,5 +1,6 @@
 #include "remap/api/job.h"
 
+#include <deque>
 #include <future>
 #include <string_view>
 #include <utility>
@@ -7,9 +8,11 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/STLExtras.h"
+#include "remap/formats/gcda/gcda_profile.h"
 #include "remap/report/words.h"
 #include "remap/support/in_order.h"
 #include "remap/support/status.h"
+#include "remap/symbols/gcc_notes.h"
 
 namespace cxxremap {
 namespace {
@@ -85,6 +88,9 @@ absl::StatusOr<std::unique_ptr<Job>> Job::Read(std::vector<ProfileFile> profiles
 absl::Status Job::ReadBuilds() {
   ASSIGN_OR_RETURN(new_files, ReadBuild(options.to, *this));
   ASSIGN_OR_RETURN(old_files, ReadBuild(options.from, *this));
+  for (Symbols& file : new_files) {
+    if (kind == ProfileKind::kGcda) Warn(PrepareGccBuild(file));
+  }
   DropForeignHashes(kind, new_files);
   DropForeignHashes(kind, old_files);
   if (kind == ProfileKind::kGcda) gcc_namer_.emplace(options.rules, old_files, new_files);
@@ -164,6 +170,15 @@ void Job::Report(Source& source) {
                           ? decision.new_name
                           : "");
   }
+  // A rule reaches a plain name through its function's stand-in.
+  std::deque<std::string> old_stand_ins;
+  for (const Decision& decision : source.resolution->decisions()) {
+    if (!decision.moves() || !decision.in_new_build()) continue;
+    const std::string_view stand_in = new_build->names()[decision.position].stand_in;
+    if (stand_in.empty()) continue;
+    old_names.push_back(old_stand_ins.emplace_back(resolver_->backward().Apply(stand_in).name));
+    matches.push_back(stand_in);
+  }
   for (const auto& [name, alias] : source.resolution->Aliases()) {
     old_names.push_back(name);
     matches.push_back(alias);
@@ -235,6 +250,9 @@ std::vector<std::string> Job::Notes(const Tally& tally) const {
   if (tally.nameless() != 0 && kind != ProfileKind::kGcda) {
     notes.push_back(Plural(tally.nameless(), "name") + " known only by hash kept that hash" +
                     (old_files.empty() ? "; --from OLD supplies the old names" : ""));
+  }
+  if (kind == ProfileKind::kGcda) {
+    llvm::append_range(notes, static_cast<const GcdaProfile&>(*sources[0].profile).NotesOnFlags());
   }
   if (occurs(RecordOutcome::kNotRewritten)) {
     notes.emplace_back("what was not rewritten keeps its old name; --to NEW would settle it");

@@ -1,15 +1,14 @@
 #include "remap/api/source.h"
 
-#include <algorithm>
 #include <filesystem>
-#include <set>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
-#include "remap/formats/gcda/object_files.h"
+#include "remap/formats/gcda/gcov_file.h"
 #include "remap/formats/open.h"
+#include "remap/support/folder.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
 
@@ -18,34 +17,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Leaves out what is hidden, such as ".git" or an output that is being written. A file that a link
-// also leads to is listed once.
-absl::StatusOr<std::vector<fs::path>> FilesIn(const std::string& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator
-           entry(folder, fs::directory_options::follow_directory_symlink, error),
-       end;
-       !error && entry != end; entry.increment(error)) {
-    std::error_code broken_link;  // Reading it will say so.
-    if (entry->path().filename().string().front() == '.') {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory(broken_link)) {
-      files.push_back(entry->path());
-    }
-  }
-  if (error) return FileError(folder, "cannot list all of the folder: " + error.message());
-  std::sort(files.begin(), files.end());
-  std::set<fs::path> seen;
-  llvm::erase_if(files, [&](const fs::path& file) {
-    const fs::path real = fs::canonical(file, error);
-    return !error && !seen.insert(real).second;
-  });
+bool IsGccs(const fs::path& file) {
+  return file.extension() == gcov::kCountsExtension || file.extension() == gcov::kNotesExtension;
+}
+
+// The profiles in a folder, or none if it is one profile of GCC's. Hidden files are left out, such
+// as those of ".git" or an output that is being written.
+absl::StatusOr<std::vector<fs::path>> ProfilesIn(const fs::path& folder) {
+  ASSIGN_OR_RETURN(std::vector<fs::path> files,
+                   ListFolder(folder, Hidden::kSkipped, [](const fs::path&) { return true; }));
+  if (llvm::any_of(files, IsGccs)) files.clear();
+  if (files.empty()) return files;
+  // GCC's may all be hidden, as libtool's are.
+  const absl::StatusOr<std::vector<fs::path>> gccs = ListFolder(folder, Hidden::kListed, IsGccs);
+  if (gccs.ok() && !gccs->empty()) files.clear();
+  for (fs::path& file : files) file = folder / file;
   return files;
 }
 
-bool IsGccs(const fs::path& file) {
-  return file.extension() == gcov::kCountsExtension || file.extension() == gcov::kNotesExtension;
+// Converting a folder of GCC's counts, or one of its files, in place is fine.
+bool WouldAddTo(const std::string& folder, const std::string& output) {
+  return output != "-" && !WouldReplace(output, folder) &&
+         llvm::StringRef(RealPath(output)).starts_with(RealPath(folder) + "/");
+}
+
+absl::Status WouldCountAgain(const std::string& output, const std::string& folder) {
+  return FileError(output, "is in the folder " + folder +
+                               ", so an earlier output would count again; write elsewhere, or "
+                               "name the files");
 }
 
 }  // namespace
@@ -72,18 +71,12 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
     const uint64_t weight = weights.empty() ? 1 : weights[i];
     std::vector<fs::path> files;
     if (std::error_code ignored; path != "-" && fs::is_directory(path, ignored)) {
-      ASSIGN_OR_RETURN(files, FilesIn(path));
+      ASSIGN_OR_RETURN(files, ProfilesIn(path));
+      if (files.empty() && WouldAddTo(path, output)) return WouldCountAgain(output, path);
     }
-    if (files.empty() || llvm::any_of(files, IsGccs)) {
-      profiles.emplace_back(path, weight);
-      continue;
-    }
+    if (files.empty()) profiles.emplace_back(path, weight);
     for (const fs::path& file : files) {
-      if (WouldReplace(output, file)) {
-        return FileError(output, "is in the folder " + path +
-                                     ", so an earlier output would count again; write elsewhere, "
-                                     "or name the files");
-      }
+      if (WouldReplace(output, file)) return WouldCountAgain(output, path);
       profiles.emplace_back(file, weight);
     }
   }

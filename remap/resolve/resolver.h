@@ -36,6 +36,7 @@ class Resolver {
                        absl::Span<const Symbols> old_build = {}) const;
 
   const Rules& rules() const { return rules_; }
+  const Rewriter& backward() const { return backward_; }
   const PathMover& paths() const { return paths_; }
   const EquivalentSpellings& spellings() const { return spellings_; }
 

@@ -37,11 +37,13 @@ cc_library(
 )
 
 cc_library(
-    name = "folder_output",
-    srcs = ["folder_output.cc"],
-    hdrs = ["folder_output.h"],
+    name = "folder",
+    srcs = ["folder.cc"],
+    hdrs = ["folder.h"],
     deps = [
+        ":output",
         ":status",
+        "@com_google_absl//absl/functional:function_ref",
         "@llvm-project//llvm:Support",
     ],
 )

@@ -41,15 +41,6 @@ bool CanReplace(const std::string& path) {
          (type == fs::file_type::regular_file || type == fs::file_type::file_not_found);
 }
 
-// Unlike realpath(), this follows a link to a file that does not exist yet.
-std::string FollowLinks(std::filesystem::path path) {
-  for (std::error_code not_a_link;;) {
-    const std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
-    if (not_a_link) return path;
-    path = path.parent_path() / target;
-  }
-}
-
 // A stream that is destroyed with an error still in it aborts the program.
 absl::Status TakeError(const std::string& path, llvm::raw_fd_ostream& out) {
   const std::error_code error = out.error();
@@ -128,6 +119,17 @@ absl::Status StreamOutput(const std::string& path,
     return absl::OkStatus();
   };
   return CanReplace(path) ? Replace(path, always_succeed) : WriteInPlace(path, always_succeed);
+}
+
+std::string FollowLinks(std::filesystem::path path) {
+  constexpr int kMostLinks = 40;  // Links may form a loop.
+  std::error_code not_a_link;
+  for (int links = 0; links < kMostLinks; ++links) {
+    const std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = path.parent_path() / target;
+  }
+  return path;
 }
 
 bool WouldReplace(const std::string& output, const std::string& input) {

@@ -7,6 +7,7 @@
 #ifndef REMAP_SUPPORT_OUTPUT_H_
 #define REMAP_SUPPORT_OUTPUT_H_
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,10 @@ absl::Status StreamOutput(const std::string& path,
                           absl::FunctionRef<void(llvm::raw_ostream&)> write);
 
 absl::Status WriteText(const std::string& path, std::string_view text);
+
+// Where a symbolic link leads, or any other path as it is. Unlike realpath(), this follows a link
+// to a file that does not exist yet.
+std::string FollowLinks(std::filesystem::path path);
 
 // Whether both are one regular file, under any name, or `input` is a folder that it is read from.
 // An `input` of "-" is standard input.

@@ -17,7 +17,6 @@ cc_library(
         "debug_info.h",
         "declaration_lines.cc",
         "gcc_notes.cc",
-        "gcc_notes.h",
         "instrumentation.cc",
         "instrumentation.h",
         "msvc.cc",
@@ -34,6 +33,7 @@ cc_library(
     ],
     hdrs = [
         "declaration_lines.h",
+        "gcc_notes.h",
         "symbols.h",
     ],
     deps = [

@@ -1,6 +1,6 @@
 # GCC's instrumentation profiles, and the notes that go with them.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_formats"])
 
@@ -10,22 +10,22 @@ cc_library(
         "counters.cc",
         "counts.cc",
         "gcda_profile.cc",
-        "gcov_io.cc",
+        "gcov_file.cc",
+        "layout.cc",
         "naming.cc",
         "new_objects.cc",
         "notes.cc",
-        "object_files.cc",
         "placement.cc",
     ],
     hdrs = [
         "counters.h",
         "counts.h",
         "gcda_profile.h",
-        "gcov_io.h",
+        "gcov_file.h",
+        "layout.h",
         "naming.h",
         "new_objects.h",
         "notes.h",
-        "object_files.h",
         "placement.h",
     ],
     deps = [
@@ -33,7 +33,7 @@ cc_library(
         "//remap/names:name_map",
         "//remap/names:profile_name",
         "//remap/support:bytes",
-        "//remap/support:folder_output",
+        "//remap/support:folder",
         "//remap/support:input",
         "//remap/support:output",
         "//remap/support:status",
@@ -43,5 +43,19 @@ cc_library(
         "@com_google_absl//absl/strings",
         "@com_google_absl//absl/types:span",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "gcda_test",
+    size = "small",
+    srcs = [
+        "counts_test.cc",
+        "placement_test.cc",
+    ],
+    data = ["//testdata/gcc"],
+    deps = [
+        ":gcda",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -18,6 +18,9 @@ constexpr uint32_t kCountersTagStep = 0x00020000;
 constexpr uint32_t kMostKinds = 16;
 constexpr uint32_t kCounterSize = sizeof(uint64_t);
 
+// The bytes of one value, or of a site without any: its total, and the number of its values.
+uint32_t EmptySize(CounterKind kind) { return HaveSites(kind) ? 2 * kCounterSize : kCounterSize; }
+
 uint32_t TagOf(CounterKind kind) {
   return kFirstCountersTag + static_cast<uint32_t>(kind) * kCountersTagStep;
 }
@@ -50,14 +53,15 @@ Counters ReadCounters(CounterKind kind, const Header& header, Cursor& in) {
   const int64_t length = int64_t{in.Read<int32_t>()} * header.length_unit();
   Counters counters;
   if (length < 0) {
-    if (length % kCounterSize != 0 || length < INT32_MIN || HaveSites(kind)) in.Fail();
-    counters.size = -length / kCounterSize;
+    if (length % EmptySize(kind) != 0 || length < INT32_MIN) in.Fail();
+    counters.size = -length / EmptySize(kind);
+    if (HaveSites(kind) && counters.size > kMostEmptySites) in.Fail();
     return counters;
   }
   Cursor values = in.Part(length);
   while (!values.AtEnd() && HaveSites(kind)) counters.sites.push_back(ReadSite(values));
   while (!values.AtEnd()) counters.values.push_back(ReadCounter(values));
-  counters.size = counters.values.size();
+  counters.size = counters.values.size() + counters.sites.size();
   if (!values.ok()) in.Fail();
   return counters;
 }
@@ -98,16 +102,31 @@ absl::StatusOr<Counts> ReadOne(const Input& input, const ObjectPath& path) {
                    "the .gcda file is cut short or damaged at byte " + std::to_string(start));
 }
 
-std::vector<uint64_t> ValuesOf(const Counters& counters) {
+std::vector<uint64_t> ValuesOf(CounterKind kind, const Counters& counters) {
   std::vector<uint64_t> values = counters.values;
   for (const ValueSite& site : counters.sites) {
     values.insert(values.end(), {static_cast<uint64_t>(site.total), site.counts.size()});
     for (const auto& [value, count] : site.counts) values.insert(values.end(), {value, count});
   }
+  const size_t missing = counters.size - counters.values.size() - counters.sites.size();
+  values.resize(values.size() + missing * EmptySize(kind) / kCounterSize);
   return values;
 }
 
-// The instrumented program adds to a file only if this is its own.
+}  // namespace
+
+void ForEachCallTarget(const Record& record, absl::FunctionRef<void(uint64_t, uint64_t)> visit) {
+  const auto calls = record.counters.find(CounterKind::kCallTargets);
+  if (calls == record.counters.end()) return;
+  for (const ValueSite& site : calls->second.sites) {
+    for (const auto& [ident, count] : site.counts) visit(ident, count);
+  }
+}
+
+std::string_view Counts::BaseName() const {
+  return std::string_view(path.object).substr(path.object.find_last_of("/#") + 1);
+}
+
 uint32_t ChecksumOf(const Counts& counts) {
   uint32_t crc = 0;
   for (const Record& record : counts.records) {
@@ -115,8 +134,6 @@ uint32_t ChecksumOf(const Counts& counts) {
   }
   return crc;
 }
-
-}  // namespace
 
 absl::StatusOr<std::vector<Counts>> ReadCounts(const Input& input) {
   std::vector<Counts> all;
@@ -144,11 +161,12 @@ std::string Encode(const Counts& counts) {
     const FunctionId& id = record.id;
     words(kFunctionTag, length(sizeof(id)), id.ident, id.lineno_checksum, id.cfg_checksum);
     for (const auto& [kind, counters] : record.counters) {
-      const std::vector<uint64_t> values = ValuesOf(counters);
-      if (!HaveSites(kind) && llvm::all_of(values, [](uint64_t value) { return value == 0; })) {
-        words(TagOf(kind), 0 - length(size_t{counters.size} * kCounterSize));
+      if (counters.sites.empty() &&
+          llvm::all_of(counters.values, [](uint64_t value) { return value == 0; })) {
+        words(TagOf(kind), 0 - length(size_t{counters.size} * EmptySize(kind)));
         continue;
       }
+      const std::vector<uint64_t> values = ValuesOf(kind, counters);
       words(TagOf(kind), length(values.size() * kCounterSize));
       for (const uint64_t value : values) words(value, value >> 32);
     }

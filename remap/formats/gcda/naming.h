@@ -17,8 +17,10 @@
 
 namespace cxxremap::gcov {
 
-// Names the records whose three numbers are those of a function in these notes.
-void NameFromNotes(const std::vector<Notes>& notes, std::vector<Counts>& profile);
+// Both name the records whose three numbers are those of a function in the notes. The new build's
+// do so for what has not changed, but cannot tell which arcs the old compiler counted.
+void NameFromOldNotes(const std::vector<Notes>& notes, std::vector<Counts>& profile);
+void NameFromNewNotes(const std::vector<const Notes*>& notes, std::vector<Counts>& profile);
 
 // What "[file;]symbol" may have been called when the profile was made, itself included.
 using OldSpellings = absl::FunctionRef<std::vector<std::string>(std::string_view)>;
@@ -52,6 +54,7 @@ class NameGuesser {
     uint32_t ident;  // Zero if it is unknown.
     std::optional<uint32_t> lineno_checksum;
     std::optional<uint32_t> cfg_checksum;
+    bool is_in_source = false;  // If so, a right guess shows the source of its whole object.
   };
   using Positions = absl::flat_hash_map<uint32_t, std::vector<size_t>>;
 

@@ -1,26 +1,27 @@
+// The objects of a new build, and which of them each object of a profile has become.
+
 #ifndef REMAP_FORMATS_GCDA_NEW_OBJECTS_H_
 #define REMAP_FORMATS_GCDA_NEW_OBJECTS_H_
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
 #include "remap/formats/gcda/counts.h"
+#include "remap/formats/gcda/layout.h"
 #include "remap/formats/gcda/notes.h"
 #include "remap/formats/profile.h"
 #include "remap/names/name_map.h"
 
 namespace cxxremap::gcov {
 
-// The objects of a new build, and which of them have each function.
 class NewObjects {
  public:
-  // One object's copy of a function.
+  // One object's copy of a function. An inline function has one in each object that uses it.
   struct Copy {
     size_t object;
     const NotedFunction* function;
@@ -32,14 +33,16 @@ class NewObjects {
   const std::vector<const Notes*>& objects() const { return objects_; }
   bool HasIdent(uint32_t ident) const { return idents_.contains(ident); }
 
-  // In the order of the objects.
-  absl::Span<const Copy> CopiesOf(std::string_view name) const;
-  const Copy* CopyIn(std::optional<size_t> object, std::string_view name) const;
+  // The copies of the function that the renaming matches a record with, in the order of objects.
+  absl::Span<const Copy> MatchesOf(const Record& record, const Renaming& renaming) const;
 
-  // What has become of each object of a profile: the new one of its name, or else the one that has
-  // most of the functions that were its alone.
-  std::vector<std::optional<size_t>> Successors(const std::vector<Counts>& profile,
-                                                const Renaming& renaming) const;
+  // Asks the renaming whether the counts of a record of `old` apply to one of those.
+  bool Fits(const Counts& old, const Record& record, const Copy& copy,
+            const Renaming& renaming) const;
+
+  // An object's successor is the one with its path, unless its functions show that it has moved.
+  // Several may have one successor: files that were joined, or the runs on several hosts.
+  Successors SuccessorsOf(const std::vector<Counts>& profile, const Renaming& renaming) const;
 
  private:
   std::vector<const Notes*> objects_;
@@ -47,8 +50,9 @@ class NewObjects {
   absl::flat_hash_set<uint32_t> idents_;
 };
 
-// The path that the compiler was given for the object, as far as the notes' own place shows it.
-std::string GivenPath(const Notes& notes);
+// Null if that object has none of the copies.
+const NewObjects::Copy* CopyIn(std::optional<size_t> object,
+                               absl::Span<const NewObjects::Copy> copies);
 
 }  // namespace cxxremap::gcov
 

@@ -1,14 +1,21 @@
-#include "remap/formats/gcda/gcov_io.h"
+#include "remap/formats/gcda/gcov_file.h"
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <optional>
+#include <set>
+#include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "remap/support/folder.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::gcov {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr unsigned kOldestGcc = 11;
 
@@ -36,6 +43,27 @@ std::optional<llvm::endianness> OrderOf(std::string_view bytes, uint32_t magic) 
     if (at(0) >= 'A' && at(0) <= 'Z' && llvm::isDigit(at(1)) && llvm::isDigit(at(2))) return order;
   }
   return std::nullopt;
+}
+
+// Some build systems keep their objects in hidden folders, so those are read. But a file such as
+// ".backup/lib/a.gcda" beside "lib/a.gcda" is a copy, and would count twice. Only libtool has two
+// real objects like that, "a.o" and ".libs/a.o".
+bool IsHiddenCopy(const fs::path& file, const std::set<fs::path>& all) {
+  if (llvm::StringRef(file.filename().native()).starts_with("._")) return true;  // By macOS.
+  fs::path above;
+  for (auto part = file.begin(); std::next(part) != file.end(); above /= *part++) {
+    if (part->native().front() != '.' || *part == ".libs") continue;
+    for (auto start = std::next(part); start != file.end(); ++start) {
+      fs::path original = above;
+      for (auto rest = start; rest != file.end(); ++rest) original /= *rest;
+      if (all.count(original) != 0) return true;
+    }
+  }
+  return false;
+}
+
+ObjectPath PathOf(const fs::path& file, fs::path relative, const std::string& root) {
+  return {file, relative.replace_extension(), root, fs::path(RealPath(file)).replace_extension()};
 }
 
 }  // namespace
@@ -83,6 +111,28 @@ uint32_t LocalIdent(std::string_view file, std::string_view symbol, std::string_
 
 uint32_t LinenoChecksum(std::string_view file, uint32_t line, std::string_view symbol) {
   return Crc(Crc(line, file), symbol);
+}
+
+absl::Status ForEachObjectFile(
+    const Input& input, std::string_view extension,
+    absl::FunctionRef<absl::Status(const Input&, const ObjectPath&)> visit) {
+  const fs::path given = input.name();
+  if (!input.is_folder()) {
+    ObjectPath path = PathOf(given, given.filename(), fs::path(RealPath(given)).parent_path());
+    path.is_alone = true;
+    return visit(input, path);
+  }
+  const auto is_wanted = [&](const fs::path& file) { return file.extension() == extension; };
+  ASSIGN_OR_RETURN(const std::vector<fs::path> files,
+                   ListFolder(given, Hidden::kListed, is_wanted));
+  const std::set<fs::path> all(files.begin(), files.end());
+  const std::string root = RealPath(given);
+  for (const fs::path& relative : files) {
+    if (IsHiddenCopy(relative, all)) continue;
+    ASSIGN_OR_RETURN(const Input file, Input::Read(given / relative));
+    RETURN_IF_ERROR(visit(file, PathOf(given / relative, relative, root)));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace cxxremap::gcov

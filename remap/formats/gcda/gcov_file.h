@@ -1,18 +1,25 @@
-// What GCC's .gcda and .gcno files have in common. gcc/gcov-io.h and gcc/coverage.cc define them.
+// What GCC's .gcda and .gcno files have in common: the header, the checksums, and that there
+// is one for each object. gcc/gcov-io.h and gcc/coverage.cc define them.
 
-#ifndef REMAP_FORMATS_GCDA_GCOV_IO_H_
-#define REMAP_FORMATS_GCDA_GCOV_IO_H_
+#ifndef REMAP_FORMATS_GCDA_GCOV_FILE_H_
+#define REMAP_FORMATS_GCDA_GCOV_FILE_H_
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "llvm/Support/Endian.h"
 #include "remap/support/bytes.h"
 #include "remap/support/input.h"
 
 namespace cxxremap::gcov {
+
+inline constexpr std::string_view kCountsExtension = ".gcda";
+inline constexpr std::string_view kNotesExtension = ".gcno";
 
 inline constexpr uint32_t kCountsMagic = 0x67636461;  // "gcda"
 inline constexpr uint32_t kNotesMagic = 0x67636e6f;   // "gcno"
@@ -34,7 +41,15 @@ struct Header {
 struct FunctionId {
   static FunctionId Read(Cursor& in);
 
-  uint32_t ident = 0;
+  auto AsTuple() const { return std::tuple(ident, lineno_checksum, cfg_checksum); }
+  bool operator==(const FunctionId& other) const { return AsTuple() == other.AsTuple(); }
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const FunctionId& id) {
+    return Hash::combine(std::move(hash), id.AsTuple());
+  }
+
+  uint32_t ident = 0;  // What g++ finds the record by. It stops if the other two then differ.
   uint32_t lineno_checksum = 0;
   uint32_t cfg_checksum = 0;
 };
@@ -54,6 +69,21 @@ uint32_t PublicIdent(std::string_view symbol);
 uint32_t LocalIdent(std::string_view file, std::string_view symbol, std::string_view object);
 uint32_t LinenoChecksum(std::string_view file, uint32_t line, std::string_view symbol);
 
+// Where one object's file is. For "build/lib/a.gcno" in the folder "build":
+struct ObjectPath {
+  std::string file;       // "build/lib/a.gcno"
+  std::string object;     // "lib/a"
+  std::string root;       // "/home/build", without links.
+  std::string real;       // "/home/build/lib/a", likewise.
+  bool is_alone = false;  // The file was given by itself, so `root` is merely its folder.
+};
+
+// Visits the files with this extension at any depth of a folder, by name. Any other input is
+// visited itself.
+absl::Status ForEachObjectFile(
+    const Input& input, std::string_view extension,
+    absl::FunctionRef<absl::Status(const Input&, const ObjectPath&)> visit);
+
 }  // namespace cxxremap::gcov
 
-#endif  // REMAP_FORMATS_GCDA_GCOV_IO_H_
+#endif  // REMAP_FORMATS_GCDA_GCOV_FILE_H_

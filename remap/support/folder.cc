@@ -1,7 +1,9 @@
-#include "remap/support/folder_output.h"
+#include "remap/support/folder.h"
 
+#include <algorithm>
 #include <csignal>
-#include <filesystem>
+#include <deque>
+#include <set>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -10,6 +12,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
+#include "remap/support/output.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {
@@ -24,12 +27,18 @@ absl::Status CannotWrite(const fs::path& path, std::error_code error) {
 // Writes each new file beside the old one, and only then puts them in place.
 class Update {
  public:
-  absl::Status Prepare(const fs::path& path, const std::optional<std::string>& bytes) {
+  absl::Status Prepare(const fs::path& given, const std::optional<std::string>& bytes) {
+    if (bytes) RETURN_IF_ERROR(MakeFolder(given.parent_path()));
+    const fs::path path = bytes ? fs::path(FollowLinks(given)) : given;
+    if (bytes && !written_.insert(RealPath(path)).second) {
+      return FileError(given.string(), "cannot write: a link leads to another file of the output");
+    }
     std::error_code error;
     const fs::file_status old = fs::status(path, error);
     if (fs::is_directory(old)) {
       return CannotWrite(path, std::make_error_code(std::errc::is_a_directory));
     }
+    if (fs::is_other(old)) return FileError(path.string(), "cannot write: not a regular file");
     Change& change = changes_.emplace_back(Change{path, {}, {}});
     if (fs::exists(old)) {
       RETURN_IF_ERROR(CannotWrite(
@@ -38,7 +47,6 @@ class Update {
     if (fs::exists(fs::symlink_status(path, error))) change.old_file = TemporaryBeside(path);
     if (!bytes) return absl::OkStatus();
 
-    RETURN_IF_ERROR(MakeFolder(path.parent_path()));
     change.new_file = TemporaryBeside(path);
     llvm::raw_fd_ostream out(change.new_file.string(), error, llvm::sys::fs::CD_CreateNew);
     RETURN_IF_ERROR(CannotWrite(path, error));
@@ -97,11 +105,61 @@ class Update {
   }
 
   std::vector<Change> changes_;
+  std::set<std::string> written_;
   std::vector<fs::path> made_;
   std::vector<std::pair<fs::path, fs::path>> moves_;
 };
 
 }  // namespace
+
+std::string RealPath(const fs::path& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error);
+  fs::path real = fs::weakly_canonical(absolute, error);
+  if (error) real = absolute.lexically_normal();
+  return real.has_filename() ? real : real.parent_path();
+}
+
+absl::StatusOr<std::vector<fs::path>> ListFolder(
+    const fs::path& folder, Hidden hidden, absl::FunctionRef<bool(const fs::path&)> is_wanted) {
+  std::set<std::string> seen;
+  for (fs::path above = RealPath(folder); above.has_relative_path();) {
+    seen.insert(above = above.parent_path());
+  }
+  // Links wait at the back, so that a folder is known by its own path if it has one here.
+  std::deque<fs::path> pending = {""};
+  std::vector<fs::path> files;
+  while (!pending.empty()) {
+    const fs::path below = std::move(pending.front());
+    pending.pop_front();
+    if (!seen.insert(RealPath(folder / below)).second) continue;
+    std::error_code error;
+    std::vector<fs::directory_entry> entries;
+    for (fs::directory_iterator entry(folder / below, error), end; !error && entry != end;
+         entry.increment(error)) {
+      entries.push_back(*entry);
+    }
+    if (error) {
+      return FileError(folder.string(), "cannot list all of the folder: " + error.message());
+    }
+    std::sort(entries.begin(), entries.end());
+    for (const fs::directory_entry& entry : entries) {
+      const fs::path name = entry.path().filename();
+      if (hidden == Hidden::kSkipped && name.native().front() == '.') continue;
+      if (!entry.is_directory(error)) {  // Also a broken link, of which reading it will tell.
+        if (is_wanted(name)) files.push_back(below / name);
+      } else if (entry.is_symlink(error)) {
+        pending.push_back(below / name);
+      } else {
+        pending.push_front(below / name);
+      }
+    }
+  }
+  std::sort(files.begin(), files.end());
+  llvm::erase_if(
+      files, [&](const fs::path& file) { return !seen.insert(RealPath(folder / file)).second; });
+  return files;
+}
 
 absl::Status UpdateFolder(const std::string& folder, const FolderContents& files) {
   if (folder.empty()) return absl::InvalidArgumentError("the name of the output is empty");
