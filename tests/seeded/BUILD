@@ -10,3 +10,16 @@ script_test(
     data = glob(["*.py"]) + ["//:cxxremap"],
     tags = ["no-sanitizers"],
 )
+
+script_test(
+    name = "gcc_seeded_test",
+    size = "small",
+    timeout = "moderate",
+    src = "run.py",
+    args = [
+        "--cases=40",
+        "--gcc",
+    ],
+    data = glob(["*.py"]) + ["//:cxxremap"],
+    tags = ["no-sanitizers"],
+)

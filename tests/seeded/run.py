@@ -2,6 +2,7 @@
 """Converts the profiles of random programs, and asks clang and lld whether cxxremap told the truth.
 
 Each seed gives a program, a change and a way to build, and one case for each kind of --to.
+With --gcc the profiles are GCC's, and g++ is asked.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import traceback
 from pathlib import Path
 from xml.etree import ElementTree
 
+from gcc_scenario import GccScenario
 from scenario import Case, Scenario
 
 
@@ -23,6 +25,9 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="the first seed (default: 0)")
     parser.add_argument("--cases", type=int, default=1, help="run seeds until this many are done")
+    parser.add_argument(
+        "--gcc", action="store_true", help="build with g++, and convert .gcda files"
+    )
     parser.add_argument("--cxxremap", type=Path, default=built, help="default: %(default)s")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="keep each seed's files, and a replay.sh, here"
@@ -37,7 +42,8 @@ def run_seed(seed, arguments):
     """Returns its cases, after printing those that fail."""
     with tempfile.TemporaryDirectory(dir=os.environ.get("TEST_TMPDIR")) as scratch:
         folder = (arguments.keep or Path(scratch)).resolve() / str(seed)
-        scenario = Scenario(seed, folder, str(arguments.cxxremap.resolve()))
+        kind = GccScenario if arguments.gcc else Scenario
+        scenario = kind(seed, folder, str(arguments.cxxremap.resolve()))
         try:
             cases = scenario.run()
         except Exception:  # noqa: BLE001 - A fault of the test must say which seed shows it.
@@ -50,6 +56,7 @@ def run_seed(seed, arguments):
     if failed:
         print(f"Seed {seed} is:\n{textwrap.indent(str(scenario), '    ')}")
         replay = ["tests/seeded/run.py", "--seed", str(seed), "--keep", "/tmp/seeded"]
+        replay += ["--gcc"] if arguments.gcc else []
         print(f"To replay it: {shlex.join(replay)}\n", flush=True)
     return cases
 
