@@ -105,6 +105,7 @@ cc_binary(
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [
+        "//remap/names/pairing",
         "//remap/names/rust",
         "@llvm-project//llvm:Support",
     ],

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "remap/names/pairing/leftovers.h"
 #include "remap/names/rust/rust_index.h"
 #include "remap/names/rust/rust_name.h"
 

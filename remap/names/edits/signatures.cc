@@ -46,6 +46,7 @@ class Overloads {
   pairing::Pairing Pair() const {
     pairing::Pairing pairs(overloads_[kOld].size(), overloads_[kNew].size());
     for (const bool by_body : {true, false}) {
+      if (by_body && !hashes_.known()) continue;
       pairing::Pass pass = {by_body ? pairing::Reason::kBodyHash : pairing::Reason::kQualifiedName,
                             /*exact=*/true, pairing::OnTie::kAmbiguous};
       pass.doubts_second_choices = true;

@@ -50,7 +50,7 @@ class Pairing::Group {
       const auto equals =
           rest.take_while([&](const Offer& each) { return each.likeness == rest[0].likeness; });
       rest = rest.drop_front(equals.size());
-      if (!PairsTies()) WithdrawTied(equals);
+      if (equals.size() > 1 && !PairsTies()) WithdrawTied(equals);
       // A doubt can spread to an offer that came earlier among these, hence two rounds.
       for (int round = 0; round < 2 && pass_.doubts_second_choices; ++round) {
         for (const Offer& offer : equals) {
@@ -100,12 +100,16 @@ class Pairing::Group {
     std::vector<Offer> offers;
     for (uint32_t i = 0; i < members_[kOld].size(); ++i) {
       const Candidate& old_one = *members_[kOld][i];
-      for (const uint32_t j : LikeliestFor(old_one, all)) {
+      const auto offer = [&](uint32_t j) {
         const Candidate& new_one = *members_[kNew][j];
+        if (pass_.allows && !pass_.allows(old_one.id, new_one.id)) return;
         const double likeness = Likeness(old_one.features, new_one.features);
-        if (likeness < pass_.least_likeness) continue;
-        if (!pass_.allows || pass_.allows(old_one.id, new_one.id))
-          offers.push_back({likeness, {i, j}});
+        if (likeness >= pass_.least_likeness) offers.push_back({likeness, {i, j}});
+      };
+      if (all.size() > pass_.most_compared) {
+        llvm::for_each(LikeliestFor(old_one, all), offer);
+      } else {
+        llvm::for_each(all, offer);
       }
     }
     llvm::sort(offers, [](const Offer& a, const Offer& b) {
