@@ -89,6 +89,8 @@ class GccScenario:
 
     def _write_rules(self, old: Build) -> None:
         before, after = f"{old.tree}/src/", f"{self._build.tree}/src/"
+        if self._layout.maps_paths:  # Rules name the files as the notes do.
+            before = after = "./src/"
         rules = [f"path {before} {after}"] if before != after else []
         if self._new.folder != "lib":
             rules.insert(0, f"path {before}lib/ {after}{self._new.folder}/")
