@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cxxremap/export.h"
 #include "cxxremap/index.h"
 #include "remap/names/edits/signatures.h"
 #include "remap/names/index/tie_breaker.h"
@@ -17,7 +18,7 @@ namespace cxxremap {
 
 // Pairs old and new names that keys left unmatched, under `ignore files`, `signature`, `template`
 // and `ignore rust-hashes`. Safe to share between threads.
-class LeftoverMatcher {
+class CXXREMAP_PRIVATE LeftoverMatcher {
  public:
   using Names = std::vector<std::string_view>;
 
