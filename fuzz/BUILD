@@ -81,7 +81,7 @@ cc_binary(
     tags = ["manual"],
     deps = [
         "//remap/estimate",
-        "//remap/symbols/outline",
+        "//remap/outline",
     ],
 )
 

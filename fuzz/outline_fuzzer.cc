@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "remap/estimate/estimate.h"
-#include "remap/symbols/outline/builder.h"
-#include "remap/symbols/outline/outline_file.h"
+#include "remap/outline/builder.h"
+#include "remap/outline/outline_file.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 
@@ -45,12 +45,12 @@ void EstimateEverything(const outline::Outline& before) {
 // Mutates the tables, since hardly any mutation of the file would get past its checksum.
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
-  absl::StatusOr<std::string> tables = outline::UnwrapTables(AsInput(data, size));
+  absl::StatusOr<outline::Tables> tables = outline::UnwrapTables(AsInput(data, size));
   if (!tables.ok() || seed % 16 == 0) return LLVMFuzzerMutate(data, size, max_size);
-  const size_t old_size = tables->size();
-  tables->resize(old_size + 16);
-  tables->resize(
-      LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(tables->data()), old_size, tables->size()));
+  std::string& bytes = tables->bytes;
+  const size_t old_size = bytes.size();
+  bytes.resize(old_size + 16);
+  bytes.resize(LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(bytes.data()), old_size, bytes.size()));
   return outline::WrapTables(*tables).copy(reinterpret_cast<char*>(data), max_size);
 }
 

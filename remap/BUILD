@@ -4,6 +4,7 @@ LAYERS = [
     "support",
     "names",
     "formats",
+    "outline",
     "symbols",
     "estimate",
     "resolve",

@@ -11,9 +11,9 @@
 #include "remap/api/job.h"
 #include "remap/estimate/estimate.h"
 #include "remap/formats/instr/instr_profile.h"
+#include "remap/outline/builder.h"
 #include "remap/report/words.h"
 #include "remap/support/status.h"
-#include "remap/symbols/outline/builder.h"
 
 namespace cxxremap {
 namespace {

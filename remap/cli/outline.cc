@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/outline.h"
+#include "remap/outline/outline.h"
 
 #include <string>
 #include <utility>
@@ -12,10 +12,10 @@
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
+#include "remap/outline/make_outline.h"
+#include "remap/outline/outline_file.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
-#include "remap/symbols/outline/make_outline.h"
-#include "remap/symbols/outline/outline_file.h"
 
 namespace cxxremap {
 namespace {

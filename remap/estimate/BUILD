@@ -10,7 +10,7 @@ cc_library(
     hdrs = ["estimates.h"],
     deps = [
         "//:public_headers",
-        "//remap/symbols/outline",
+        "//remap/outline",
         "@com_google_absl//absl/container:flat_hash_map",
     ],
 )
@@ -29,7 +29,7 @@ cc_library(
         "graph.h",
     ],
     deps = [
-        "//remap/symbols/outline",
+        "//remap/outline",
         "@com_google_absl//absl/functional:function_ref",
         "@llvm-project//llvm:Support",
     ],
@@ -100,8 +100,8 @@ cc_library(
         "//remap/names/index",
         "//remap/names/itanium:parser",
         "//remap/names/itanium:terms",
+        "//remap/outline",
         "//remap/support:status",
-        "//remap/symbols/outline",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/functional:function_ref",

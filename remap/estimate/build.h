@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "remap/symbols/outline/outline.h"
+#include "remap/outline/outline.h"
 
 namespace cxxremap::estimate {
 

@@ -9,7 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "cxxremap/instr_record.h"
-#include "remap/symbols/outline/outline.h"
+#include "remap/outline/outline.h"
 
 namespace cxxremap::estimate {
 

@@ -7,7 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVector.h"
-#include "remap/symbols/outline/outline.h"
+#include "remap/outline/outline.h"
 
 namespace cxxremap::estimate {
 

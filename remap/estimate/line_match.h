@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "remap/symbols/outline/outline.h"
+#include "remap/outline/outline.h"
 
 namespace cxxremap::estimate {
 

@@ -2,8 +2,8 @@
 #define REMAP_SYMBOLS_OUTLINE_NAMES_H_
 
 #include "absl/status/statusor.h"
+#include "remap/outline/outline_file.h"
 #include "remap/support/input.h"
-#include "remap/symbols/outline/outline_file.h"
 #include "remap/symbols/symbols.h"
 
 namespace cxxremap {

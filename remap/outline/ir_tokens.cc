@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/ir_tokens.h"
+#include "remap/outline/ir_tokens.h"
 
 #include <algorithm>
 #include <cctype>

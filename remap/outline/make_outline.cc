@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/make_outline.h"
+#include "remap/outline/make_outline.h"
 
 #include <chrono>
 #include <map>
@@ -13,9 +13,9 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/xxhash.h"
+#include "remap/outline/clang.h"
+#include "remap/outline/ir_module.h"
 #include "remap/support/status.h"
-#include "remap/symbols/outline/clang.h"
-#include "remap/symbols/outline/ir_module.h"
 
 namespace cxxremap::outline {
 namespace {
@@ -59,9 +59,10 @@ std::vector<std::string> OptionFiles(const std::vector<std::string>& arguments) 
 
 class Outliner {
  public:
+  // A unit from an outline of version 1 is compiled again, for the references that it lacks.
   explicit Outliner(const Outline& earlier) : earlier_(earlier) {
     for (const Unit& unit : earlier.units) {
-      if (!unit.failed) earlier_units_.emplace(unit.command, &unit);
+      if (!unit.failed && unit.has_references) earlier_units_.emplace(unit.command, &unit);
     }
   }
 

@@ -1,7 +1,7 @@
 // Runs the user's own clang. Only that one knows which hashes it will look for.
 
-#ifndef REMAP_SYMBOLS_OUTLINE_CLANG_H_
-#define REMAP_SYMBOLS_OUTLINE_CLANG_H_
+#ifndef REMAP_OUTLINE_CLANG_H_
+#define REMAP_OUTLINE_CLANG_H_
 
 #include <string>
 #include <vector>
@@ -29,4 +29,4 @@ absl::StatusOr<Instrumented> Instrument(std::vector<std::string> arguments,
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_CLANG_H_
+#endif  // REMAP_OUTLINE_CLANG_H_

@@ -1,13 +1,13 @@
-#ifndef REMAP_SYMBOLS_OUTLINE_MAKE_OUTLINE_H_
-#define REMAP_SYMBOLS_OUTLINE_MAKE_OUTLINE_H_
+#ifndef REMAP_OUTLINE_MAKE_OUTLINE_H_
+#define REMAP_OUTLINE_MAKE_OUTLINE_H_
 
 #include <cstddef>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-#include "remap/symbols/outline/builder.h"
-#include "remap/symbols/outline/compile_command.h"
+#include "remap/outline/builder.h"
+#include "remap/outline/compile_command.h"
 
 namespace cxxremap::outline {
 
@@ -28,4 +28,4 @@ Progress OutlineCommands(const std::vector<CompileCommand>& commands, const Outl
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_MAKE_OUTLINE_H_
+#endif  // REMAP_OUTLINE_MAKE_OUTLINE_H_

@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
-package(default_visibility = ["//remap:sees_symbols"])
+package(default_visibility = ["//remap:sees_outline"])
 
 # The model and its file.
 cc_library(
@@ -33,8 +33,6 @@ cc_library(
         "clang.cc",
         "clang.h",
         "compile_command.cc",
-        "ir_function.cc",
-        "ir_function.h",
         "ir_metadata.cc",
         "ir_metadata.h",
         "ir_module.cc",
@@ -42,8 +40,6 @@ cc_library(
         "ir_tokens.cc",
         "ir_tokens.h",
         "make_outline.cc",
-        "source_text.cc",
-        "source_text.h",
     ],
     hdrs = [
         "compile_command.h",

@@ -1,5 +1,7 @@
-#ifndef REMAP_SYMBOLS_OUTLINE_IR_METADATA_H_
-#define REMAP_SYMBOLS_OUTLINE_IR_METADATA_H_
+// The source locations in a module's debug metadata, as an outline keeps them.
+
+#ifndef REMAP_OUTLINE_IR_METADATA_H_
+#define REMAP_OUTLINE_IR_METADATA_H_
 
 #include <cstdint>
 #include <memory>
@@ -7,12 +9,38 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
-#include "remap/symbols/outline/builder.h"
-#include "remap/symbols/outline/ir_tokens.h"
-#include "remap/symbols/outline/source_text.h"
+#include "remap/outline/builder.h"
+#include "remap/outline/ir_tokens.h"
 
 namespace cxxremap::outline {
+
+// Turns places in a source file into hashes that outlive edits elsewhere in it. Spacing and `//`
+// comments do not count.
+class SourceText {
+ public:
+  // The text is empty if the file cannot be read. Lines and columns then stand for themselves.
+  explicit SourceText(std::string text);
+
+  SourceText(const SourceText&) = delete;
+  SourceText& operator=(const SourceText&) = delete;
+
+  uint64_t digest() const { return digest_; }
+
+  // Fills in `text` and `tokens`.
+  void Describe(Line& line) const;
+
+  // For Location::token. Both numbers start at 1.
+  uint16_t TokenAt(uint32_t line, uint32_t column) const;
+
+ private:
+  llvm::StringRef TextOf(uint32_t line) const;
+
+  std::string text_;
+  uint64_t digest_;
+  llvm::SmallVector<llvm::StringRef, 0> lines_;
+};
 
 // The text of the source file that the compiler knew by this path, or nothing.
 using SourceReader = absl::FunctionRef<std::string(const std::string& path)>;
@@ -58,4 +86,4 @@ class Metadata {
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_IR_METADATA_H_
+#endif  // REMAP_OUTLINE_IR_METADATA_H_

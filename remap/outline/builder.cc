@@ -1,10 +1,10 @@
-#include "remap/symbols/outline/builder.h"
+#include "remap/outline/builder.h"
 
 #include <algorithm>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
-#include "remap/symbols/outline/outline_file.h"
+#include "remap/outline/outline_file.h"
 
 namespace cxxremap::outline {
 namespace {
@@ -26,6 +26,10 @@ class Importer {
     for (Id& id : unit.inputs) ImportFile(id);
     for (Id& id : unit.functions) ImportFunction(id);
     for (Id& id : unit.vtables) ImportString(id);
+    for (Variable& variable : unit.variables) {
+      ImportString(variable.symbol);
+      for (Id& id : variable.references) ImportString(id);
+    }
     to_.AddUnit(std::move(unit));
   }
 
@@ -79,6 +83,11 @@ class Importer {
     id = locations_[id];
   }
 
+  void ImportCondition(Condition& condition) {
+    ImportLocation(condition.location);
+    ImportString(condition.symbol);
+  }
+
   void ImportFunction(Id& id) {
     Import(id, from_.functions, functions_, [&](Function& function) {
       ImportString(function.name);
@@ -88,9 +97,10 @@ class Importer {
           ImportLocation(instruction.location);
           ImportString(instruction.callee);
         }
-        ImportLocation(block.condition.location);
+        ImportCondition(block.condition);
+        for (Id& reference : block.references) ImportString(reference);
       }
-      for (Select& select : function.selects) ImportLocation(select.condition.location);
+      for (Select& select : function.selects) ImportCondition(select.condition);
       for (std::vector<Site>& sites : function.sites) {
         for (Site& site : sites) ImportLocation(site.location);
       }
@@ -136,12 +146,17 @@ void Builder::Import(const Outline& other, absl::Span<const Unit> units) {
   for (const Unit& unit : units) importer.ImportUnit(unit);
 }
 
+uint64_t DigestOfInputs(const Outline& outline, const Unit& unit) {
+  uint64_t digest = 0;
+  for (const Id id : unit.inputs) digest = digest * 31 + outline.files[id].digest;
+  return digest;
+}
+
 Outline Sorted(const Outline& outline) {
   // One command may be run in two folders, on different files of one name.
   const auto key = [&](const Unit& unit) {
-    uint64_t inputs = 0;
-    for (const Id id : unit.inputs) inputs = inputs * 31 + outline.files[id].digest;
-    return std::tuple(std::string_view(outline.strings[unit.source]), unit.command, inputs);
+    return std::tuple(std::string_view(outline.strings[unit.source]), unit.command,
+                      DigestOfInputs(outline, unit));
   };
   std::vector<Unit> units = outline.units;
   llvm::sort(units, [&](const Unit& a, const Unit& b) { return key(a) < key(b); });

@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/outline_file.h"
+#include "remap/outline/outline_file.h"
 
 #include <limits>
 #include <optional>
@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
@@ -18,7 +19,6 @@ namespace cxxremap::outline {
 namespace {
 
 constexpr std::string_view kMagic = "\xff\x01outline";
-constexpr uint64_t kVersion = 1;
 
 // Writer and Reader have the same methods, so that Layout describes the file once for both.
 class Writer {
@@ -108,9 +108,10 @@ class Layout {
   template <typename T>
   using Ref = std::conditional_t<std::is_same_v<Stream, Writer>, const T&, T&>;
 
-  Layout(Stream& stream, Ref<Outline> outline) : io_(stream), outline_(outline) {}
+  Layout(Stream& stream, Ref<Outline> outline, uint64_t version = kVersion)
+      : io_(stream), outline_(outline), version_(version) {}
 
-  void Tables() {
+  void AllTables() {
     Table(outline_.strings, [&](Ref<std::string> text) { io_.Text(text); });
     Table(outline_.files, [&](Ref<File> file) {
       String(file.path);
@@ -176,11 +177,17 @@ class Layout {
   }
 
   void String(Ref<Id> id) { io_.Number(id, outline_.strings.size()); }
+  void Strings(Ref<std::vector<Id>> ids) {
+    io_.List(ids, [&](Ref<Id> id) { String(id); });
+  }
   void Where(Ref<Id> id) { io_.Near(id, last_location_, outline_.locations.size()); }
 
   void OneCondition(Ref<Condition> condition) {
     Where(condition.location);
     Numbers(condition.test, condition.negated, condition.equality, condition.with_null);
+    if (version_ == 1) return;
+    io_.Number(condition.expression);
+    String(condition.symbol);
   }
 
   void OneBlock(Ref<Block> block) {
@@ -198,6 +205,7 @@ class Layout {
     if (block.terminator == Terminator::kBranch || block.terminator == Terminator::kSwitch) {
       OneCondition(block.condition);
     }
+    if (version_ > 1) Strings(block.references);
   }
 
   void OneUnit(Ref<Unit> unit) {
@@ -209,15 +217,33 @@ class Layout {
       io_.Near(id, last, outline_.functions.size());
       io_.Require(id != 0);
     });
-    io_.List(unit.vtables, [&](Ref<Id> id) { String(id); });
+    Strings(unit.vtables);
+    if (version_ == 1) return;
+    io_.Number(unit.has_references);
+    io_.List(unit.variables, [&](Ref<Variable> variable) {
+      String(variable.symbol);
+      Strings(variable.references);
+    });
   }
 
   Stream& io_;
   Ref<Outline> outline_;
+  const uint64_t version_;
   Id last_string_ = 0;
   Id last_subprogram_ = 0;
   Id last_location_ = 0;
 };
+
+// Version 1 kept the calls to llvm.dbg.* that clang made before release 19, which are no code.
+void DropDebugIntrinsics(Outline& outline) {
+  for (Function& function : outline.functions) {
+    for (Block& block : function.blocks) {
+      llvm::erase_if(block.instructions, [&](const Instruction& each) {
+        return llvm::StringRef(outline.strings[each.callee]).starts_with("llvm.dbg.");
+      });
+    }
+  }
+}
 
 absl::Status Refuse(const Input& input, const std::string& cause) {
   return FileError(input.name(), cause + "; make it again with `cxxremap outline`");
@@ -229,47 +255,48 @@ bool IsOutline(std::string_view bytes) {
   return bytes.size() >= 2 && bytes.substr(0, kMagic.size()) == kMagic.substr(0, bytes.size());
 }
 
-absl::StatusOr<std::string> UnwrapTables(const Input& input) {
+absl::StatusOr<Tables> UnwrapTables(const Input& input) {
   if (!IsOutline(input.bytes())) return FileError(input.name(), "not an outline");
   Cursor header(input.bytes());
   header.Take(kMagic.size());
   const uint64_t version = header.Leb128();
   const uint64_t size = header.Leb128();
   const uint64_t compressed_size = header.Leb128();
-  if (header.ok() && version != kVersion) {
+  if (header.ok() && (version == 0 || version > kVersion)) {
     return Refuse(input, "an outline of version " + std::to_string(version) +
-                             ", and this release reads " + std::to_string(kVersion));
+                             ", and this release reads 1 to " + std::to_string(kVersion));
   }
   const std::string_view compressed = header.Take(compressed_size);
   if (!header.ok()) return Refuse(input, "the outline is cut short");
   if (!header.AtEnd()) return Refuse(input, "the outline has other bytes after its end");
   std::optional<std::string> tables = Inflate(compressed, size);
   if (!tables) return Refuse(input, "the outline is damaged: its checksum or size is wrong");
-
-  return *std::move(tables);
+  return Tables{version, *std::move(tables)};
 }
 
 absl::StatusOr<Outline> ReadOutline(const Input& input) {
-  ASSIGN_OR_RETURN(const std::string tables, UnwrapTables(input));
+  ASSIGN_OR_RETURN(const Tables tables, UnwrapTables(input));
   Outline outline;
-  Reader reader(tables);
-  Layout<Reader>(reader, outline).Tables();
+  Reader reader(tables.bytes);
+  Layout<Reader>(reader, outline, tables.version).AllTables();
   if (!reader.done())
     return Refuse(input, "the outline is damaged: its tables do not fit together");
+  if (tables.version == 1) DropDebugIntrinsics(outline);
   return outline;
 }
 
 std::string EncodeOutline(const Outline& outline) {
   Writer writer;
-  Layout<Writer>(writer, outline).Tables();
-  return WrapTables(writer.bytes());
+  Layout<Writer>(writer, outline).AllTables();
+  return WrapTables({kVersion, writer.bytes()});
 }
 
-std::string WrapTables(std::string_view tables) {
+std::string WrapTables(const Tables& tables) {
   llvm::SmallVector<uint8_t, 0> compressed;
-  llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(tables), compressed);
+  llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(tables.bytes), compressed);
   Writer header;
-  for (const uint64_t number : {kVersion, tables.size(), compressed.size()}) header.Number(number);
+  for (const uint64_t number : {tables.version, tables.bytes.size(), compressed.size()})
+    header.Number(number);
   return std::string(kMagic) + header.bytes() + llvm::toStringRef(compressed).str();
 }
 

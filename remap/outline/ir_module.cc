@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/ir_function.h"
+#include "remap/outline/ir_module.h"
 
 #include <optional>
 #include <string>
@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
+#include "remap/support/status.h"
 
 namespace cxxremap::outline {
 namespace {
@@ -93,7 +95,8 @@ bool IsNoise(const Statement& statement, StringRef callee) {
   if (IsOneOf(statement.opcode, {"phi", "alloca", "ptrtoint", "bitcast", "zext"})) return true;
   if (statement.opcode == "br") return statement.operands.size() <= 2;
   return callee.consume_front("llvm.") &&
-         IsOneOf(callee.split('.').first, {"lifetime", "assume", "experimental", "invariant"});
+         IsOneOf(callee.split('.').first,
+                 {"dbg", "lifetime", "assume", "experimental", "invariant"});
 }
 
 Terminator TerminatorOf(StringRef opcode, size_t edges) {
@@ -104,18 +107,41 @@ Terminator TerminatorOf(StringRef opcode, size_t edges) {
   return opcode == "switch" ? Terminator::kSwitch : Terminator::kOther;
 }
 
+// Whether a token names a function or variable of the program. String literals and what the
+// instrumentation adds are left out, since no call can go through them.
+bool IsProgramSymbol(StringRef token) {
+  if (!token.consume_front("@")) return false;
+  token.consume_front("\"");
+  return llvm::none_of(std::initializer_list<StringRef>{".", "llvm.", "__prof", "__llvm_prof",
+                                                        "__func__", "__PRETTY_FUNCTION__"},
+                       [&](StringRef prefix) { return token.starts_with(prefix); });
+}
+
+// The symbols among these tokens, each once, but for any that is called.
+std::vector<Id> ReferencesIn(Tokens tokens, Builder& out) {
+  llvm::SmallSetVector<Id, 4> symbols;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const bool is_called = i + 1 < tokens.size() && tokens[i + 1] == "(";
+    if (IsProgramSymbol(tokens[i]) && !is_called) symbols.insert(out.Add(Unquoted(tokens[i])));
+  }
+  return {symbols.begin(), symbols.end()};
+}
+
+// Reads one definition, from "define" up to its closing brace. The result has no name if the
+// function is not instrumented.
 class FunctionReader {
  public:
+  // `names` has the text of each "@__profn_" variable.
   FunctionReader(const llvm::StringMap<std::string>& names, Metadata& metadata, Builder& out)
       : names_(names), metadata_(metadata), out_(out) {}
 
   absl::StatusOr<Function> Read(StringRef text) && {
     const auto [header, body] = text.split('\n');
-    function_.subprogram = metadata_.SubprogramOf(After(Tokenize(header), "!dbg"));
+    ReadHeader(Tokenize(header));
     for (StringRef rest = body.ltrim('\n'); !rest.empty(); rest = rest.ltrim('\n')) {
       const bool is_label = !rest.starts_with(" ");
       const auto tokens = Tokenize(TakeStatement(rest));
-      if (tokens.empty() || tokens.front() == ";") continue;
+      if (tokens.empty() || tokens.front() == ";" || tokens.front().starts_with("#dbg_")) continue;
       if (is_label) labels_[tokens.front()] = function_.blocks.size();
       if (is_label || function_.blocks.empty()) function_.blocks.emplace_back();
       if (!is_label) ReadStatement(Statement(tokens));
@@ -135,18 +161,30 @@ class FunctionReader {
   }
 
  private:
-  // A switch, an invoke or a landing pad goes on in lines that are indented further.
+  // A switch, an invoke or a landing pad goes on in lines that are indented further. So are the
+  // debug records of -g, which belong to no statement.
   static StringRef TakeStatement(StringRef& rest) {
     size_t end = rest.find('\n');
-    while (rest.substr(end).starts_with("\n   ") || rest.substr(end).starts_with("\n  ]")) {
-      end = rest.find('\n', end + 1);
-    }
+    const auto goes_on = [](StringRef next) {
+      return (next.starts_with("\n   ") && !next.starts_with("\n    #dbg_")) ||
+             next.starts_with("\n  ]");
+    };
+    while (goes_on(rest.substr(end))) end = rest.find('\n', end + 1);
     const StringRef statement = rest.take_front(end);
     rest = rest.substr(end);
     return statement;
   }
 
   uint32_t block_number() const { return function_.blocks.size() - 1; }
+
+  void ReadHeader(Tokens tokens) {
+    function_.subprogram = metadata_.SubprogramOf(After(tokens, "!dbg"));
+    uint16_t parameters = 0;
+    for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+      if (tokens[i].starts_with("%") && IsOneOf(tokens[i + 1], {",", ")"}))
+        values_[tokens[i]].expression = ++parameters;
+    }
+  }
 
   void ReadStatement(const Statement& statement) {
     const std::string callee = statement.Callee();
@@ -157,15 +195,22 @@ class FunctionReader {
       return ReadProbe(intrinsic, statement, location());
     }
     ReadEdges(statement);
-    if (IsNoise(statement, callee)) return;
+    Block& block = function_.blocks.back();
+    const std::vector<Id> references = ReferencesIn(statement.operands, out_);
+    llvm::append_range(block.references, references);
+    Condition value = ValueOf(statement, references.empty() ? 0 : references.front(), callee);
+    if (IsNoise(statement, callee)) {
+      if (!statement.result.empty()) values_[statement.result] = value;
+      return;
+    }
     const Instruction instruction = {ShortHash(statement.IsCall() ? "call" : statement.opcode),
                                      statement.HashOfOperands(), location(), out_.Add(callee)};
-    Block& block = function_.blocks.back();
     block.instructions.push_back(instruction);
+    value.location = instruction.location;
     if (!statement.result.empty())
-      conditions_[statement.result] = AsCondition(statement, instruction);
+      values_[statement.result] = AsTest(statement, instruction, value);
     if (block.terminator == Terminator::kBranch) block.condition = TestedBy(statement, instruction);
-    if (block.terminator == Terminator::kSwitch) block.condition = {instruction.location};
+    if (block.terminator == Terminator::kSwitch) block.condition = value;
     if (statement.opcode == "select" && select_counter_) {
       function_.selects.push_back(
           {block_number(), *select_counter_, TestedBy(statement, instruction)});
@@ -174,8 +219,29 @@ class FunctionReader {
     }
   }
 
-  static Condition AsCondition(const Statement& statement, const Instruction& instruction) {
-    Condition condition = {instruction.location, instruction.opcode};
+  // Fills in `expression` and `symbol`. A phi or an alloca stands for a variable, and is not
+  // followed further. Neither the cases of a switch count, nor whether a comparison is negated.
+  Condition ValueOf(const Statement& statement, Id reference, StringRef callee) {
+    Condition value;
+    value.symbol = callee.empty() || callee.starts_with("llvm.") ? reference : out_.Add(callee);
+    uint32_t hash = ShortHash(statement.IsCall() ? "call" : statement.opcode);
+    for (const StringRef word : statement.operands) {
+      if (IsOneOf(statement.opcode, {"phi", "alloca"}) || IsOneOf(word, {"label", "align"})) break;
+      if (const auto input = values_.find(word); input != values_.end()) {
+        hash = hash * 31 + input->second.expression;
+        if (value.symbol == 0) value.symbol = input->second.symbol;
+      } else if (!statement.IsCall() && (llvm::isDigit(word.front()) || word.front() == '-')) {
+        hash = hash * 31 + ShortHash(word);
+      }
+    }
+    value.expression = static_cast<uint16_t>(hash % UINT16_MAX + 1);
+    return value;
+  }
+
+  // Adds what it would mean to branch on the statement's result.
+  static Condition AsTest(const Statement& statement, const Instruction& instruction,
+                          Condition condition) {
+    condition.test = instruction.opcode;
     if (!statement.IsComparison()) return condition;
     const StringRef predicate = statement.Predicate();
     condition.equality = predicate.ends_with("eq") || predicate.ends_with("ne");
@@ -187,7 +253,7 @@ class FunctionReader {
   }
 
   Condition TestedBy(const Statement& statement, const Instruction& instruction) const {
-    Condition condition = conditions_.lookup(After(statement.operands, "i1"));
+    Condition condition = values_.lookup(After(statement.operands, "i1"));
     if (condition.location == 0) condition.location = instruction.location;
     return condition;
   }
@@ -245,17 +311,70 @@ class FunctionReader {
   Function function_;
   llvm::StringMap<uint32_t> labels_;
   std::vector<StringRef> targets_;          // The label of each edge, in order.
-  llvm::StringMap<Condition> conditions_;   // What it would mean to branch on each value.
+  llvm::StringMap<Condition> values_;       // What it would mean to branch on each value.
   std::optional<uint32_t> select_counter_;  // Its step comes just before the select.
   uint32_t counters_seen_ = 0;
   bool understood_ = true;
 };
 
+// What the lines outside of functions say.
+struct Globals {
+  // Takes a line "@name = linkage ... initializer".
+  void Read(StringRef line) {
+    const StringRef name = line.drop_front().ltrim('"');
+    if (name.starts_with("__profn_")) {
+      const auto tokens = Tokenize(line);
+      record_names[tokens.front()] = Unquoted(After(tokens, "c"));
+    } else if (name.starts_with("__llvm_profile_raw_version ")) {
+      flags = NumberIn(After(Tokenize(line), "i64")) >> 32 << 32;
+    } else if (name.starts_with("_ZTV") || name.starts_with("_ZTC")) {
+      const auto tokens = Tokenize(line);
+      const StringRef linkage = After(tokens, "=");
+      if (linkage == "external" || linkage == "available_externally") return;
+      vtables.push_back((linkage == "internal" ? source + ";" : "") + Unquoted(tokens.front()));
+    }
+    if (IsProgramSymbol(line) && name.contains('@')) with_addresses.push_back(line);
+  }
+
+  std::string source;
+  uint64_t flags = 0;
+  llvm::StringMap<std::string> record_names;
+  std::vector<std::string> vtables;
+  std::vector<StringRef>
+      with_addresses;  // The lines of the variables and aliases that may have some.
+};
+
 }  // namespace
 
-absl::StatusOr<Function> ReadFunction(StringRef text, const llvm::StringMap<std::string>& names,
-                                      Metadata& metadata, Builder& out) {
-  return FunctionReader(names, metadata, out).Read(text);
+absl::Status ReadModule(StringRef text, SourceReader read_source, Builder& out, Unit& unit) {
+  Globals globals;
+  Metadata metadata(read_source, out);
+  std::vector<StringRef> definitions;
+  while (!text.empty()) {
+    const bool is_definition = text.starts_with("define ");
+    const auto [item, rest] = text.split(is_definition ? "\n}\n" : "\n");
+    text = rest;
+    if (is_definition) definitions.push_back(item);
+    if (item.starts_with("source_filename")) globals.source = Unquoted(After(Tokenize(item), "="));
+    if (item.starts_with("@")) globals.Read(item);
+    if (item.starts_with("!")) metadata.Define(item);
+  }
+
+  unit.flags = globals.flags;
+  for (const StringRef definition : definitions) {
+    ASSIGN_OR_RETURN(Function function,
+                     FunctionReader(globals.record_names, metadata, out).Read(definition));
+    if (function.name != 0) unit.functions.push_back(out.Add(std::move(function)));
+  }
+  for (const std::string& vtable : globals.vtables) unit.vtables.push_back(out.Add(vtable));
+  for (const StringRef line : globals.with_addresses) {
+    const auto tokens = Tokenize(line);
+    std::vector<Id> references = ReferencesIn(Tokens(tokens).drop_front(), out);
+    if (!references.empty())
+      unit.variables.push_back({out.Add(Unquoted(tokens.front())), std::move(references)});
+  }
+  unit.has_references = true;
+  return absl::OkStatus();
 }
 
 }  // namespace cxxremap::outline

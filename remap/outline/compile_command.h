@@ -1,5 +1,5 @@
-#ifndef REMAP_SYMBOLS_OUTLINE_COMPILE_COMMAND_H_
-#define REMAP_SYMBOLS_OUTLINE_COMPILE_COMMAND_H_
+#ifndef REMAP_OUTLINE_COMPILE_COMMAND_H_
+#define REMAP_OUTLINE_COMPILE_COMMAND_H_
 
 #include <string>
 #include <vector>
@@ -28,4 +28,4 @@ absl::StatusOr<std::vector<std::string>> EssentialArguments(const CompileCommand
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_COMPILE_COMMAND_H_
+#endif  // REMAP_OUTLINE_COMPILE_COMMAND_H_

@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/compile_command.h"
+#include "remap/outline/compile_command.h"
 
 #include <optional>
 #include <utility>
@@ -92,7 +92,9 @@ size_t Unwanted(llvm::ArrayRef<const char*> words) {
                             "--serialize-diagnostics",
                             "-serialize-diagnostics"};
   if (llvm::is_contained(with_value, word)) return 2;
-  return WritesFiles(word) || word.starts_with("-fdebug-prefix-map") || word == "--" ? 1 : 0;
+  const bool hides_locations =
+      word.starts_with("-fdebug-prefix-map") || word == "-gno-inline-line-tables";
+  return WritesFiles(word) || hides_locations || word == "--" ? 1 : 0;
 }
 
 }  // namespace

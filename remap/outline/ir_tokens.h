@@ -1,8 +1,8 @@
 // The words of textual IR. LLVM's own parser reads only the syntax of its own release, and the
 // user's clang may be years older or newer; the little that an outline needs has stayed the same.
 
-#ifndef REMAP_SYMBOLS_OUTLINE_IR_TOKENS_H_
-#define REMAP_SYMBOLS_OUTLINE_IR_TOKENS_H_
+#ifndef REMAP_OUTLINE_IR_TOKENS_H_
+#define REMAP_OUTLINE_IR_TOKENS_H_
 
 #include <cstdint>
 #include <string>
@@ -29,4 +29,4 @@ uint64_t NumberIn(llvm::StringRef token);
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_IR_TOKENS_H_
+#endif  // REMAP_OUTLINE_IR_TOKENS_H_

@@ -1,4 +1,4 @@
-#include "remap/symbols/outline/clang.h"
+#include "remap/outline/clang.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -17,10 +17,10 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
+#include "remap/outline/outline.h"
 #include "remap/support/input.h"
 #include "remap/support/signals.h"
 #include "remap/support/status.h"
-#include "remap/symbols/outline/outline.h"
 
 namespace cxxremap::outline {
 namespace {
@@ -37,8 +37,9 @@ constexpr std::string_view kModuleEnd = "*** IR Dump Before InstrProfiling";
 constexpr std::array kPrintInstrumented = {
     "-fprofile-generate", "-c", "-emit-llvm", "-o", "/dev/null", "-w", "-Qunused-arguments",
     "-fno-color-diagnostics", "-fno-crash-diagnostics",
-    // Line tables, with the symbol of every inlined function.
-    "-gline-tables-only", "-gcolumn-info", "-ginline-line-tables", "-fdebug-info-for-profiling",
+    // Asking for a remark gives the IR its source locations, and the next option the symbol of
+    // every inlined function. A -g option would do so too, but can change the number of counters.
+    "-Rpass=nonesuch", "-Xclang", "-fdebug-info-for-profiling", "-gcolumn-info",
     "-fdebug-compilation-dir=.",
     // -print-after would make a system call for each token. The pass has had three names.
     "-mllvm", "-print-changed=quiet", "-mllvm",

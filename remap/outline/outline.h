@@ -1,12 +1,14 @@
-// What clang's instrumentation saw of a build: each function's name, hash and control-flow graph,
-// where its counters are, and where its code came from. It is all that estimating needs of a build.
+// What clang's instrumentation saw of a build. It has two halves: a source map, which says which
+// lines and functions the sources have, and the control-flow graph of each instrumented function,
+// with the places of its counters. That is all that estimating needs of a build.
 
-#ifndef REMAP_SYMBOLS_OUTLINE_OUTLINE_H_
-#define REMAP_SYMBOLS_OUTLINE_OUTLINE_H_
+#ifndef REMAP_OUTLINE_OUTLINE_H_
+#define REMAP_OUTLINE_OUTLINE_H_
 
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cxxremap::outline {
@@ -16,7 +18,7 @@ using Id = uint32_t;
 
 struct File {
   Id path = 0;          // In `strings`.
-  uint64_t digest = 0;  // Of its bytes.
+  uint64_t digest = 0;  // A hash of its bytes, or 0 if it could not be read.
 };
 
 // A source line that some code came from. It has hashes in place of text.
@@ -34,11 +36,19 @@ struct Subprogram {
   Id line = 0;
 };
 
+struct SourceMap {
+  std::vector<std::string> strings{1};
+  std::vector<File> files{1};
+  std::vector<Line> lines{1};
+  std::vector<Subprogram> subprograms{1};
+};
+
+// Where an instruction came from, as in LLVM's DILocation.
 struct Location {
-  Id inlined_at = 0;  // An earlier location.
+  Id inlined_at = 0;  // The location of the call that was inlined, which is an earlier one.
   Id subprogram = 0;
   Id line = 0;
-  uint16_t token = 0;  // Stands for the column: a hash of the token there, which edits do not move.
+  uint16_t token = 0;  // A hash of the token at its column. Unlike the column, it survives edits.
 };
 
 struct Instruction {
@@ -51,10 +61,16 @@ struct Instruction {
 // What a branch, switch or select decides on.
 struct Condition {
   Id location = 0;
-  uint16_t test = 0;     // A hash that a comparison shares with its negation.
-  bool negated = false;  // It is `!=`, `>` or `>=`.
-  bool equality = false;
-  bool with_null = false;
+  uint16_t test = 0;       // A hash that a comparison shares with its negation.
+  bool negated = false;    // It is `!=`, `>` or `>=`.
+  bool equality = false;   // It is `==` or `!=`.
+  bool with_null = false;  // It compares a pointer with null.
+
+  // These two tell `n < 10` from `n < 99`, and `if (verbose)` from `if (Ready())`. The first is a
+  // hash of the instructions that compute the condition, and the second is the first variable or
+  // function that they name. Both are 0 in an outline of version 1.
+  uint16_t expression = 0;
+  Id symbol = 0;  // In `strings`.
 };
 
 struct Edge {
@@ -67,8 +83,8 @@ enum class Terminator : uint8_t {
   kReturn,
   kDeadEnd,  // `unreachable` or `resume`.
   kBranch,   // The edges are "true", then "false".
-  kSwitch,
-  kInvoke,  // The edges are "normal", then "unwind".
+  kSwitch,   // The first edge is the default.
+  kInvoke,   // The edges are "normal", then "unwind".
   kOther,
 };
 
@@ -80,9 +96,12 @@ struct Block {
   Terminator terminator = Terminator::kOther;
   Condition condition;
   uint32_t counter = kNoCounter;
+
+  // In `strings`: the functions and variables whose addresses it uses, other than to call them.
+  std::vector<Id> references;
 };
 
-// Its counter has how often the condition held.
+// A `select` instruction. Its counter has how often the condition held.
 struct Select {
   uint32_t block = 0;
   uint32_t counter = 0;
@@ -105,6 +124,12 @@ struct Function {
   std::array<std::vector<Site>, 3> sites;  // As InstrRecord::value_sites.
 };
 
+// A variable that starts out with addresses in it, as a vtable or a table of handlers does.
+struct Variable {
+  Id symbol = 0;
+  std::vector<Id> references;  // As in Block.
+};
+
 inline constexpr unsigned kFirstClangWithVTables = 19;
 
 // One compile command, and what it gave.
@@ -118,13 +143,15 @@ struct Unit {
   std::vector<Id> inputs;         // In `files`: all that the compiler read.
   std::vector<Id> functions;
   std::vector<Id> vtables;  // In `strings`.
+
+  bool has_references = false;  // An outline of version 1 has none, here or in its blocks.
+  std::vector<Variable> variables;
 };
 
-struct Outline {
-  std::vector<std::string> strings{1};
-  std::vector<File> files{1};
-  std::vector<Line> lines{1};
-  std::vector<Subprogram> subprograms{1};
+struct Outline : SourceMap {
+  std::string_view NameOf(const Function& function) const { return strings[function.name]; }
+  Id SymbolOf(const Function& function) const { return subprograms[function.subprogram].symbol; }
+
   std::vector<Location> locations{1};
   std::vector<Function> functions{1};  // Two may share a name and hash, if their lines differ.
   std::vector<Unit> units;
@@ -132,4 +159,4 @@ struct Outline {
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_OUTLINE_H_
+#endif  // REMAP_OUTLINE_OUTLINE_H_

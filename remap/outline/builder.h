@@ -1,5 +1,5 @@
-#ifndef REMAP_SYMBOLS_OUTLINE_BUILDER_H_
-#define REMAP_SYMBOLS_OUTLINE_BUILDER_H_
+#ifndef REMAP_OUTLINE_BUILDER_H_
+#define REMAP_OUTLINE_BUILDER_H_
 
 #include <cstdint>
 #include <string>
@@ -11,7 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "llvm/ADT/StringMap.h"
-#include "remap/symbols/outline/outline.h"
+#include "remap/outline/outline.h"
 
 namespace cxxremap::outline {
 
@@ -41,9 +41,12 @@ class Builder {
   absl::flat_hash_map<uint64_t, Id> functions_;
 };
 
+// Equal for units whose sources and headers have the same bytes.
+uint64_t DigestOfInputs(const Outline& outline, const Unit& unit);
+
 // The same outline in an order that depends on its content alone, with each unit once.
 Outline Sorted(const Outline& outline);
 
 }  // namespace cxxremap::outline
 
-#endif  // REMAP_SYMBOLS_OUTLINE_BUILDER_H_
+#endif  // REMAP_OUTLINE_BUILDER_H_
