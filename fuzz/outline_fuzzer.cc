@@ -35,9 +35,9 @@ void EstimateEverything(const outline::Outline& before) {
     ++after.functions[i].hash;
   }
   profile.Combine();
-  const auto name = [](std::string_view old_name) { return old_name; };
-  const auto target = [](uint64_t hash) { return hash; };
-  estimate::EstimateProfile(profile, Rules(), {name, target}, before, after).IgnoreError();
+  estimate::Matches matches;
+  for (const InstrRecord& record : profile.records) matches.names[record.name] = record.name;
+  estimate::EstimateProfile(profile, Rules(), matches, before, after).IgnoreError();
 }
 
 }  // namespace

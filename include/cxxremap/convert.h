@@ -28,6 +28,10 @@ struct JobOptions {
   // a.profdata", and with each warning.
   std::function<void(const std::string&)> on_step;
   std::function<void(const std::string&)> on_warning;
+
+  // A gate, in percent: the most of the new build's work whose counts may be guesses. It needs the
+  // outlines.
+  std::optional<double> max_guessed;
 };
 
 struct ConvertOptions : JobOptions {
@@ -47,6 +51,10 @@ struct Conversion {
   double percent_with_estimates = 0;  // The same, and what was estimated.
   std::string summary;                // The table of outcomes, and any notes.
   std::string inferred_rules;         // A rule file, if they were asked for.
+
+  // With outlines: how much of the new build's work has counts that are guesses, rounded up.
+  std::optional<double> guessed_percent;
+  bool passed = true;  // That is within `max_guessed`. The output is written either way.
 };
 
 // Gives the profiles the new build's names, adds them up, and replaces `output` in one step. A
@@ -68,6 +76,7 @@ class CXXREMAP_EXPORT CheckReport {
 
   double fit_percent() const;
   double percent_with_estimates() const;
+  std::optional<double> guessed_percent() const;
 
   // If not, a function whose body changed may count as fitting.
   bool bodies_compared() const;

@@ -78,12 +78,12 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
   if (options.strict) {
     ASSIGN_OR_RETURN(strict, CheckStrictly(job));
   }
-  job.Resolve();
+  RETURN_IF_ERROR(job.Resolve());
   job.Warn(source.profile->Warnings());
-  RETURN_IF_ERROR(job.Estimate());
 
   job.Step("tracing losses and rules");
-  Report& report = state->report = Report::Of(*source.resolution, options.rules, *job.new_build);
+  Report& report = state->report =
+      Report::Of(*source.resolution, options.rules, *job.new_build, job.estimates());
   report.profile = source.name();
   report.new_build = options.to;
   report.notes = job.Notes(report.tally);
@@ -100,6 +100,8 @@ absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions
     report.gate_with_estimates =
         ApplyGate(report.tally.Usable(role), report.total(), *options.min_weight_with_estimates);
   }
+  if (options.max_guessed)
+    report.gate_on_guesses = GuessedGate(report.estimates->trust, *options.max_guessed);
   return CheckReport(std::move(state));
 }
 
@@ -109,12 +111,19 @@ double CheckReport::percent_with_estimates() const {
   return state_->report.tally.UsableBasisPoints() / 100.0;
 }
 
+std::optional<double> CheckReport::guessed_percent() const {
+  const estimate::Estimates* estimates = state_->report.estimates;
+  if (estimates == nullptr) return std::nullopt;
+  return TrustShares::Of(estimates->trust.total).guessed / 100.0;
+}
+
 bool CheckReport::bodies_compared() const { return !state_->report.by_names_alone; }
 
 bool CheckReport::passed() const {
   const Report& report = state_->report;
   const auto holds = [](const auto& gate) { return !gate || gate->passed; };
-  return holds(report.gate) && holds(report.gate_with_estimates) && holds(report.strict);
+  return holds(report.gate) && holds(report.gate_with_estimates) && holds(report.gate_on_guesses) &&
+         holds(report.strict);
 }
 
 std::string CheckReport::ToString(Format format) const {

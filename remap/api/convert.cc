@@ -100,13 +100,14 @@ absl::Status Write(const Job& job, const WriteOptions& options, const std::strin
 std::string Summary(const Job& job, const Tally& tally) {
   std::vector<RecordOutcome> outcomes;
   for (const RecordOutcome outcome :
-       PossibleOutcomes(job.new_build != nullptr, job.estimates != nullptr)) {
+       PossibleOutcomes(job.new_build != nullptr, job.estimation != nullptr)) {
     const auto occurs = [&](Role role) { return tally.Of(role, outcome).count != 0; };
     const bool is_rare =
         outcome == RecordOutcome::kBodyChanged || outcome == RecordOutcome::kUnparseable;
     if (!is_rare || llvm::any_of(kRoles, occurs)) outcomes.push_back(outcome);
   }
   std::string text = SummaryTable(tally, outcomes);
+  if (job.estimation != nullptr) text += TrustSummary(job.estimates()->trust);
   for (const std::string& note : job.Notes(tally)) text += "note: " + note + "\n";
   return text;
 }
@@ -125,12 +126,13 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
   if (options.infer) {
     ASSIGN_OR_RETURN(conversion.inferred_rules, InferMissingRules(job));
   }
-  job.Resolve(/*keeps_uniq=*/options.format == Format::kText || options.format == Format::kBinary);
-  RETURN_IF_ERROR(job.Estimate());
+  RETURN_IF_ERROR(job.Resolve(/*keeps_uniq=*/options.format == Format::kText ||
+                              options.format == Format::kBinary));
   ASSIGN_OR_RETURN(const Tally tally, RenameAndMerge(job, options.absolute_lines));
 
   job.Step("writing " + output);
   Profile& sum = *job.sources[0].profile;
+  if (job.estimation != nullptr) job.estimation->AddRecordsTo(sum);
   const std::optional<Resolution> joined = JoinSeparators(job);
   if (joined) RETURN_IF_ERROR(sum.Rename(*joined));
   RETURN_IF_ERROR(
@@ -139,6 +141,13 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
   conversion.fit_percent = tally.FitBasisPoints() / 100.0;
   conversion.percent_with_estimates = tally.UsableBasisPoints() / 100.0;
   conversion.summary = Summary(job, tally);
+  if (job.estimation != nullptr)
+    conversion.guessed_percent = TrustShares::Of(job.estimates()->trust.total).guessed / 100.0;
+  if (options.max_guessed) {
+    const Gate gate = GuessedGate(job.estimates()->trust, *options.max_guessed);
+    conversion.passed = gate.passed;
+    conversion.summary += GateLine("--max-guessed", gate);
+  }
   return conversion;
 }
 

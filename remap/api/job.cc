@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/formats/gcda/gcda_profile.h"
+#include "remap/names/rust/rust_name.h"
 #include "remap/report/words.h"
 #include "remap/support/in_order.h"
 #include "remap/support/status.h"
@@ -69,11 +70,19 @@ std::string WhyNoBodies(const Symbols& file, const ProfileStyle& style) {
   return " has no control-flow hashes for this kind of profile";
 }
 
+// rustc writes the same kind of profile, but has no compile commands that `outline` can run.
+bool IsBuiltByClang(const NewBuild& build) {
+  const auto is_rust = [](const NewName& each) { return RustName::Parse(each.name).has_value(); };
+  return 2 * static_cast<size_t>(llvm::count_if(build.names(), is_rust)) < build.names().size();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Job>> Job::Read(std::vector<ProfileFile> profiles,
                                                const JobOptions& options) {
   if (profiles.empty()) return absl::InvalidArgumentError("no profile is given");
+  if (options.max_guessed && !(*options.max_guessed >= 0 && *options.max_guessed <= 100))
+    return absl::InvalidArgumentError("the most that may be guessed is a number from 0 to 100");
   auto job = std::make_unique<Job>();
   job->options = options;
   job->Step("reading " + profiles.front().path());
@@ -132,7 +141,7 @@ absl::Status Job::ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Pr
   });
 }
 
-void Job::Resolve(bool keeps_uniq) {
+absl::Status Job::Resolve(bool keeps_uniq) {
   Step("indexing the new names");
   auto indexing = std::async(std::launch::async, [&] {
     if (new_files.empty()) return;
@@ -143,22 +152,52 @@ void Job::Resolve(bool keeps_uniq) {
   OldNames old_names(*sources.front().profile);
   resolver_.emplace(options.rules);
   indexing.get();
-  rule_usage_.emplace(options.rules, new_build ? &new_build->index() : nullptr);
 
   Step("matching " + sources.front().name());
   Resolve(sources.front(), std::move(old_names));
+  RETURN_IF_ERROR(Estimate());
+  rule_usage_.emplace(options.rules, new_build ? &new_build->index() : nullptr);
   Report(sources.front());
+  return absl::OkStatus();
+}
+
+// What the rules match goes into the comparison of the outlines. The sources are then resolved
+// again with its verdicts, so that every pair is made before collisions are settled.
+absl::Status Job::Estimate() {
+  const bool has_outlines = HasOutline(old_files) && HasOutline(new_files);
+  if (!has_outlines || !CanBeEstimated(*sources.front().profile)) {
+    if (options.max_guessed) {
+      return absl::InvalidArgumentError(
+          "--max-guessed needs a profile of -fprofile-generate, and an outline in both --from and "
+          "--to");
+    }
+    if (has_outlines)
+      Warn({"nothing is estimated, since outlines serve only the counts of -fprofile-generate"});
+    return absl::OkStatus();
+  }
+  Step("estimating");
+  const bool is_one = sources.size() == 1 && sources[0].files.size() == 1;
+  auto made = std::make_unique<Estimation>(is_one ? sources[0].name() : "the sum of the profiles");
+  RETURN_IF_ERROR(ForEachSource(
+      [&](Source& source) { return made->Add(*source.profile, *source.resolution); }));
+  RETURN_IF_ERROR(made->Finish(options, old_files, new_files));
+  Warn(made->Warnings());
+  estimation = std::move(made);
+  for (Source& source : sources) {
+    if (source.profile != nullptr) Resolve(source, OldNames(*source.profile));
+  }
+  return absl::OkStatus();
 }
 
 void Job::Resolve(Source& source, OldNames old_names) const {
   source.resolution = std::make_unique<Resolution>(
-      resolver_->Resolve(std::move(old_names), new_build.get(), old_files));
+      resolver_->Resolve(std::move(old_names), new_build.get(), old_files,
+                         estimation != nullptr ? &estimates()->verdicts : nullptr));
   source.resolution->SetPlaced(source.profile->PlaceRecords(*source.resolution));
-  if (estimates) source.resolution->Adopt(*estimates, /*adds_records=*/false);
 }
 
 void Job::Report(Source& source) {
-  if (source.resolution == nullptr || std::exchange(source.reported, true)) return;
+  if (!rule_usage_ || std::exchange(source.reported, true)) return;
   for (const std::string& warning : source.resolution->warnings())
     Warn({source.name() + ": " + warning});
 
@@ -166,9 +205,10 @@ void Job::Report(Source& source) {
   std::vector<std::string_view> matches;
   for (const Decision& decision : source.resolution->decisions()) {
     old_names.push_back(decision.old_name);
-    matches.push_back(decision.outcome == RecordOutcome::kRenamed || decision.in_new_build()
-                          ? decision.new_name
-                          : "");
+    const bool by_rules =
+        decision.outcome == RecordOutcome::kRenamed ||
+        (decision.in_new_build() && decision.outcome != RecordOutcome::kEstimated);
+    matches.push_back(by_rules ? decision.new_name : "");
   }
   // A rule reaches a plain name through its function's stand-in.
   std::deque<std::string> old_stand_ins;
@@ -217,7 +257,15 @@ absl::Status Job::ForEachSource(SourceStep take) {
 }
 
 std::vector<std::string> Job::Notes(const Tally& tally) const {
-  std::vector<std::string> notes = NotesOnEstimates(tally);
+  std::vector<std::string> notes;
+  if (estimation != nullptr) {
+    notes = estimation->Notes();
+  } else if (tally.Of(Role::kFunction, RecordOutcome::kBodyChanged).weight != 0 &&
+             CanBeEstimated(*sources.front().profile) && IsBuiltByClang(*new_build)) {
+    notes.emplace_back(
+        "changed bodies can be estimated: run 'cxxremap outline compile_commands.json' on both "
+        "builds, and pass the results as --from and --to");
+  }
   const auto occurs = [&](RecordOutcome outcome) {
     return llvm::any_of(kRoles, [&](Role role) { return tally.Of(role, outcome).count != 0; });
   };

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "cxxremap/convert.h"
 #include "remap/advise/explain/rule_usage.h"
+#include "remap/api/estimation.h"
 #include "remap/api/gcc_job.h"
 #include "remap/api/source.h"
 #include "remap/resolve/resolver.h"
@@ -27,18 +28,18 @@ struct Job {
   static absl::StatusOr<std::unique_ptr<Job>> Read(std::vector<ProfileFile> profiles,
                                                    const JobOptions& options);
 
-  // Fills in `new_build`. From now on a source comes with its resolution, and gives its warnings
-  // once. Set `keeps_uniq` if the output cannot tell clang to strip ".__uniq.N".
-  void Resolve(bool keeps_uniq = false);
+  // Fills in `new_build` and `estimation`. From now on a source comes with its resolution, and
+  // gives its warnings once. Set `keeps_uniq` if the output cannot tell clang to strip ".__uniq.N".
+  absl::Status Resolve(bool keeps_uniq = false);
 
   // Brings each source into memory and calls `work` on it, on all cores, and then `take`, on this
   // thread and in order.
   absl::Status ForEachSource(SourceStep work, SourceStep take);
   absl::Status ForEachSource(SourceStep take);
 
-  // Amends the resolutions, if both builds have outlines.
-  absl::Status Estimate();
-  std::vector<std::string> NotesOnEstimates(const Tally& tally) const;
+  const estimate::Estimates* estimates() const {
+    return estimation != nullptr ? &estimation->estimates() : nullptr;
+  }
 
   // What the figures cannot say, and what would make them better.
   std::vector<std::string> Notes(const Tally& tally) const;
@@ -53,14 +54,12 @@ struct Job {
   CommonStyle style;                          // Empty without any `new_files`.
   std::unique_ptr<const NewBuild> new_build;  // Likewise.
 
-  // Null unless Estimate() had outlines.
-  std::shared_ptr<const outline::Outline> old_outline;
-  std::shared_ptr<const outline::Outline> new_outline;
-  std::unique_ptr<const estimate::Estimates> estimates;
+  std::unique_ptr<const Estimation> estimation;  // Null unless both builds have outlines.
 
   std::vector<Source> sources;
 
  private:
+  absl::Status Estimate();
   absl::Status ReadBuilds();
   absl::Status ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Profile> first);
   void Resolve(Source& source, OldNames old_names) const;
@@ -69,7 +68,6 @@ struct Job {
   std::optional<GccNamer> gcc_namer_;
   std::optional<Resolver> resolver_;
   std::optional<RuleUsage> rule_usage_;
-  llvm::BumpPtrAllocator estimated_names_;
 };
 
 }  // namespace cxxremap

@@ -2,8 +2,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/strip.h"
 #include "cxxremap/convert.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
@@ -20,18 +18,6 @@ constexpr Option kStrict = {"strict", "",
                             "Exit 1 unless the instrumented NEW could have written it"};
 constexpr Option kJson = {"json", "", "Print the report as JSON"};
 constexpr Option kHtml = {"html", "FILE", "Also write the report as one web page"};
-
-absl::StatusOr<std::optional<double>> ParsePercent(const Arguments& arguments,
-                                                   const Option& option) {
-  const std::optional<std::string> text = arguments.Value(option);
-  if (!text) return std::nullopt;
-  double percent = 0;
-  if (absl::SimpleAtod(absl::StripSuffix(*text, "%"), &percent) && percent >= 0 && percent <= 100) {
-    return percent;
-  }
-  return arguments.UsageError("--" + std::string(option.name) +
-                              " takes a number from 0 to 100, not '" + *text + "'");
-}
 
 absl::Status Write(const CheckReport& report, const Arguments& arguments) {
   using Format = CheckReport::Format;
@@ -70,8 +56,8 @@ Command CheckCommand() {
           "old.profdata --to new-binary -r rules.txt --min-weight 95",
           1,
           1,
-          {kToOption, kRulesOption, kFromOption, kMinWeight, kMinWeightWithEstimates, kStrict,
-           kJson, kHtml},
+          {kToOption, kRulesOption, kFromOption, kMinWeight, kMinWeightWithEstimates,
+           kMaxGuessedOption, kStrict, kJson, kHtml},
           Run};
 }
 

@@ -93,7 +93,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
 
   ASSIGN_OR_RETURN(const Conversion conversion, Convert(profiles.paths, *output, options));
   Say(conversion.inferred_rules + conversion.summary);
-  return Answer::kYes;
+  return conversion.passed ? Answer::kYes : Answer::kNo;
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ Command ConvertCommand() {
           0,
           Command::kAny,
           {kOutputOption, kRulesOption, kToOption, kFromOption, kInputFiles, kWeightedInput, kInfer,
-           kFormat, kProfileVersion, kAbsoluteLines},
+           kFormat, kProfileVersion, kAbsoluteLines, kMaxGuessedOption},
           Run,
           Command::kOperands};
 }

@@ -1,5 +1,7 @@
 #include "remap/cli/inputs.h"
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "remap/cli/console.h"
 #include "remap/support/status.h"
 
@@ -10,8 +12,21 @@ absl::StatusOr<Rules> LoadRules(const Arguments& arguments) {
   return Rules::Load(arguments.Values(kRulesOption));
 }
 
+absl::StatusOr<std::optional<double>> ParsePercent(const Arguments& arguments,
+                                                   const Option& option) {
+  const std::optional<std::string> text = arguments.Value(option);
+  if (!text) return std::nullopt;
+  double percent = 0;
+  if (absl::SimpleAtod(absl::StripSuffix(*text, "%"), &percent) && percent >= 0 && percent <= 100) {
+    return percent;
+  }
+  return arguments.UsageError("--" + std::string(option.name) +
+                              " takes a number from 0 to 100, not '" + *text + "'");
+}
+
 absl::Status ParseJobOptions(const Arguments& arguments, JobOptions& options) {
   ASSIGN_OR_RETURN(options.rules, LoadRules(arguments));
+  ASSIGN_OR_RETURN(options.max_guessed, ParsePercent(arguments, kMaxGuessedOption));
   options.to = arguments.Values(kToOption);
   options.from = arguments.Values(kFromOption);
   options.on_step = ShowProgress;

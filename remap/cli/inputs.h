@@ -3,6 +3,7 @@
 #ifndef REMAP_CLI_INPUTS_H_
 #define REMAP_CLI_INPUTS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,9 +19,17 @@ namespace cxxremap {
 inline constexpr Option kToOption = {"to", "NEW", "Look for the new names here; may be repeated",
                                      Option::kRepeated};
 inline constexpr Option kFromOption = {
-    "from", "OLD", "Take names for a profile's bare hashes from here", Option::kRepeated};
+    "from", "OLD", "The old build: its outline, or names for a profile's hashes",
+    Option::kRepeated};
+inline constexpr Option kMaxGuessedOption = {"max-guessed", "PERCENT",
+                                             "Exit 1 if more of the new build's work is guessed"};
 
-// Takes the rules, kToOption and kFromOption, and sends progress and warnings to the console.
+// Empty if the option was not given.
+absl::StatusOr<std::optional<double>> ParsePercent(const Arguments& arguments,
+                                                   const Option& option);
+
+// Takes the rules, kToOption, kFromOption and kMaxGuessedOption, and sends progress and warnings to
+// the console.
 absl::Status ParseJobOptions(const Arguments& arguments, JobOptions& options);
 
 // The rules of every kRulesOption.

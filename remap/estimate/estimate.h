@@ -4,21 +4,54 @@
 #ifndef REMAP_ESTIMATE_ESTIMATE_H_
 #define REMAP_ESTIMATE_ESTIMATE_H_
 
+#include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "absl/functional/function_ref.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "cxxremap/instr_record.h"
 #include "cxxremap/rules.h"
-#include "remap/estimate/estimates.h"
+#include "remap/estimate/trust.h"
 #include "remap/formats/instr/data.h"
+#include "remap/names/name_map.h"
+#include "remap/outline/outline.h"
+#include "remap/resolve/outline_verdicts.h"
 
 namespace cxxremap::estimate {
 
-// What the rules make of a profile's names.
+// What the rules alone make of a profile's names.
 struct Matches {
-  absl::FunctionRef<std::string_view(std::string_view old_name)> name;  // Empty without a match.
-  absl::FunctionRef<uint64_t(uint64_t old_hash)> target;
+  NameMap<std::string_view> names;  // The new name of each old one that has a match.
+  NameSet ambiguous;
+
+  // The new hash of each call target and vtable that gets another.
+  absl::flat_hash_map<uint64_t, uint64_t> targets;
+};
+
+struct BlockCounts {
+  const outline::Function* function = nullptr;
+  std::vector<double> counts;
+};
+
+struct Estimate {
+  InstrRecord record;  // With the new build's names throughout.
+  BlockCounts before;  // Has no function if the old profile has no counterpart.
+  BlockCounts after;
+};
+
+// It points into the profile's names and both outlines.
+struct Estimates {
+  const outline::Outline* old_build = nullptr;
+  const outline::Outline* new_build = nullptr;
+
+  OutlineVerdicts verdicts;  // What is to become of the old records.
+  std::vector<Estimate> added;
+  size_t context_sensitive_left_out = 0;
+  Trust trust;
+  std::vector<std::string> warnings;
 };
 
 // `profile` has each name and hash once. Fails if it is not of the old outline's build. The result

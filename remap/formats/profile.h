@@ -101,11 +101,10 @@ class Renaming {
     return nullptr;
   }
 
-  // Estimates take the place of some instrumentation records. They have their new names already.
+  // Whether an instrumentation record is to be left out, since outlines show that it is stale.
   virtual bool Supersedes(std::string_view /*old_name*/, uint64_t /*body_hash*/) const {
     return false;
   }
-  virtual std::vector<InstrRecord> AddedRecords() const { return {}; }
 
   virtual Linkage NewLinkage(std::string_view /*old_name*/) const { return Linkage::kUnknown; }
   virtual std::vector<Alias> Aliases() const { return {}; }

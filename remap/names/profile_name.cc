@@ -107,6 +107,12 @@ std::string ProfileName::Join() const {
   return name;
 }
 
+std::string WithSemicolon(std::string_view name) {
+  ProfileName parts = ProfileName::Split(name);
+  if (parts.separator == ':') parts.separator = ';';
+  return parts.Join();
+}
+
 Suffixes Suffixes::Parse(std::string_view suffixes) {
   Suffixes parsed;
   for (llvm::StringRef rest = suffixes; !rest.empty();) {

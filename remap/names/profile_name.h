@@ -29,6 +29,9 @@ struct ProfileName {
   std::string_view suffixes;  // From the first dot on.
 };
 
+// A name of an IR profile as clang 18 and later spell it. Earlier ones put ':' after the file.
+std::string WithSemicolon(std::string_view name);
+
 // What the suffixes of a name say.
 struct Suffixes {
   static Suffixes Parse(std::string_view suffixes);

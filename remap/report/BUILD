@@ -40,7 +40,7 @@ cc_library(
     linkstatic = True,  # It uses the index's hidden symbols.
     deps = [
         "//remap/advise/explain:rule_usage",
-        "//remap/estimate:estimates",
+        "//remap/estimate",
         "//remap/names:profile_name",
         "//remap/names/index",
         "//remap/names/itanium:spelling",

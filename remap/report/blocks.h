@@ -2,7 +2,7 @@
 #define REMAP_REPORT_BLOCKS_H_
 
 #include "llvm/Support/JSON.h"
-#include "remap/estimate/estimates.h"
+#include "remap/estimate/estimate.h"
 
 namespace cxxremap {
 

@@ -33,6 +33,7 @@ class JsonWriter {
       Number("fit_percent", Percent(report_.tally.FitBasisPoints()));
       if (report_.estimates != nullptr) {
         Number("percent_with_estimates", Percent(report_.tally.UsableBasisPoints()));
+        json_.attributeObject("new_work", [&] { TrustFields(report_.estimates->trust); });
       }
       json_.attribute("by_names_alone", report_.by_names_alone);
       for (const Role role : kRoles) Outcomes(role);
@@ -114,10 +115,27 @@ class JsonWriter {
     });
   }
 
+  void TrustFields(const estimate::Trust& trust) {
+    constexpr size_t kFunctionsListed = 100;
+    const TrustShares shares = TrustShares::Of(trust.total);
+    Number("measured_percent", Percent(shares.measured));
+    Number("carried_percent", Percent(shares.carried));
+    Number("guessed_percent", Percent(shares.guessed));
+    json_.attribute("unknown_functions", trust.unknown_functions);
+    json_.attribute("unknown_instructions", trust.total.unknown_instructions);
+    const auto listed = llvm::ArrayRef(trust.functions).take_front(kFunctionsListed).vec();
+    Objects("most_guessed", listed, [&](const estimate::Trust::Function& function) {
+      NameFields(function.name, CxxSpelling(function.name));
+      Number("carried_percent", Percent(BasisPointsOf(function.work.carried, trust)));
+      Number("guessed_percent", Percent(BasisPointsOf(function.work.guessed, trust)));
+      json_.attribute("unknown_instructions", function.work.unknown_instructions);
+    });
+  }
+
   void Verdict(llvm::StringRef key, const std::optional<Gate>& gate) {
     if (!gate) return;
     json_.attributeObject(key, [&] {
-      json_.attribute("percent", gate->min_percent);
+      json_.attribute("percent", gate->percent);
       json_.attribute("passed", gate->passed);
     });
   }
@@ -125,6 +143,7 @@ class JsonWriter {
   void Verdicts() {
     Verdict("min_weight", report_.gate);
     Verdict("min_weight_with_estimates", report_.gate_with_estimates);
+    Verdict("max_guessed", report_.gate_on_guesses);
     if (report_.strict) {
       json_.attributeObject("strict", [&] {
         json_.attribute("passed", report_.strict->passed);

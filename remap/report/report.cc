@@ -1,7 +1,6 @@
 #include "remap/report/report.h"
 
 #include <algorithm>
-#include <cmath>
 #include <mutex>
 #include <tuple>
 #include <utility>
@@ -78,7 +77,8 @@ std::vector<RuleGain> RuleGains(llvm::ArrayRef<Finding> findings, Role role, con
 
 }  // namespace
 
-Report Report::Of(const Resolution& resolution, const Rules& rules, const NewBuild& new_build) {
+Report Report::Of(const Resolution& resolution, const Rules& rules, const NewBuild& new_build,
+                  const estimate::Estimates* estimates) {
   Report report;
   const std::vector<Finding> findings = resolution.Findings();
   for (const Finding& finding : findings) report.tally.Add(finding);
@@ -87,20 +87,13 @@ Report Report::Of(const Resolution& resolution, const Rules& rules, const NewBui
   report.findings = HottestFirst(findings);
   report.losses = HottestLosses(report.findings, role, new_build.Spellings(),
                                 UnmatchedNewNames(resolution, new_build));
-  report.estimates = resolution.estimates();
+  report.estimates = estimates;
   report.unprofiled =
       ListUnprofiled(NewFunctions::Of(new_build, findings, report.estimates), report.losses);
   // A linker asks for no more than a name.
   report.by_names_alone =
       report.tally.has_uncompared_bodies() && new_build.convention() != Convention::kLinker;
   return report;
-}
-
-Gate ApplyGate(const Amount& part, const Amount& whole, double min_percent) {
-  // In whole billionths, since a double holds neither 99.9 nor a large weight exactly.
-  constexpr uint64_t kBillion = 1'000'000'000;
-  const auto minimum = static_cast<uint64_t>(std::llround(min_percent * (kBillion / 100.0)));
-  return {min_percent, Share(part, whole, kBillion) >= minimum};
 }
 
 }  // namespace cxxremap

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "cxxremap/rules.h"
+#include "remap/estimate/estimate.h"
 #include "remap/report/losses.h"
+#include "remap/report/summary.h"
 #include "remap/report/unprofiled.h"
 #include "remap/resolve/finding.h"
 #include "remap/resolve/new_build.h"
@@ -28,11 +30,6 @@ struct RuleGain {
   Amount amount;
 };
 
-struct Gate {
-  double min_percent = 0;
-  bool passed = false;
-};
-
 struct StrictResult {
   bool passed = false;
   std::vector<std::string> differences;  // The first few.
@@ -40,8 +37,9 @@ struct StrictResult {
 
 // It points into the resolution.
 struct Report {
-  // Fills in the figures, from `tally` to `by_names_alone`.
-  static Report Of(const Resolution& resolution, const Rules& rules, const NewBuild& new_build);
+  // Fills in the figures, from `tally` to `by_names_alone`. `estimates` may be null.
+  static Report Of(const Resolution& resolution, const Rules& rules, const NewBuild& new_build,
+                   const estimate::Estimates* estimates);
 
   Amount total() const { return tally.Total(tally.MainRole()); }
 
@@ -58,11 +56,9 @@ struct Report {
   std::vector<std::string> notes;
   std::optional<Gate> gate;
   std::optional<Gate> gate_with_estimates;
+  std::optional<Gate> gate_on_guesses;
   std::optional<StrictResult> strict;
 };
-
-// Whether the part is at least `min_percent` of the whole, before any rounding.
-Gate ApplyGate(const Amount& part, const Amount& whole, double min_percent);
 
 void WriteTextReport(const Report& report, llvm::raw_ostream& out);
 void WriteJsonReport(const Report& report, llvm::raw_ostream& out);

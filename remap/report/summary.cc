@@ -1,9 +1,12 @@
 #include "remap/report/summary.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "remap/names/itanium/spelling.h"
 #include "remap/report/words.h"
 
 namespace cxxremap {
@@ -62,6 +65,56 @@ std::string SummaryTable(const Tally& tally, const std::vector<RecordOutcome>& o
     }
   }
   return absl::StrJoin(lines, "\n") + "\n";
+}
+
+TrustShares TrustShares::Of(const estimate::Work& work) {
+  constexpr unsigned kWhole = 10000;
+  const auto rounded_up = [&](double part) {
+    return part > 0 ? std::min<unsigned>(kWhole, std::ceil(kWhole * (part / work.total()))) : 0;
+  };
+  const unsigned guessed = rounded_up(work.guessed);
+  const unsigned not_measured = rounded_up(work.guessed + work.carried);
+  return {kWhole - not_measured, not_measured - guessed, guessed};
+}
+
+unsigned BasisPointsOf(double work, const estimate::Trust& trust) {
+  return static_cast<unsigned>(std::lround(10000 * work / trust.total.total()));
+}
+
+std::string TrustSummary(const estimate::Trust& trust) {
+  constexpr size_t kFunctionsShown = 5;
+  constexpr size_t kNameBytes = 160;
+  const TrustShares shares = TrustShares::Of(trust.total);
+  std::string text = absl::StrFormat(
+      "\nOf the new build's work, %s%% is measured, %s%% carried across edits and %s%% guessed.\n",
+      Percent(shares.measured), Percent(shares.carried), Percent(shares.guessed));
+  if (trust.unknown_functions != 0) {
+    text += "Under hot code, " + Plural(trust.total.unknown_instructions, "instruction") + " in " +
+            Plural(trust.unknown_functions, "function") + " had nothing to go by.\n";
+  }
+  for (const auto& [name, work] : llvm::ArrayRef(trust.functions).take_front(kFunctionsShown)) {
+    const unsigned share = BasisPointsOf(work.guessed, trust);
+    if (share == 0) break;
+    absl::StrAppendFormat(&text, "%7s%%  guessed in %s\n", Percent(share),
+                          Printable(CxxSpelling(name, kNameBytes), kNameBytes));
+  }
+  return text;
+}
+
+Gate ApplyGate(const Amount& part, const Amount& whole, double min_percent) {
+  // In whole billionths, since a double holds neither 99.9 nor a large weight exactly.
+  constexpr uint64_t kBillion = 1'000'000'000;
+  const auto minimum = static_cast<uint64_t>(std::llround(min_percent * (kBillion / 100.0)));
+  return {min_percent, Share(part, whole, kBillion) >= minimum};
+}
+
+Gate GuessedGate(const estimate::Trust& trust, double max_percent) {
+  return {max_percent, trust.total.guessed <= max_percent / 100 * trust.total.total()};
+}
+
+std::string GateLine(std::string_view option, const Gate& gate) {
+  return absl::StrFormat("\n%s %.10g: %s\n", option, gate.percent,
+                         gate.passed ? "passed" : "FAILED");
 }
 
 }  // namespace cxxremap

@@ -95,14 +95,13 @@ void WriteRules(const Report& report, llvm::raw_ostream& out) {
 }
 
 void WriteGate(std::string_view option, const std::optional<Gate>& gate, llvm::raw_ostream& out) {
-  if (!gate) return;
-  out << absl::StrFormat("\n%s %.10g: %s\n", option, gate->min_percent,
-                         gate->passed ? "passed" : "FAILED");
+  if (gate) out << GateLine(option, *gate);
 }
 
 void WriteVerdicts(const Report& report, llvm::raw_ostream& out) {
   WriteGate("--min-weight", report.gate, out);
   WriteGate("--min-weight-with-estimates", report.gate_with_estimates, out);
+  WriteGate("--max-guessed", report.gate_on_guesses, out);
   if (report.strict) {
     out << "\n--strict: " << (report.strict->passed ? "passed" : "FAILED") << "\n";
     for (const std::string& difference : report.strict->differences) {
@@ -120,7 +119,8 @@ void WriteTextReport(const Report& report, llvm::raw_ostream& out) {
       << Printable(absl::StrJoin(report.new_build, ", "))
       << (report.by_names_alone ? ", judging by names alone\n" : "\n");
   if (report.estimates != nullptr) {
-    out << Percent(report.tally.UsableBasisPoints()) << "% fits or is estimated\n";
+    out << Percent(report.tally.UsableBasisPoints()) << "% fits or is estimated\n"
+        << TrustSummary(report.estimates->trust);
   }
   WriteLosses(report, out);
   out << "\n"

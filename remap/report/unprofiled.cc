@@ -40,7 +40,8 @@ NewFunctions NewFunctions::Of(const NewBuild& new_build, const std::vector<Findi
   const Index::Table& table = Index::Table::Of(new_build.index());
   if (estimates != nullptr) {
     for (const estimate::Estimate& each : estimates->added) {
-      if (const auto position = table.PositionOf(each.record.name)) has_record[*position] = true;
+      if (const auto position = table.PositionOf(WithSemicolon(each.record.name)))
+        has_record[*position] = true;
     }
   }
   NewFunctions functions;

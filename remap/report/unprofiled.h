@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "remap/estimate/estimate.h"
 #include "remap/report/losses.h"
 #include "remap/resolve/resolution.h"
 

@@ -7,7 +7,6 @@ package(default_visibility = ["//remap:sees_resolve"])
 cc_library(
     name = "resolve",
     srcs = [
-        "adopt.cc",
         "body.cc",
         "collisions.cc",
         "findings.cc",
@@ -32,6 +31,7 @@ cc_library(
         "new_build.h",
         "new_names.h",
         "old_names.h",
+        "outline_verdicts.h",
         "plain_names.h",
         "profile_style.h",
         "resolution.h",
@@ -43,7 +43,6 @@ cc_library(
     ],
     linkstatic = True,  # It uses the index's hidden symbols.
     deps = [
-        "//remap/estimate:estimates",
         "//remap/formats:profile",
         "//remap/formats/instr",
         "//remap/names:name_map",

@@ -19,7 +19,8 @@ using Claims = NameMap<Decision*>;
 void Stay(Decision& decision) {
   decision.new_name = decision.old_name;
   decision.position = Decision::kNone;
-  if (decision.outcome == RecordOutcome::kRenamed) decision.outcome = RecordOutcome::kAmbiguous;
+  if (decision.outcome == RecordOutcome::kRenamed || decision.outcome == RecordOutcome::kEstimated)
+    decision.outcome = RecordOutcome::kAmbiguous;
 }
 
 // Distinct matches can still share a spelling, since a profile may leave out their files.

@@ -37,11 +37,10 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
     return finding;
   }
   if (use.has_body_hash) {
-    const std::optional<estimate::Superseded> why = WhySuperseded(decision.old_name, use.body_hash);
-    if (why || decision.outcome == RecordOutcome::kEstimated) {
-      finding.outcome = why == estimate::Superseded::kByEstimate ? RecordOutcome::kEstimated
-                                                                 : RecordOutcome::kBodyChanged;
-    }
+    // A partner from the outlines gets only the records that an estimate was made from.
+    if (decision.outcome == RecordOutcome::kEstimated)
+      finding.outcome = RecordOutcome::kBodyChanged;
+    finding.outcome = WhyLeftOut(decision.old_name, use.body_hash).value_or(finding.outcome);
   }
   if (!use.has_body_hash || !decision.in_new_build() || !Fits(finding.outcome)) return finding;
 

@@ -257,4 +257,22 @@ void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const Old
   matcher.Warn(warnings);
 }
 
+void TakePartners(const OutlineVerdicts& verdicts, const std::vector<std::string_view>& names,
+                  const NewBuild& new_build, Decisions& decisions) {
+  const Index::Table& table = Index::Table::Of(new_build.index());
+  for (auto [name, decision] : llvm::zip(names, decisions.list)) {
+    const auto partner = verdicts.partners.find(name);
+    if (partner == verdicts.partners.end()) continue;
+    const RecordOutcome why_unmatched =
+        Fits(decision.outcome) ? RecordOutcome::kNotFound : decision.outcome;
+    decision = {decision.old_name, decision.old_name, why_unmatched};
+    const std::optional<uint32_t> position =
+        partner->second.empty() ? std::nullopt : table.PositionOf(WithSemicolon(partner->second));
+    if (position)
+      decision = {decision.old_name, table.name(*position), RecordOutcome::kEstimated, *position};
+  }
+  llvm::erase_if(decisions.aliases,
+                 [&](const auto& alias) { return verdicts.partners.contains(names[alias.first]); });
+}
+
 }  // namespace cxxremap

@@ -22,6 +22,11 @@ void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const Old
                 Decisions& decisions, llvm::BumpPtrAllocator& arena,
                 std::vector<std::string>& warnings);
 
+// Gives the functions that the outlines have paired their partners, in place of any match. `names`
+// are the old names as the profile spells them.
+void TakePartners(const OutlineVerdicts& verdicts, const std::vector<std::string_view>& names,
+                  const NewBuild& new_build, Decisions& decisions);
+
 }  // namespace cxxremap
 
 #endif  // REMAP_RESOLVE_MATCHING_H_

@@ -113,6 +113,13 @@ const Renaming::NewRecord* Resolution::Replacement(std::string_view old_name,
   return found != replacements_.end() ? &found->second : nullptr;
 }
 
+std::optional<RecordOutcome> Resolution::WhyLeftOut(std::string_view old_name,
+                                                    uint64_t body_hash) const {
+  if (verdicts_ == nullptr) return std::nullopt;
+  const auto found = verdicts_->left_out.find(std::pair(old_name, body_hash));
+  return found != verdicts_->left_out.end() ? std::optional(found->second) : std::nullopt;
+}
+
 Linkage Resolution::NewLinkage(std::string_view old_name) const {
   const std::optional<uint32_t> position = old_.ordinary().PositionOf(old_name);
   if (!position) return Linkage::kUnknown;

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "remap/estimate/estimates.h"
 #include "remap/formats/profile.h"
 #include "remap/resolve/decision.h"
 #include "remap/resolve/finding.h"
 #include "remap/resolve/new_build.h"
 #include "remap/resolve/old_names.h"
+#include "remap/resolve/outline_verdicts.h"
 
 namespace cxxremap {
 
@@ -30,17 +30,8 @@ class Resolution final : public Renaming {
   std::vector<std::string_view> NewCompileUnits(std::string_view old_name) const override;
   std::vector<Alias> Aliases() const override { return aliases_; }
   bool Supersedes(std::string_view old_name, uint64_t body_hash) const override {
-    return WhySuperseded(old_name, body_hash).has_value();
+    return WhyLeftOut(old_name, body_hash).has_value();
   }
-  std::vector<InstrRecord> AddedRecords() const override;
-
-  // The name of its match in the new build. Empty without one.
-  std::string_view MatchOf(std::string_view old_name) const;
-
-  // Lets estimates overrule the rules. They must outlive this. Of several profiles that are to be
-  // merged, only one adds the estimated records.
-  void Adopt(const estimate::Estimates& estimates, bool adds_records);
-  const estimate::Estimates* estimates() const { return estimates_; }
 
   // Takes the result of Profile::PlaceRecords(), so that Findings() says what the output holds.
   void SetPlaced(std::vector<Placed> placed) { placed_ = std::move(placed); }
@@ -61,24 +52,22 @@ class Resolution final : public Renaming {
   friend class Resolver;
   using Use = OldNames::Use;
 
-  Resolution(OldNames old_names, const NewBuild* new_build)
-      : old_(std::move(old_names)), new_build_(new_build) {}
+  Resolution(OldNames old_names, const NewBuild* new_build, const OutlineVerdicts* verdicts)
+      : old_(std::move(old_names)), new_build_(new_build), verdicts_(verdicts) {}
 
   void Finish();
   void DecideHashes();
   Decision DecideBareHash(const OldNames::Hash& hash);
   void FindReplacements();
 
-  std::optional<estimate::Superseded> WhySuperseded(std::string_view old_name,
-                                                    uint64_t body_hash) const;
+  std::optional<RecordOutcome> WhyLeftOut(std::string_view old_name, uint64_t body_hash) const;
   const Decision& DecisionOf(const Use& use) const;
   const NewBuild* BuildOf(const Use& use) const;
   Finding FindingOf(const Use& use, NameSet& changed) const;
 
   OldNames old_;
   const NewBuild* new_build_;
-  const estimate::Estimates* estimates_ = nullptr;
-  bool adds_records_ = false;
+  const OutlineVerdicts* verdicts_;  // Both may be null.
   llvm::BumpPtrAllocator arena_;
 
   // By position in the lists of `old_`.

@@ -96,11 +96,12 @@ Resolver::Resolver(const Rules& rules)
       spellings_(rules) {}
 
 Resolution Resolver::Resolve(OldNames old_names, const NewBuild* new_build,
-                             absl::Span<const Symbols> old_build) const {
+                             absl::Span<const Symbols> old_build,
+                             const OutlineVerdicts* verdicts) const {
   if (old_names.has_unknown_hashes()) {
     RecognizeHashes(old_names, NamesToGuessFrom(new_build), old_build);
   }
-  Resolution resolution(std::move(old_names), new_build);
+  Resolution resolution(std::move(old_names), new_build, verdicts);
   resolution.ordinary_ = Decide(resolution.old_, false, new_build, resolution);
   if (!resolution.old_.context_sensitive().names().empty()) {
     const NewBuild* after_link = new_build != nullptr ? new_build->context_sensitive() : nullptr;
@@ -170,6 +171,8 @@ std::vector<Decision> Resolver::Decide(const OldNames& old_names, bool context_s
         *new_build, IsInstrumentation(old_names.convention()) ? always : have_one_body,
         [&](uint32_t position) { return bodies.Of(position); }, decisions, arena, warnings);
     MatchPlainNames(*new_build, backward_, decisions);
+    if (resolution.verdicts_ != nullptr && !context_sensitive)
+      TakePartners(*resolution.verdicts_, names, *new_build, decisions);
     const bool is_older = !new_build->is_whole() && llvm::any_of(decisions.list, NeedsRewriting) &&
                           IsFromBeforeTheChange(decisions);
     RewriteNames(is_older ? backward_ : forward, new_build->convention(), false, decisions, arena,

@@ -25,11 +25,12 @@ class Resolver {
   explicit Resolver(const Rules& rules);
 
   // Matches a profile's names in `new_build` or, if that is null, only rewrites them. `old_build`
-  // has names for the hashes that the profile holds without one.
+  // has names for the hashes that the profile holds without one. `verdicts` may be null.
   //
-  // The result points into the profile and the new build. It takes linear time.
+  // The result points into the profile, the new build and the verdicts. It takes linear time.
   Resolution Resolve(OldNames old_names, const NewBuild* new_build,
-                     absl::Span<const Symbols> old_build = {}) const;
+                     absl::Span<const Symbols> old_build = {},
+                     const OutlineVerdicts* verdicts = nullptr) const;
 
   // The first step of that.
   void RecognizeHashes(OldNames& old_names, const std::vector<std::string_view>& new_names,

@@ -93,6 +93,15 @@ class InstrProfile final : public Profile {
     return data_.records;
   }
 
+  void AddEstimated(std::vector<InstrRecord> records, std::string summaries) {
+    sum_.reset();
+    data_.summaries = std::move(summaries);
+    for (InstrRecord& record : records) {
+      data_.AddName(record.name);
+      data_.records.push_back(std::move(record));
+    }
+  }
+
   ProfileKind kind() const override { return ProfileKind::kInstrumentation; }
 
   Convention convention() const override {
@@ -143,6 +152,11 @@ class InstrProfile final : public Profile {
     if (format == Format::kText) {
       if (options.version) {
         return absl::InvalidArgumentError("a text profile has no version; drop --profile-version");
+      }
+      if (data_.summaries) {
+        data_.Warn(
+            "a text profile has no summary, so the estimates will move the thresholds for hot and "
+            "cold code; for a compiler, write it with --format indexed");
       }
       data_.Combine();
       AddAliases(aliases_, data_);
@@ -222,6 +236,11 @@ absl::Status EmptyProfileError(const Input& input) {
   return FileError(input.name(),
                    "the file is empty; a program that is killed or calls _exit() writes no "
                    "profile, so run it again or leave this file out");
+}
+
+void AddEstimatedRecords(std::vector<InstrRecord> records, std::string summaries,
+                         Profile& profile) {
+  static_cast<instr::InstrProfile&>(profile).AddEstimated(std::move(records), std::move(summaries));
 }
 
 const std::vector<InstrRecord>& CombinedRecords(Profile& profile) {

@@ -4,6 +4,8 @@
 #define REMAP_FORMATS_INSTR_INSTR_PROFILE_H_
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "cxxremap/instr_record.h"
@@ -31,6 +33,10 @@ absl::Status EmptyProfileError(const Input& input);
 
 // The content of a profile of kind kInstrumentation.
 const instr::Data& InstrData(const Profile& profile);
+
+// Adds records that have their new names already. `summaries`, from EncodeSummaries(), is written
+// in place of the profile's own, so that these records move none of the compiler's thresholds.
+void AddEstimatedRecords(std::vector<InstrRecord> records, std::string summaries, Profile& profile);
 
 // Its records, after those of one name and hash have been added up.
 const std::vector<InstrRecord>& CombinedRecords(Profile& profile);

@@ -172,12 +172,7 @@ void Rename(const Renaming& renaming, Data& data) {
   for (const auto& [hash, name] : by_hash.named()) data.names[hash] = name;
 
   // A profile that was merged across a rename has one function under two names.
-  const bool names_merged = data.names.size() != by_hash.named().size();
-  for (InstrRecord& record : renaming.AddedRecords()) {
-    data.AddName(record.name);
-    data.records.push_back(std::move(record));
-  }
-  if (!names_merged) return;
+  if (data.names.size() == by_hash.named().size()) return;
   for (InstrRecord& record : data.records) {
     for (std::vector<ValueSite>& sites : record.value_sites)
       llvm::for_each(sites, AddUpEqualTargets);

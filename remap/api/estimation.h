@@ -1,0 +1,64 @@
+// The step of a job that needs an outline of both builds.
+
+#ifndef REMAP_API_ESTIMATION_H_
+#define REMAP_API_ESTIMATION_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "cxxremap/convert.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/StringSaver.h"
+#include "remap/estimate/estimate.h"
+#include "remap/resolve/resolution.h"
+#include "remap/symbols/symbols.h"
+
+namespace cxxremap {
+
+bool HasOutline(const std::vector<Symbols>& files);
+
+// An outline shows the counters of -fprofile-generate, and of no other way to profile.
+bool CanBeEstimated(const Profile& profile);
+
+// Adds up a job's profiles, and estimates from their sum. That is better, and quicker, than the sum
+// of an estimate from each.
+class Estimation {
+ public:
+  // `name` is what messages call the sum.
+  explicit Estimation(std::string name) { sum_.file = std::move(name); }
+
+  // Takes a profile and what the rules alone make of it. Neither needs to outlive the call. Where
+  // the resolutions of two profiles differ, the first to know a name stands.
+  absl::Status Add(const Profile& profile, const Resolution& resolution);
+
+  // Estimates. The files are those of the options' `from` and `to`.
+  absl::Status Finish(const JobOptions& options, const std::vector<Symbols>& old_files,
+                      const std::vector<Symbols>& new_files);
+
+  // These follow Finish().
+  const estimate::Estimates& estimates() const { return estimates_; }
+  std::vector<std::string> Warnings() const;
+  std::vector<std::string> Notes() const;
+
+  // Takes the sum of the renamed profiles.
+  void AddRecordsTo(Profile& profile) const;
+
+ private:
+  std::string_view Keep(llvm::StringRef text) { return saver_.save(text); }
+
+  llvm::BumpPtrAllocator arena_;
+  llvm::UniqueStringSaver saver_{arena_};
+  instr::Data sum_;
+  instr::RunningSum running_sum_{sum_};
+  estimate::Matches matches_;
+  std::shared_ptr<const outline::Outline> old_outline_;
+  std::shared_ptr<const outline::Outline> new_outline_;
+  estimate::Estimates estimates_;
+};
+
+}  // namespace cxxremap
+
+#endif  // REMAP_API_ESTIMATION_H_

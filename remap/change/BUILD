@@ -1,0 +1,36 @@
+# What became of each line, function and block between two outlines.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:sees_change"])
+
+cc_library(
+    name = "change",
+    srcs = [
+        "bodies.cc",
+        "build.cc",
+        "change.cc",
+        "lines.cc",
+        "symbols.cc",
+        "symbols.h",
+    ],
+    hdrs = [
+        "bodies.h",
+        "build.h",
+        "change.h",
+        "lines.h",
+    ],
+    deps = [
+        "//:public_headers",
+        "//remap/names:name_map",
+        "//remap/names:profile_name",
+        "//remap/names/index",
+        "//remap/names/pairing",
+        "//remap/outline",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/types:span",
+        "@llvm-project//llvm:Support",
+    ],
+)

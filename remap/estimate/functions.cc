@@ -1,0 +1,261 @@
+#include "remap/estimate/functions.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "remap/change/bodies.h"
+#include "remap/estimate/solve/floors.h"
+#include "remap/estimate/tuning.h"
+
+namespace cxxremap::estimate {
+namespace {
+
+// Each round may find functions that are called through pointers, and the next gives them counts.
+constexpr int kMostRounds = 3;
+
+// LLVM's own guess, without a profile, is that a loop makes 32 rounds. Ours is about four.
+constexpr double kGuessedLoopsRunLonger = 8;
+
+bool HasReferences(const Outline& outline) {
+  return llvm::all_of(outline.units, [](auto& unit) { return unit.has_references || unit.failed; });
+}
+
+// The calls that reach one new function.
+struct Arrivals {
+  double count = 0;
+  double guessed = 0;  // Those of them whose own count is a guess.
+  bool from_hot_code = false;
+};
+
+class Planner {
+ public:
+  Planner(const Evidence& evidence, const Measurement& measurement, const OtherRecords& others)
+      : evidence_(evidence),
+        measurement_(measurement),
+        others_(others),
+        change_(evidence.change),
+        new_(change_.new_build()),
+        calls_(new_),
+        warm_(WarmCount(evidence.thresholds)),
+        old_direct_calls_(change_.old_build().functions.size()),
+        old_references_(change_.old_build().symbols.size()),
+        has_new_pointer_(new_.functions.size()) {
+    const Build& old_build = change_.old_build();
+    const CallGraph old_calls(old_build);
+    for (const Measured& old_one : measurement.functions) {
+      old_calls.ForEachCall(old_build.PositionOf(*old_one.function), [&](const auto& call) {
+        old_direct_calls_[call.callee] += call.share * old_one.flow.blocks[call.block];
+      });
+      for (const auto [block, count] : llvm::zip(old_one.function->blocks, old_one.flow.blocks)) {
+        if (count > 0) old_calls.MarkReferences(block, old_references_);
+      }
+    }
+  }
+
+  std::vector<Plan> Run() && {
+    const std::vector<uint32_t> order = calls_.CallersFirst();
+    for (int round = 0; round == 0 || (round < kMostRounds && FindNewPointers()); ++round) {
+      plans_.assign(order.size(), {});
+      arrivals_.assign(order.size(), {});
+      references_.assign(new_.symbols.size(), false);
+      for (const uint32_t position : order) PlanFunction(position);
+    }
+    return std::move(plans_);
+  }
+
+ private:
+  // Marks the functions whose addresses running code can now get at, and could not before. Nobody
+  // has measured how often they are called. Returns whether there are any more than last time.
+  bool FindNewPointers() {
+    if (!HasReferences(change_.old_build().outline)) return false;
+    bool found = false;
+    for (Id symbol = 1; symbol < references_.size(); ++symbol) {
+      if (!references_[symbol]) continue;
+      if (new_.symbol_is_shared[symbol] && old_references_[new_.symbols[symbol]]) continue;
+      for (const uint32_t position : calls_.BodiesOf(symbol)) {
+        found |= !has_new_pointer_[position];
+        has_new_pointer_[position] = true;
+      }
+    }
+    return found;
+  }
+
+  // Of a function's old bodies, the one with its hash, or else the hottest.
+  const Measured* CounterpartOf(const Function& function) const {
+    const auto rank = [&](const Measured* each) {
+      return std::pair(each->function->hash == function.hash, instr::Weight(*each->record));
+    };
+    const Measured* best = nullptr;
+    for (const Function* body : change_.OldBodiesOf(function)) {
+      const Measured* each = measurement_.Of(*body);
+      if (each != nullptr && (best == nullptr || rank(best) < rank(each))) best = each;
+    }
+    if (best == nullptr || best->ran) return best;
+    // Zeros would mark it as cold, which takes more than a likeness to some function that never
+    // ran.
+    const pairing::Pair& pair = *change_.functions().OfNew(function.name);
+    return pair.exact || pair.reason == pairing::Reason::kSymbol ? best : nullptr;
+  }
+
+  // How often it is called now. Calls through pointers and from outside the outline are taken to be
+  // as they were.
+  Calls CallsOf(uint32_t position, double before) const {
+    double old_direct = 0;
+    for (const Function* body : change_.OldBodiesOf(*new_.functions[position]))
+      old_direct += old_direct_calls_[change_.old_build().PositionOf(*body)];
+    const Arrivals& arrivals = arrivals_[position];
+    const double by_pointer = has_new_pointer_[position] ? warm_ : 0;
+    // A function may have no counts for all its calls, if the linker took another unit's copy.
+    const double gained = arrivals.count + by_pointer - old_direct;
+    if (gained < 0.5) return {before};
+    return {before + gained, 2 * (arrivals.guessed + by_pointer) > before + gained};
+  }
+
+  // Whether it has gained so many calls that its record no longer describes it. That it has lost
+  // some is less sure, and to be too hot does less harm.
+  bool HasOutgrown(double before, Calls calls) const {
+    if (before == 0) return calls.count > 0;
+    return before < evidence_.thresholds.hot && calls.count > evidence_.thresholds.cold &&
+           calls.count > kGrowthOfUnchanged * before;
+  }
+
+  bool CountersApply(const Measured& old_one, const Function& function) const {
+    // The hash does not show that a virtual call has become a call through a plain pointer.
+    const size_t vtable_sites = old_one.record->value_sites[InstrRecord::kVTables].size();
+    const bool same_sites = vtable_sites == 0 || !knows_vtables_ ||
+                            vtable_sites == function.sites[InstrRecord::kVTables].size();
+    return same_sites &&
+           (old_one.ran ? change::CountersStillApply(change_, *old_one.function, function)
+                        : change::SameGraph(*old_one.function, function));
+  }
+
+  void PlanFunction(uint32_t position) {
+    const Function& function = *new_.functions[position];
+    const Graph graph(function);
+    Plan& plan = plans_[position];
+    plan.old_one = CounterpartOf(function);
+    const Measured* const counterpart =
+        plan.old_one != nullptr && plan.old_one->ran ? plan.old_one : nullptr;
+    const double before = counterpart != nullptr ? counterpart->flow.blocks[0] : 0;
+    Calls calls = CallsOf(position, before);
+
+    if (const auto others = others_.find(function.name); others != others_.end()) {
+      if (!TakeOtherRecords(position, graph, others->second, calls)) return;
+    }
+    if (plan.old_one != nullptr && !HasOutgrown(before, calls) &&
+        CountersApply(*plan.old_one, function)) {
+      plan.keeps_record = true;
+      const bool is_exact = change_.functions().OfNew(function.name)->exact;
+      return Propagate(position, plan.old_one->flow.blocks,
+                       is_exact ? &Work::measured : &Work::carried);
+    }
+    if (counterpart == nullptr && calls.count == 0 && !change_.OldBodiesOf(function).empty()) {
+      // It did not run, and nothing new calls it. If it had a record, it needs one with its new
+      // hash.
+      if (plan.old_one != nullptr) plan.estimate = NeverRuns(graph);
+      return;
+    }
+    if (calls.count <= kGrowthOfChanged * before) calls = {before};
+    plan.estimate = EstimateBody(evidence_, function, graph, counterpart, calls);
+    if (plan.estimate) return Propagate(position, *plan.estimate);
+    Propagate(position, std::vector(graph.size(), calls.count), &Work::guessed);
+  }
+
+  // Returns whether the function needs an estimate besides these records. It does if they are from
+  // a run of the new build that was much shorter than the old one.
+  bool TakeOtherRecords(uint32_t position, const Graph& graph,
+                        llvm::ArrayRef<const InstrRecord*> records, Calls& calls) {
+    const Function& function = *new_.functions[position];
+    const Measured* old_one = plans_[position].old_one;
+    const auto* fitting = llvm::find_if(records, [&](const InstrRecord* each) {
+      return each->body_hash == function.hash && each->counters.size() == function.counters;
+    });
+    if (fitting == records.end()) {
+      // Its old body was measured but not outlined. A guess would be worse than no record.
+      if (old_one == nullptr) plans_[position].work.guessed = instr::Weight(*records.front());
+      return old_one != nullptr;
+    }
+    const Flow flow = FlowFromCounters(new_.outline, function, graph, (*fitting)->counters);
+    Propagate(position, flow.blocks, &Work::measured);
+    if (old_one != nullptr) return instr::Weight(*old_one->record) / 2 > instr::Weight(**fitting);
+    if (!HasOutgrown(flow.blocks[0], calls)) return false;
+    calls.count -= flow.blocks[0];
+    return true;
+  }
+
+  static BodyEstimate NeverRuns(const Graph& graph) {
+    const std::vector<double> zeros(graph.size());
+    return {{zeros, std::vector<double>(graph.source.size())},
+            std::vector<bool>(graph.source.size()),
+            zeros,
+            std::vector<bool>(graph.size(), true)};
+  }
+
+  // Hands a function's counts on to its callees, and adds them to the work that it does.
+  template <typename KindOf>
+  void PropagateBlocks(uint32_t position, const std::vector<double>& counts,
+                       const std::vector<double>& work_counts, KindOf kind_of) {
+    const Thresholds& thresholds = evidence_.thresholds;
+    const bool is_hot = arrivals_[position].from_hot_code ||
+                        llvm::any_of(counts, [&](double count) { return count >= thresholds.hot; });
+    calls_.ForEachCall(position, [&](const CallGraph::Call& call) {
+      Arrivals& arrivals = arrivals_[call.callee];
+      arrivals.count += call.share * counts[call.block];
+      if (kind_of(call.block) == &Work::guessed)
+        arrivals.guessed += call.share * counts[call.block];
+      arrivals.from_hot_code |= counts[call.block] >= thresholds.hot;
+    });
+    Work& work = plans_[position].work;
+    for (const auto [number, block] : llvm::enumerate(new_.functions[position]->blocks)) {
+      if (counts[number] > 0) calls_.MarkReferences(block, references_);
+      if (work_counts[number] <= thresholds.cold) continue;
+      const size_t size = block.instructions.size();
+      work.*kind_of(number) += work_counts[number] * static_cast<double>(size);
+      if (is_hot && kind_of(number) == &Work::guessed) work.unknown_instructions += size;
+    }
+  }
+
+  void Propagate(uint32_t position, const std::vector<double>& counts, double Work::* kind) {
+    PropagateBlocks(position, counts, counts, [&](size_t) { return kind; });
+  }
+
+  void Propagate(uint32_t position, const BodyEstimate& estimate) {
+    std::vector<double> work_counts = estimate.expected;
+    for (auto [count, written] : llvm::zip(work_counts, estimate.flow.blocks))
+      count = std::min(written, kGuessedLoopsRunLonger * count);
+    PropagateBlocks(position, estimate.expected, work_counts, [&](size_t block) {
+      return estimate.is_carried[block] ? &Work::carried : &Work::guessed;
+    });
+  }
+
+  const Evidence& evidence_;
+  const Measurement& measurement_;
+  const OtherRecords& others_;
+  const change::Change& change_;
+  const Build& new_;
+  const CallGraph calls_;
+  const double warm_;
+  const bool knows_vtables_ = llvm::any_of(new_.outline.units, [](const outline::Unit& unit) {
+    return unit.clang_version >= outline::kFirstClangWithVTables;
+  });
+
+  std::vector<double> old_direct_calls_;  // By old function.
+  std::vector<bool> old_references_;      // By old symbol: code that ran could get at its address.
+
+  std::vector<bool> has_new_pointer_;  // These three are by new function.
+  std::vector<Arrivals> arrivals_;
+  std::vector<Plan> plans_;
+  std::vector<bool> references_;  // As `old_references_`.
+};
+
+}  // namespace
+
+std::vector<Plan> PlanFunctions(const Evidence& evidence, const Measurement& measurement,
+                                const OtherRecords& others) {
+  return Planner(evidence, measurement, others).Run();
+}
+
+}  // namespace cxxremap::estimate
