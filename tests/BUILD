@@ -162,7 +162,16 @@ shell_test(
 
 shell_test(
     name = "estimate_test",
-    data = ["//testdata/meter:meter.cc"],
+    data = [
+        "//testdata/meter:meter.cc",
+        "//testdata/meter:old.v1.outline",
+    ],
+)
+
+# It would spend its time in the compiler again.
+shell_test(
+    name = "estimate_harm_test",
+    tags = ["no-sanitizers"],
 )
 
 shell_test(

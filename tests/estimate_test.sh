@@ -70,6 +70,14 @@ test_clang_uses_every_estimate_and_promotes_as_with_a_fresh_profile() {
   "$PROFDATA" show --show-vtables --ic-targets --function=Total out | expect_contains - _ZTV5Miles
 }
 
+test_an_outline_of_version_1_serves_as_well() {
+  run 0 cxxremap convert old.profdata --from "$ROOT/testdata/meter/old.v1.outline" --to new.outline -o out
+  expect_lacks stderr warning
+  expect_counters_near out Total 15
+  expect_counters_near out Route 1
+  expect_counters_near out Smooth 1
+}
+
 test_a_function_is_followed_to_a_new_signature_or_name() {
   cxxremap convert old.profdata "${BOTH[@]}" -o out
   expect_counters_near out Round 1

@@ -36,6 +36,14 @@ test_a_control_flow_hash_chooses_among_instances() {
   expect_same_profile out new
 }
 
+test_a_changed_body_brings_no_advice_to_outline_compile_commands() {
+  { echo :ir && record _RNvCsa_3dep3run 1 10; } >old # dep::run
+  { echo :ir && record _RNvCsb_3dep3run 2 10; } >new
+  run 0 cxxremap check old -r rules.txt --to new
+  expect_matches stdout '^body changed +1 '
+  expect_lacks stdout outline
+}
+
 test_a_shorter_disambiguator_shifts_the_back_references() {
   # dep::f::<dep::A, dep::A> and dep::f::<dep::A, dep::B>
   lines old _RINvCs1234_3dep1fNtB2_1ABf_E _RINvCs1234_3dep1fNtB2_1ANtB2_1BE

@@ -27,6 +27,7 @@ TEST_PACKAGES=(
   libbenchmark-dev
   libc++-19-dev
   libc++abi-19-dev
+  libclang-rt-14-dev
   libclang-rt-19-dev
   libclang-rt-22-dev
   libgmock-dev

@@ -1,5 +1,6 @@
 # What became of each line, function and block between two outlines.
 
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//remap:sees_change"])
@@ -32,5 +33,16 @@ cc_library(
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/types:span",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "change_test",
+    size = "small",
+    srcs = ["change_test.cc"],
+    deps = [
+        ":change",
+        "//remap/outline:test_outline",
+        "@com_google_googletest//:gtest_main",
     ],
 )

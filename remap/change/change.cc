@@ -28,7 +28,7 @@ using pairing::Side;
 // Any two libraries have some lines in common by chance, so a file with less is foreign.
 constexpr double kLeastShareOfIntactLines = 0.4;
 
-// Where the rules call a name ambiguous, only a function with this much of its source lines is it.
+// Where the rules call a name ambiguous, its partner must have more than this share of its lines.
 constexpr double kLeastLikenessIfAmbiguous = 0.5;
 
 // Two functions that have nothing else in common must be the only ones with this many places.
@@ -182,9 +182,14 @@ class FunctionPairer {
     const Function& new_one = *by_name_[kNew].at(new_name);
     const bool is_ambiguous = matches_.ambiguous.contains(old_name);
     if (!is_ambiguous && (reason == Reason::kKey || builds_[kOld]->IsForeign(old_one))) return true;
-    const double likeness =
-        pairing::Likeness(LinesOf(*builds_[kOld], old_one), LinesOf(*builds_[kNew], new_one));
-    return is_ambiguous ? likeness > kLeastLikenessIfAmbiguous : likeness > 0;
+    std::vector<Hash> old_lines = LinesOf(*builds_[kOld], old_one);
+    const std::vector<Hash> new_lines = LinesOf(*builds_[kNew], new_one);
+    if (!is_ambiguous) return pairing::CountShared(old_lines, new_lines) > 0;
+    // The diff pairs edited lines by their order, which is no more than the rules could go by.
+    const size_t total = old_lines.size() + new_lines.size();
+    llvm::erase_if(old_lines, [&](Hash line) { return !builds_[kOld]->line_is_intact[line]; });
+    return pairing::Likeness(pairing::CountShared(old_lines, new_lines), total) >
+           kLeastLikenessIfAmbiguous;
   }
 
   // For each place in the unpaired functions, the name of the one that has it, or 0 if several do.

@@ -42,6 +42,7 @@ cc_test(
     srcs = glob(["**/*_test.cc"]),
     deps = [
         ":estimate",
+        "//remap/outline:test_outline",
         "@com_google_googletest//:gtest_main",
     ],
 )

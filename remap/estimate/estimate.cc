@@ -165,14 +165,14 @@ class Estimator {
         continue;
       }
       if (!plan.keeps_record && !plan.estimate) continue;
+      if (old_one != nullptr) replaced.push_back(old_one->record);
+      if (plan.needs_no_record) continue;
       Estimate& added = out_.added.emplace_back();
       added.record = plan.keeps_record ? CopyRecord(new_, *function, *old_one->record, targets)
                                        : MakeRecord(evidence, *function, Graph(*function),
                                                     *plan.estimate, old_one, targets);
       added.after = {function, (plan.keeps_record ? old_one->flow : plan.estimate->flow).blocks};
-      if (old_one == nullptr) continue;
-      added.before = {old_one->function, old_one->flow.blocks};
-      replaced.push_back(old_one->record);
+      if (old_one != nullptr) added.before = {old_one->function, old_one->flow.blocks};
     }
     for (const InstrRecord* record : replaced) {
       if (!kept.contains(record))

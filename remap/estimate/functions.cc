@@ -114,11 +114,11 @@ class Planner {
     return {before + gained, 2 * (arrivals.guessed + by_pointer) > before + gained};
   }
 
-  // Whether it has gained so many calls that its record no longer describes it. That it has lost
-  // some is less sure, and to be too hot does less harm.
+  // Whether it was all but cold, and has gained so many calls that it is no longer. That it has
+  // lost some is less sure, and to be too hot does less harm.
   bool HasOutgrown(double before, Calls calls) const {
     if (before == 0) return calls.count > 0;
-    return before < evidence_.thresholds.hot && calls.count > evidence_.thresholds.cold &&
+    return before < warm_ && calls.count > evidence_.thresholds.cold &&
            calls.count > kGrowthOfUnchanged * before;
   }
 
@@ -160,6 +160,7 @@ class Planner {
     }
     if (calls.count <= kGrowthOfChanged * before) calls = {before};
     plan.estimate = EstimateBody(evidence_, function, graph, counterpart, calls);
+    plan.needs_no_record = plan.estimate && IsBetterWithoutRecord(position, *plan.estimate, calls);
     if (plan.estimate) return Propagate(position, *plan.estimate);
     Propagate(position, std::vector(graph.size(), calls.count), &Work::guessed);
   }
@@ -184,6 +185,18 @@ class Planner {
     if (!HasOutgrown(flow.blocks[0], calls)) return false;
     calls.count -= flow.blocks[0];
     return true;
+  }
+
+  // clang trusts a record's branch weights, so guessed ones can make worse code than none. But
+  // without a record its loops are cold where it is inlined into a cold call, and in a large
+  // program all of it is optimised for size. In a foreign library our guesses, which know the
+  // allocator, do better.
+  bool IsBetterWithoutRecord(uint32_t position, const BodyEstimate& estimate, Calls calls) const {
+    bool has_calls = false;
+    calls_.ForEachCall(position, [&](const CallGraph::Call&) { has_calls = true; });
+    const int level = new_.IsForeign(*new_.functions[position]) ? 3 : has_calls ? 2 : 1;
+    return estimate.is_all_guessed && calls.count >= warm_ && evidence_.thresholds.for_speed == 0 &&
+           level <= kNoRecord;
   }
 
   static BodyEstimate NeverRuns(const Graph& graph) {

@@ -23,6 +23,7 @@ struct Plan {
   const Measured* old_one = nullptr;     // Its old body, if the profile has that.
   bool keeps_record = false;             // That one's counters apply as they are.
   std::optional<BodyEstimate> estimate;  // Otherwise, what takes its place.
+  bool needs_no_record = false;          // Its estimate is only for its callees and the report.
   Work work;
 };
 

@@ -28,6 +28,7 @@ inline constexpr double kLeavesLoop = 0.4;
 inline constexpr double kIfEqual = 0.6;
 inline constexpr double kLeastShareOfNewPath = 0.02;
 inline constexpr double kMostShareOfUnknownPaths = 0.04;
+inline constexpr double kNoRecord = 1;
 inline constexpr double kTimesCold = 8;
 inline constexpr double kShareOfHot = 0;
 inline constexpr double kTripsOfSimpleLoop = 256;

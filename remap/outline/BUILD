@@ -1,5 +1,6 @@
 # Outlines: the control flow that clang instruments, without a link or a run.
 
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//remap:sees_outline"])
@@ -54,5 +55,26 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/functional:function_ref",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
+    name = "test_outline",
+    testonly = True,
+    hdrs = ["test_outline.h"],
+    deps = [
+        ":outline",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "outline_test",
+    size = "small",
+    srcs = ["outline_test.cc"],
+    deps = [
+        ":make_outline",
+        ":test_outline",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -56,6 +56,7 @@ class BodyEstimator {
       return std::nullopt;
     estimate.expected = ExpectedCounts(likely, estimate);
     estimate.is_carried = CarriedBlocks(likely, floors, calls);
+    estimate.is_all_guessed = IsAllGuessed();
     return estimate;
   }
 
@@ -281,6 +282,19 @@ class BodyEstimator {
                        llvm::any_of(graph_.edges_in[block], carries_most);
     }
     return carried;
+  }
+
+  bool IsAllGuessed() const {
+    for (const auto [kind, sites] : llvm::enumerate(function_.sites)) {
+      for (size_t index = 0; index < sites.size(); ++index) {
+        if (!evidence_.values.At(function_, counterpart_, kind, index).empty()) return false;
+      }
+    }
+    const auto is_guessed = [](const BranchCounts& each) { return each.basis == Basis::kGuessed; };
+    const auto is_voted = [](const Belief& each) { return each.value > 0; };
+    const auto is_open = [](double guess) { return guess > kNever && guess < 1 - kNever; };
+    return llvm::any_of(guesses_, is_open) && llvm::all_of(branches_, is_guessed) &&
+           llvm::none_of(llvm::drop_begin(beliefs_.blocks), is_voted);
   }
 
   const Evidence& evidence_;

@@ -45,6 +45,9 @@ struct BodyEstimate {
 
   // By block: its count follows from measured ones. Otherwise it is a guess.
   std::vector<bool> is_carried;
+
+  // It has branches, and the old profile says nothing of any of them, nor of any value site.
+  bool is_all_guessed = false;
 };
 
 // `counterpart` is the old body with its counts, or null. If `calls` has another count than that

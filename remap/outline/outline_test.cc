@@ -1,0 +1,130 @@
+#include "remap/outline/outline.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "remap/outline/compile_command.h"
+#include "remap/outline/ir_module.h"
+#include "remap/outline/outline_file.h"
+#include "remap/outline/test_outline.h"
+
+namespace cxxremap::outline {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr char kSource[] = "void run(int n) {\n  if (n < LIMIT) hook = rare;\n}\n";
+
+constexpr char kModule[] = R"(source_filename = "a.c"
+@hook = global ptr @usual
+@__profn_run = private constant [3 x i8] c"run"
+define void @run(i32 %0) !dbg !2 {
+  call void @llvm.instrprof.increment(ptr @__profn_run, i64 77, i32 2, i32 0)
+  %2 = icmp slt i32 %0, LIMIT, !dbg !3
+    #dbg_value(ptr @unused, !4, !DIExpression(), !3)
+  br i1 %2, label %3, label %4, !dbg !3
+
+3:
+  call void @llvm.instrprof.increment(ptr @__profn_run, i64 77, i32 2, i32 1)
+  store ptr @rare, ptr @hook, align 8, !dbg !3
+  br label %4
+
+4:
+  ret void
+}
+!1 = !DIFile(filename: "src/a.c", directory: ".")
+!2 = distinct !DISubprogram(name: "run", scope: !1, file: !1, line: 1)
+!3 = !DILocation(line: 2, column: 9, scope: !2)
+)";
+
+std::string Replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+absl::StatusOr<Outline> Read(const std::string& module, const std::string& source = kSource) {
+  Builder builder;
+  Unit unit;
+  const absl::Status status =
+      ReadModule(module, [&](const std::string&) { return source; }, builder, unit);
+  if (!status.ok()) return status;
+  builder.AddUnit(std::move(unit));
+  return std::move(builder).Finish();
+}
+
+Outline WithLimit(const std::string& limit, const std::string& source = kSource) {
+  return *Read(Replaced(kModule, "LIMIT", limit), source);
+}
+
+std::vector<std::string> Strings(const Outline& outline, const std::vector<Id>& ids) {
+  std::vector<std::string> strings;
+  for (const Id id : ids) strings.push_back(outline.strings[id]);
+  return strings;
+}
+
+TEST(IrTest, ReadsTheGraphCountersLinesAndReferences) {
+  const Outline outline = WithLimit("10");
+  const Function& function = FunctionNamed(outline, "run");
+  EXPECT_EQ(function.hash, 77U);
+  ASSERT_EQ(function.blocks.size(), 3U);
+  const Block& entry = function.blocks[0];
+  EXPECT_EQ(entry.terminator, Terminator::kBranch);
+  EXPECT_EQ(entry.edges.at(1).target, 2U);
+  EXPECT_EQ(outline.lines[outline.locations[entry.condition.location].line].number, 2U);
+  EXPECT_TRUE(entry.references.empty());
+  EXPECT_EQ(function.blocks[1].counter, 1U);
+  EXPECT_EQ(function.blocks[2].counter, kNoCounter);
+  EXPECT_THAT(Strings(outline, function.blocks[1].references), ElementsAre("rare", "hook"));
+  EXPECT_THAT(Strings(outline, outline.units[0].variables.at(0).references), ElementsAre("usual"));
+}
+
+TEST(IrTest, AConditionShowsItsConstantsButNotItsLayout) {
+  const auto condition = [](const Outline& outline) {
+    return outline.functions[1].blocks[0].condition;
+  };
+  const auto text = [&](const Outline& outline) {
+    return outline.lines[outline.locations[condition(outline).location].line].text;
+  };
+  const Outline plain = WithLimit("10");
+  EXPECT_NE(condition(plain).expression, condition(WithLimit("99")).expression);
+  EXPECT_EQ(text(plain), text(WithLimit("10", Replaced(kSource, "= rare;", "=rare ; // Why."))));
+  EXPECT_NE(text(plain), text(WithLimit("10", Replaced(kSource, "rare", "other"))));
+}
+
+TEST(IrTest, RefusesAFunctionWhoseCountersItCannotAllFind) {
+  const absl::Status status = Read(Replaced(kModule, "i32 2, i32 1", "i32 3, i32 1")).status();
+  EXPECT_THAT(std::string(status.message()), HasSubstr("cannot follow the IR"));
+}
+
+TEST(OutlineFileTest, ReadsBackWhatItWroteAndRefusesEachShorterFile) {
+  const std::string bytes = EncodeOutline(WithLimit("10"));
+  const absl::StatusOr<Outline> read = ReadOutline(Input::FromBytes(bytes, "whole"));
+  ASSERT_TRUE(read.ok());
+  EXPECT_EQ(EncodeOutline(*read), bytes);
+  EXPECT_THAT(Strings(*read, read->functions[1].blocks[1].references), ElementsAre("rare", "hook"));
+  for (size_t size = 0; size < bytes.size(); ++size)
+    EXPECT_FALSE(ReadOutline(Input::FromBytes(bytes.substr(0, size), "short")).ok()) << size;
+}
+
+TEST(OutlineFileTest, TheOrderOfUnitsDoesNotShowOnceSorted) {
+  const TestUnit a = {"a.cc", {{"f", {{"ret 1"}}}}};
+  const TestUnit b = {"b.cc", {{"g", {{"ret 2"}}}}};
+  EXPECT_NE(EncodeOutline(MakeTestOutline({a, b})), EncodeOutline(MakeTestOutline({b, a})));
+  EXPECT_EQ(EncodeOutline(Sorted(MakeTestOutline({a, b}))),
+            EncodeOutline(Sorted(MakeTestOutline({b, a, b}))));
+}
+
+TEST(CompileCommandTest, KeepsOnlyWhatDecidesTheCode) {
+  const CompileCommand command = {".",
+                                  "a.c",
+                                  {"ccache", "clang", "-O2", "-g", "-MD", "-MF", "a.d",
+                                   "-fprofile-use=p", "-DX=1", "-c", "a.c", "-o", "a.o"}};
+  EXPECT_THAT(*EssentialArguments(command),
+              ElementsAre("clang", "-O2", "-g", "-DX=1", "-c", "a.c"));
+}
+
+}  // namespace
+}  // namespace cxxremap::outline
