@@ -1,7 +1,6 @@
 # Outlines: the control flow that clang instruments, without a link or a run.
 
-load("@rules_cc//cc:cc_test.bzl", "cc_test")
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//remap:sees_outline"])
 
