@@ -25,7 +25,7 @@ cc_binary(
     srcs = ["corpus_facts.cc"],
     deps = [
         "//remap/names:profile_name",
-        "//remap/names/index:symbol_key",
+        "//remap/names/index",
         "//remap/names/itanium:mangler",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",

@@ -10,7 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "remap/names/pairing/leftovers.h"
-#include "remap/names/rust/rust_index.h"
 #include "remap/names/rust/rust_name.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {

@@ -3,7 +3,7 @@
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
-#include "remap/names/rules/pair_file.h"
+#include "remap/names/rules/rule_parser.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
 

@@ -13,7 +13,7 @@
 #include "remap/cli/console.h"
 #include "remap/cli/cxxmap_warnings.h"
 #include "remap/cli/inputs.h"
-#include "remap/names/index/common_names.h"
+#include "remap/names/index/identifier_filter.h"
 #include "remap/names/profile_name.h"
 #include "remap/resolve/resolver.h"
 #include "remap/resolve/shared_warning.h"

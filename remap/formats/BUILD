@@ -37,7 +37,6 @@ cc_library(
     hdrs = ["open.h"],
     deps = [
         ":profile",
-        ":symbol_check",
         "//remap/formats/bolt",
         "//remap/formats/gcda",
         "//remap/formats/instr",
@@ -45,16 +44,6 @@ cc_library(
         "//remap/formats/propeller",
         "//remap/formats/sample:sample_profile",
         "//remap/formats/sample:samples",
-        "//remap/support:input",
-        "//remap/support:status",
-    ],
-)
-
-cc_library(
-    name = "symbol_check",
-    srcs = ["symbol_check.cc"],
-    hdrs = ["symbol_check.h"],
-    deps = [
         "//remap/names:profile_name",
         "//remap/support:input",
         "//remap/support:status",

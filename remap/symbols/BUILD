@@ -39,10 +39,8 @@ cc_library(
     deps = [
         "//remap/formats:open",
         "//remap/formats:profile",
-        "//remap/formats:symbol_check",
         "//remap/formats/gcda",
         "//remap/formats/instr",
-        "//remap/formats/instr:raw_layout",
         "//remap/formats/instr:sections",
         "//remap/names:name_map",
         "//remap/names:profile_name",

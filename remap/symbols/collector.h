@@ -11,7 +11,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "llvm/Support/Allocator.h"
-#include "remap/formats/instr/raw_layout.h"
+#include "remap/formats/instr/sections.h"
 #include "remap/names/name_map.h"
 #include "remap/symbols/symbols.h"
 

@@ -9,7 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "remap/formats/instr/raw_layout.h"
+#include "remap/formats/instr/sections.h"
 #include "remap/symbols/collector.h"
 
 namespace llvm::object {

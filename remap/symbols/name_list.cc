@@ -11,7 +11,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include "remap/formats/symbol_check.h"
+#include "remap/formats/open.h"
 #include "remap/support/status.h"
 
 namespace cxxremap {

@@ -7,21 +7,16 @@ package(default_visibility = ["//remap:sees_advise"])
 cc_library(
     name = "rule_usage",
     srcs = [
-        "rule_graph.cc",
-        "rule_graph.h",
         "rule_tracer.cc",
         "rule_usage.cc",
-        "vocabulary.cc",
     ],
     hdrs = [
         "rule_tracer.h",
         "rule_usage.h",
-        "vocabulary.h",
     ],
     deps = [
         "//remap/names:profile_name",
         "//remap/names/index",
-        "//remap/names/index:symbol_key",
         "//remap/names/itanium:parser",
         "//remap/names/itanium:spelling",
         "//remap/names/itanium:terms",
@@ -40,7 +35,6 @@ cc_library(
     name = "difference",
     srcs = [
         "difference.cc",
-        "edit_suggestion.cc",
         "suggestion.cc",
     ],
     hdrs = [

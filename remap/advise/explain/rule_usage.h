@@ -1,6 +1,7 @@
 #ifndef REMAP_ADVISE_EXPLAIN_RULE_USAGE_H_
 #define REMAP_ADVISE_EXPLAIN_RULE_USAGE_H_
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +11,10 @@
 #include "cxxremap/index.h"
 #include "cxxremap/rules.h"
 #include "remap/advise/explain/rule_tracer.h"
-#include "remap/advise/explain/vocabulary.h"
 
 namespace cxxremap {
+
+class Vocabulary;
 
 // Finds the rules of the user's that no match needed.
 class RuleUsage {
@@ -21,6 +23,7 @@ class RuleUsage {
 
   // `new_build` is null if there is none, and otherwise must outlive this.
   RuleUsage(Rules rules, const Index* new_build);
+  ~RuleUsage();
 
   // `matches` has one for each old name, empty if it has none. Neither need outlive the call.
   void Add(const Names& old_names, const Names& matches);
@@ -41,7 +44,7 @@ class RuleUsage {
   bool unknown_moves_ = false;
 
   // Only while some rule is unused.
-  std::optional<Vocabulary> olds_;
+  std::unique_ptr<Vocabulary> olds_;
   absl::flat_hash_set<size_t> matched_;  // Hashes of new names.
 };
 

@@ -15,7 +15,6 @@ cc_library(
         "likely_pairs.h",
         "proposals.cc",
         "proposals.h",
-        "rule_file.cc",
     ],
     hdrs = [
         "build.h",

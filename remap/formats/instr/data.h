@@ -16,7 +16,6 @@
 #include "absl/status/status.h"
 #include "cxxremap/instr_record.h"
 #include "remap/formats/instr/memprof.h"
-#include "remap/formats/instr/raw_layout.h"
 #include "remap/formats/instr/sections.h"
 
 namespace cxxremap::instr {

@@ -12,7 +12,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "llvm/Support/MD5.h"
-#include "remap/formats/instr/raw_layout.h"
+#include "remap/formats/instr/sections.h"
 #include "remap/formats/instr/version.h"
 #include "remap/support/status.h"
 

@@ -7,8 +7,6 @@ package(default_visibility = ["//remap:sees_formats"])
 cc_library(
     name = "propeller",
     srcs = [
-        "cluster_file.cc",
-        "cluster_file.h",
         "clusters.cc",
     ],
     hdrs = ["clusters.h"],

@@ -10,12 +10,9 @@ cc_library(
         "binary_reader.cc",
         "binary_writer.cc",
         "encodings.cc",
-        "gcc_reader.cc",
-        "gcc_writer.cc",
+        "gcc_format.cc",
         "samples.cc",
-        "summary.cc",
-        "text_reader.cc",
-        "text_writer.cc",
+        "text_format.cc",
     ],
     hdrs = [
         "binary_file.h",
@@ -23,7 +20,6 @@ cc_library(
         "encodings.h",
         "gcc_format.h",
         "samples.h",
-        "summary.h",
         "text_format.h",
     ],
     deps = [
@@ -40,8 +36,6 @@ cc_library(
 cc_library(
     name = "sample_profile",
     srcs = [
-        "absolute_lines.cc",
-        "absolute_lines.h",
         "sample_index.cc",
         "sample_profile.cc",
     ],

@@ -8,7 +8,7 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 #include "remap/formats/sample/binary_format.h"
-#include "remap/formats/sample/summary.h"
+#include "remap/formats/sample/samples.h"
 #include "remap/names/profile_name.h"
 
 namespace cxxremap {

@@ -1,10 +1,10 @@
+#ifndef REMAP_FORMATS_SAMPLE_SAMPLES_H_
+#define REMAP_FORMATS_SAMPLE_SAMPLES_H_
+
 // A sample profile in memory, whatever its encoding.
 //
 // LLVM's own classes keep a profile's traits in process-wide variables, which a library inside a
 // compiler must leave alone, and its readers trust their input. So these stand in for them.
-
-#ifndef REMAP_FORMATS_SAMPLE_SAMPLES_H_
-#define REMAP_FORMATS_SAMPLE_SAMPLES_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -150,6 +150,9 @@ void ForEachInstance(const Samples& samples,
 // The orders in which LLVM writes: largest first, then by name.
 std::vector<const std::pair<const Context, FunctionSamples>*> HottestFirst(const Samples& samples);
 std::vector<std::pair<SampleName, uint64_t>> HottestFirst(const NamedCounts& counts);
+
+// The figures by which a compiler judges what is hot, in the order that a binary profile has them.
+std::vector<uint64_t> Summarize(const Samples& samples);
 
 }  // namespace cxxremap
 

@@ -5,18 +5,6 @@ load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 package(default_visibility = ["//remap:sees_names"])
 
 cc_library(
-    name = "symbol_key",
-    srcs = ["symbol_key.cc"],
-    hdrs = ["symbol_key.h"],
-    deps = [
-        "//remap/names:profile_name",
-        "//remap/names/itanium:parser",
-        "//remap/names/itanium:terms",
-        "@llvm-project//llvm:Support",
-    ],
-)
-
-cc_library(
     name = "position_set",
     hdrs = ["position_set.h"],
     deps = [
@@ -29,37 +17,26 @@ cc_library(
 cc_library(
     name = "index",
     srcs = [
-        "class_member.cc",
-        "common_names.cc",
         "equivalence_class.cc",
         "identifier_filter.cc",
-        "index.cc",
-        "key.cc",
-        "leftover_matcher.cc",
         "lookup_name.cc",
         "mapping.cc",
-        "ranking.cc",
-        "ranking.h",
         "reused_names.cc",
+        "symbol_key.cc",
         "table.cc",
         "tie_breaker.cc",
-        "uniq_numbers.cc",
     ],
     hdrs = [
-        "class_member.h",
-        "common_names.h",
         "equivalence_class.h",
         "identifier_filter.h",
-        "leftover_matcher.h",
         "lookup_name.h",
         "reused_names.h",
+        "symbol_key.h",
         "table.h",
         "tie_breaker.h",
-        "uniq_numbers.h",
     ],
     deps = [
         ":position_set",
-        ":symbol_key",
         "//:public_headers",
         "//remap/names:name_map",
         "//remap/names:profile_name",
@@ -84,7 +61,7 @@ cc_test(
     name = "index_test",
     size = "small",
     srcs = [
-        "common_names_test.cc",
+        "identifier_filter_test.cc",
         "index_test.cc",
     ],
     deps = [

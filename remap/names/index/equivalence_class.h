@@ -3,12 +3,67 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "remap/names/index/class_member.h"
+#include "absl/container/flat_hash_set.h"
+#include "remap/names/itanium/equivalences.h"
+#include "remap/names/itanium/fingerprint.h"
+#include "remap/names/profile_name.h"
+#include "remap/names/rewrite/path_mover.h"
 
 namespace cxxremap {
+
+// A name, taken apart to be compared with others of its equivalence class.
+struct ClassMember {
+  ClassMember(std::string_view full_name, uint32_t at, const Equivalences& rules);
+
+  bool has_file() const { return parts.separator != '\0'; }
+
+  std::string_view name;
+  uint32_t position;  // Among its side's names.
+  ProfileName parts;
+  std::string_view uniq;
+  std::string_view module_hash;
+  bool cfi = false;
+  bool base_name_only = false;
+  bool unique_symbol = true;  // No other name on its side has this symbol.
+
+  // Under the `path` rules. Zero without a file.
+  Fingerprint path = kNoFingerprint;
+  Fingerprint base_name = kNoFingerprint;
+};
+
+// Sets `unique_symbol` for all the names that one side has of an equivalence class.
+void MarkUniqueSymbols(std::vector<ClassMember>& members);
+
+// Whether both have a file, and those are the same under the rules.
+bool SameFile(const ClassMember& a, const ClassMember& b);
+
+// Follows ".__uniq.N" across the `path` rules. N is a hash of the source path, so that works where
+// the path is known: from the name itself, from a new name, or from a rule.
+class UniqNumbers {
+ public:
+  // `rules` must outlive this.
+  explicit UniqNumbers(const RuleSet& rules);
+
+  void AddKnownFile(std::string_view file);
+
+  // The numbers that a new name may have in place of this old name's, its own first.
+  std::vector<std::string> For(const ClassMember& old_name) const;
+
+  const PathMover& forward() const { return forward_; }
+
+ private:
+  std::vector<std::string> EquivalentPaths(std::string_view path) const;
+
+  PathMover forward_;
+  PathMover backward_;
+  bool has_path_rules_;
+  absl::flat_hash_set<std::string> known_files_;
+  absl::flat_hash_map<std::string, std::string> files_by_number_;
+};
 
 // More candidates than this for one name are not ranked. It is ambiguous unless one has its
 // spelling.

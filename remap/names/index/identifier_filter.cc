@@ -1,14 +1,20 @@
 #include "remap/names/index/identifier_filter.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <map>
+#include <string>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Endian.h"
+#include "remap/names/index/position_set.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/name_map.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/equation_terms.h"
+#include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
 
@@ -77,6 +83,155 @@ bool IdentifierFilter::Passes(std::string_view name) const {
     if (grams_[SlotOf(&name[at])]) return true;
   }
   return false;
+}
+
+namespace {
+
+using Names = std::vector<std::string_view>;
+using Texts = std::vector<std::string>;
+
+constexpr size_t kMostEquations = 64;
+constexpr uint32_t kAbsent = PositionSet::kAbsent;
+
+// For each side of an equation, the identifier that is most its own, with its length in front. A
+// name without any of these is equivalent only to its own symbol.
+using Sides = std::array<std::string, 2>;
+
+// Empty if some rule can apply to a name without an identifier to show it.
+std::optional<std::vector<Sides>> SidesOf(const RuleSet& rules) {
+  Parser parser;
+  std::vector<EquationTerms> equations;
+  std::map<std::string_view, size_t> uses;
+  for (const Rule& rule : rules.rules()) {
+    if (rule.kind == Rule::Kind::kPath || rule.kind == Rule::Kind::kUse) continue;
+    if (rule.kind > Rule::Kind::kRename) return std::nullopt;
+    for (const Equation& equation : rule.equations) {
+      if (equations.size() == kMostEquations) return std::nullopt;
+      const auto [from, to] = equations.emplace_back(TermsOf(equation, parser));
+      for (const Term* side : {from, to}) {
+        for (const std::string_view identifier : IdentifiersOf(*side)) ++uses[identifier];
+      }
+    }
+  }
+  std::vector<Sides> all(equations.size());
+  for (size_t i = 0; i < equations.size(); ++i) {
+    for (const size_t side : {0, 1}) {
+      const Names own = IdentifiersOf(*(side == 0 ? equations[i].old_side : equations[i].new_side));
+      if (own.empty()) return std::nullopt;
+      const std::string_view rarest =
+          *llvm::min_element(llvm::reverse(own), [&](auto a, auto b) { return uses[a] < uses[b]; });
+      all[i][side] = std::to_string(rarest.size()).append(rarest);
+    }
+  }
+  return all;
+}
+
+bool HasAny(std::string_view name, const Texts& texts) {
+  return llvm::any_of(texts, [&](auto& text) { return name.find(text) != std::string_view::npos; });
+}
+
+// Judges by a sample.
+bool MostHaveAnOldSide(const std::vector<Sides>& equations, const Names& old_names) {
+  constexpr size_t kSample = 128;
+  Texts old_sides;
+  for (const Sides& each : equations) old_sides.push_back(each[0]);
+  size_t hits = 0;
+  for (size_t i = 0; i < kSample; ++i) {
+    hits += HasAny(old_names[i * old_names.size() / kSample], old_sides) ? 1 : 0;
+  }
+  return 2 * hits > kSample;
+}
+
+// The first position of each spelling in a list.
+class FirstPositions {
+ public:
+  explicit FirstPositions(const Names& names) : names_(names), set_(names.size()) {}
+
+  std::vector<uint32_t> InsertAll() {
+    return ForEach(names_, [this](uint64_t hash, uint32_t i) {
+      return set_.Insert(hash, i, [&](uint32_t at) { return names_[at] == names_[i]; });
+    });
+  }
+
+  std::vector<uint32_t> FindAll(const Names& sought) const {
+    return ForEach(sought, [&](uint64_t hash, uint32_t i) {
+      return set_.Find(hash, [&](uint32_t at) { return names_[at] == sought[i]; });
+    });
+  }
+
+ private:
+  // In batches, so that the three misses of the cache for each name overlap with those of others.
+  template <typename Probe>
+  std::vector<uint32_t> ForEach(const Names& list, Probe probe) const {
+    constexpr size_t kTogether = 32;
+    std::vector<uint32_t> found(list.size());
+    std::array<uint64_t, kTogether> hashes = {};
+    for (size_t start = 0; start < list.size(); start += kTogether) {
+      const size_t size = std::min(kTogether, list.size() - start);
+      uint32_t* const at = &found[start];
+      for (size_t i = 0; i < size; ++i) set_.Prefetch(hashes[i] = SpellingHash()(list[start + i]));
+      for (size_t i = 0; i < size; ++i) {
+        if ((at[i] = set_.Guess(hashes[i])) != kAbsent) Prefetch(&names_[at[i]]);
+      }
+      for (size_t i = 0; i < size; ++i) {
+        if (at[i] != kAbsent) PrefetchText(names_[at[i]]);
+      }
+      for (size_t i = 0; i < size; ++i) at[i] = probe(hashes[i], start + i);
+    }
+    return found;
+  }
+
+  const Names& names_;
+  PositionSet set_;
+};
+
+}  // namespace
+
+std::optional<UncommonNames> UncommonNames::Of(const Rules& rules, const Names& old_names,
+                                               const Names& new_names) {
+  const std::optional<std::vector<Sides>> equations = SidesOf(RuleSet::Of(rules));
+  if (!equations || old_names.empty() || MostHaveAnOldSide(*equations, old_names))
+    return std::nullopt;
+  Texts signs;
+  for (const Sides& each : *equations) llvm::append_range(signs, each);
+  const IdentifierFilter filter(signs);
+
+  // A name with a file or suffix competes with its bare symbol. "_ZG" may hold a C name.
+  Names symbols;
+  std::vector<bool> is_alone(new_names.size());
+  for (size_t i = 0; i < new_names.size(); ++i) {
+    const llvm::StringRef name = new_names[i];
+    if (!ProfileName::IsBare(name)) {
+      symbols.push_back(ProfileName::Split(name).symbol);
+    } else if (name.starts_with("_Z") && !name.starts_with("_ZG")) {
+      is_alone[i] = signs.empty() || !filter.Passes(name) || !HasAny(name, signs);
+    }
+  }
+  FirstPositions spellings(new_names);
+  const std::vector<uint32_t> firsts = spellings.InsertAll();
+  const std::vector<uint32_t> positions = spellings.FindAll(old_names);
+  for (const auto [name, position] : llvm::zip(old_names, positions)) {
+    if (position == kAbsent && !ProfileName::IsBare(name))
+      symbols.push_back(ProfileName::Split(name).symbol);
+  }
+  for (const uint32_t position : spellings.FindAll(symbols)) {
+    if (position != kAbsent) is_alone[position] = false;
+  }
+
+  UncommonNames rest;
+  std::vector<bool> is_common(new_names.size());
+  for (const auto [i, position] : llvm::enumerate(positions)) {
+    if (position != kAbsent && is_alone[position]) {
+      is_common[position] = true;
+    } else {
+      rest.old_names.push_back(old_names[i]);
+      rest.old_positions.push_back(i);
+    }
+  }
+  for (size_t i = 0; i < new_names.size(); ++i) {
+    if (!is_common[firsts[i]]) rest.new_names.push_back(new_names[i]);
+  }
+  return rest;
 }
 
 }  // namespace cxxremap

@@ -1,15 +1,17 @@
-// Ways to rule out a name by its text, which are far quicker than parsing it.
-
 #ifndef REMAP_NAMES_INDEX_IDENTIFIER_FILTER_H_
 #define REMAP_NAMES_INDEX_IDENTIFIER_FILTER_H_
 
+// Ways to rule out a name by its text, which are far quicker than parsing it.
+
 #include <bitset>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cxxremap/rules.h"
 #include "remap/names/itanium/term.h"
 #include "remap/names/rules/rule_set.h"
 
@@ -42,6 +44,19 @@ class IdentifierFilter {
   // a text is too short.
   size_t stride_ = 8;
   std::bitset<size_t{1} << kBits> grams_;
+};
+
+// Two lists, less the names that both have and that the rules cannot confuse with another. Each of
+// those matches itself, and the rest match as they would have beside them.
+struct UncommonNames {
+  // Parses no name. Empty if the rules or the names leave too little to gain.
+  static std::optional<UncommonNames> Of(const Rules& rules,
+                                         const std::vector<std::string_view>& old_names,
+                                         const std::vector<std::string_view>& new_names);
+
+  std::vector<std::string_view> old_names;
+  std::vector<uint32_t> old_positions;  // Of each in the whole list.
+  std::vector<std::string_view> new_names;
 };
 
 }  // namespace cxxremap

@@ -5,12 +5,111 @@
 #include <memory>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
+#include "cxxremap/index.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MD5.h"
 #include "remap/names/name_map.h"
+#include "remap/names/profile_name.h"
 #include "remap/support/for_each_range.h"
 #include "remap/support/large_pages.h"
 #include "remap/support/prefetch.h"
 
 namespace cxxremap {
+
+LeftoverMatcher::LeftoverMatcher(const Index::Table& table, Names new_names)
+    : table_(table), new_names_(std::move(new_names)) {
+  if (SignatureIndex::IsNeeded(table.rules())) signatures_.emplace(table.rules(), new_names_);
+  if (table.rules().Has(Rule::Kind::kIgnoreRustHashes)) rust_.emplace(new_names_);
+}
+
+void LeftoverMatcher::Match(const Names& old_names, const BodyHashes& hashes,
+                            std::vector<Verdict>& verdicts) const {
+  absl::flat_hash_set<uint32_t> taken;
+  std::vector<Leftover> leftovers;
+  std::vector<std::pair<uint32_t, uint32_t>> repeats;  // Of a leftover, and its first position.
+  NameMap<uint32_t> firsts;
+  for (uint32_t i = 0; i < old_names.size(); ++i) {
+    if (verdicts[i].found()) {
+      taken.insert(verdicts[i].position);
+    } else if (const auto [first, is_new] = firsts.try_emplace(old_names[i], i); !is_new) {
+      repeats.emplace_back(i, first->second);
+    } else {
+      leftovers.push_back({old_names[i], i});
+      // If its name was reused, the new function of that name is known to be another.
+      const std::optional<uint32_t> same =
+          table_.reused_names() != nullptr ? table_.PositionOf(old_names[i]) : std::nullopt;
+      if (same) taken.insert(*same);
+    }
+  }
+  const auto is_taken = [&](uint32_t position) { return taken.contains(position); };
+  const auto keep_matches = [&](bool as_leftover) {
+    llvm::erase_if(leftovers, [&](Leftover& leftover) {
+      Verdict& verdict = verdicts[leftover.position];
+      if (std::exchange(leftover.ambiguous, false)) verdict.outcome = Outcome::kAmbiguous;
+      if (!leftover.match) return false;
+      verdict = {*leftover.match, Outcome::kRemapped, /*name_reused=*/false, as_leftover};
+      taken.insert(*leftover.match);
+      return true;
+    });
+  };
+
+  if (table_.rules().Has(Rule::Kind::kIgnoreFiles)) {
+    MatchAcrossFiles(leftovers, is_taken, hashes);
+    keep_matches(/*as_leftover=*/true);
+  }
+  if (signatures_) {
+    signatures_->Match(leftovers, is_taken, hashes);
+    keep_matches(/*as_leftover=*/true);
+  }
+  if (rust_) {
+    // What the C++ parser made of a Rust name does not count.
+    for (const Leftover& leftover : leftovers) {
+      Outcome& outcome = verdicts[leftover.position].outcome;
+      if (outcome != Outcome::kMissing && RustName::Parse(leftover.name))
+        outcome = Outcome::kMissing;
+    }
+    rust_->Match(leftovers, is_taken, hashes);
+    keep_matches(/*as_leftover=*/false);
+  }
+  for (const auto& [repeat, first] : repeats) verdicts[repeat] = verdicts[first];
+}
+
+// A local function may be in any other file, if no other function on either side has its symbol.
+void LeftoverMatcher::MatchAcrossFiles(std::vector<Leftover>& leftovers, IsTaken is_taken,
+                                       const BodyHashes& hashes) const {
+  std::vector<pairing::Candidate> olds;
+  std::vector<pairing::Candidate> news;  // The group of each is the position of its name.
+  absl::flat_hash_set<uint32_t> seen;
+  for (uint32_t id = 0; id < leftovers.size(); ++id) {
+    const std::vector<uint32_t> only = table_.ClassOf(leftovers[id].name, /*limit=*/1);
+    if (only.empty() || is_taken(only[0])) continue;
+    olds.push_back({id, only[0]});
+    if (seen.insert(only[0]).second) news.push_back({static_cast<uint32_t>(news.size()), only[0]});
+  }
+  pairing::Pairing pairs(leftovers.size(), news.size());
+  pairs.Run({pairing::Reason::kSymbol, /*exact=*/true, pairing::OnTie::kNoPair}, olds, news);
+  for (const pairing::Pair& pair : pairs.pairs()) {
+    Leftover& old = leftovers[pair.old_id];
+    const auto position = static_cast<uint32_t>(news[pair.new_id].group);
+    const BodyHashes::List before = hashes.Of(pairing::kOld, old.position);
+    const BodyHashes::List after = hashes.Of(pairing::kNew, position);
+    if (!before.empty() && !after.empty() && !HaveOneInCommon(before, after)) continue;
+    // The record needs the whole new path if it had the whole old one.
+    if (ProfileName::Split(new_names_[position]).HasBaseNameOnly() &&
+        !ProfileName::Split(old.name).HasBaseNameOnly()) {
+      continue;
+    }
+    old.match = position;
+  }
+}
+
+std::vector<uint32_t> LeftoverMatcher::Candidates(std::string_view old_name) const {
+  std::vector<uint32_t> positions;
+  if (rust_) positions = rust_->Candidates(old_name);
+  return positions.empty() && signatures_ ? signatures_->Candidates(old_name) : positions;
+}
+
 namespace {
 
 Outcome WhyMissing(Parsed::Status status) {
@@ -205,6 +304,53 @@ const UniqNumbers& Index::Table::uniqs() const {
     }
   });
   return *uniqs_;
+}
+
+std::string_view OutcomeName(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::kExact:
+      return "exact";
+    case Outcome::kRemapped:
+      return "remapped";
+    case Outcome::kAmbiguous:
+      return "ambiguous";
+    case Outcome::kMissing:
+      return "missing";
+    case Outcome::kUnparseable:
+      return "unparseable";
+    case Outcome::kTooComplex:
+      return "too complex";
+  }
+  return "";
+}
+
+uint64_t NameHash(std::string_view name) { return llvm::MD5Hash(name); }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the list is freed once it is indexed.
+Index::Index(Rules rules, std::vector<std::string_view> new_names, Threads threads)
+    : table_(std::make_shared<Table>(std::move(rules), new_names, threads)) {}
+
+Verdict Index::Table::MatchByKey(std::string_view old_name) const {
+  if (reused_names_ != nullptr) return reused_names_->Match({old_name}, Threads::kOne)[0];
+  const Probe probe = Find(old_name);
+  return probe.tied ? Decide({old_name}, probe.first_member)[0] : probe.verdict;
+}
+
+Match Index::Find(std::string_view old_name) const {
+  return table_->MatchOf(table_->matches_by_key_alone()
+                             ? table_->MatchByKey(old_name)
+                             : table_->MatchAll({old_name}, Threads::kOne)[0]);
+}
+
+std::vector<std::string_view> Index::Candidates(std::string_view old_name) const {
+  const LeftoverMatcher* leftovers = table_->leftover_matcher();
+  std::vector<uint32_t> positions;
+  if (leftovers != nullptr) positions = leftovers->Candidates(old_name);
+  if (positions.empty()) positions = table_->ClassOf(old_name, SIZE_MAX);
+  std::vector<std::string_view> names;
+  names.reserve(positions.size());
+  for (const uint32_t position : positions) names.push_back(table_->name(position));
+  return names;
 }
 
 }  // namespace cxxremap

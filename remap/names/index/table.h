@@ -9,18 +9,52 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "cxxremap/export.h"
 #include "cxxremap/index.h"
 #include "llvm/Support/Allocator.h"
+#include "remap/names/edits/signatures.h"
 #include "remap/names/index/equivalence_class.h"
-#include "remap/names/index/leftover_matcher.h"
 #include "remap/names/index/position_set.h"
 #include "remap/names/index/reused_names.h"
 #include "remap/names/index/symbol_key.h"
 #include "remap/names/index/tie_breaker.h"
-#include "remap/names/index/uniq_numbers.h"
 #include "remap/names/rewrite/renumberer.h"
+#include "remap/names/rust/rust_name.h"
 
 namespace cxxremap {
+
+// The step after matching by key, for the rules that no key can express.
+
+// Pairs old and new names that keys left unmatched, under `ignore files`, `signature`, `template`
+// and `ignore rust-hashes`. Safe to share between threads.
+class CXXREMAP_PRIVATE LeftoverMatcher {
+ public:
+  using Names = std::vector<std::string_view>;
+
+  static bool IsNeeded(const RuleSet& rules) {
+    return SignatureIndex::IsNeeded(rules) || rules.Has(Rule::Kind::kIgnoreRustHashes) ||
+           rules.Has(Rule::Kind::kIgnoreFiles);
+  }
+
+  // `new_names` are those of the table, which must outlive this.
+  LeftoverMatcher(const Index::Table& table, Names new_names);
+
+  // Takes the verdicts that keys gave `old_names`, and adds to their matches.
+  void Match(const Names& old_names, const BodyHashes& hashes,
+             std::vector<Verdict>& verdicts) const;
+
+  // The positions of the new names that an old one could be under these rules.
+  std::vector<uint32_t> Candidates(std::string_view old_name) const;
+
+ private:
+  void MatchAcrossFiles(std::vector<Leftover>& leftovers, IsTaken is_taken,
+                        const BodyHashes& hashes) const;
+
+  const Index::Table& table_;
+  Names new_names_;
+  std::optional<SignatureIndex> signatures_;
+  std::optional<RustIndex> rust_;
+};
 
 // What is inside an Index: one entry for each name, and two hash sets of their positions.
 class Index::Table {

@@ -7,7 +7,6 @@
 
 #include "cxxremap/index.h"
 #include "remap/names/index/equivalence_class.h"
-#include "remap/names/index/uniq_numbers.h"
 
 namespace cxxremap {
 

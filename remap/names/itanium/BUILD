@@ -10,7 +10,6 @@ cc_library(
         "equivalences.cc",
         "omissions.cc",
         "tag_classes.cc",
-        "tag_pattern.cc",
         "term_factory.cc",
     ],
     hdrs = [
@@ -24,7 +23,6 @@ cc_library(
         "map_term.h",
         "omissions.h",
         "tag_classes.h",
-        "tag_pattern.h",
         "term.h",
         "term_factory.h",
     ],
@@ -70,10 +68,6 @@ cc_library(
     name = "spelling",
     srcs = [
         "numbered.cc",
-        "printer.cc",
-        "printer.h",
-        "shorten.cc",
-        "shorten.h",
         "spelling.cc",
     ],
     hdrs = [

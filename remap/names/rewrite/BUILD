@@ -7,20 +7,14 @@ package(default_visibility = ["//remap:sees_names"])
 cc_library(
     name = "rewrite",
     srcs = [
-        "directed_edits.cc",
         "directed_rules.cc",
         "equivalent_spellings.cc",
         "path_mover.cc",
         "remangler.cc",
-        "renamed_term.cc",
-        "renamed_term.h",
         "renumberer.cc",
-        "rewriter.cc",
         "term_rewriter.cc",
     ],
     hdrs = [
-        "choices.h",
-        "directed_edits.h",
         "directed_rules.h",
         "equivalent_spellings.h",
         "path_mover.h",

@@ -10,7 +10,7 @@
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/mangler.h"
 #include "remap/names/profile_name.h"
-#include "remap/names/rewrite/renamed_term.h"
+#include "remap/names/rewrite/term_rewriter.h"
 
 namespace cxxremap {
 namespace {

@@ -4,12 +4,105 @@
 #include <string>
 #include <utility>
 
+#include "cxxremap/rewriter.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/mangler.h"
+#include "remap/names/itanium/map_term.h"
+#include "remap/names/profile_name.h"
+#include "remap/names/rewrite/path_mover.h"
+#include "remap/names/rewrite/renumberer.h"
 #include "remap/names/rewrite/term_rewriter.h"
+#include "remap/names/rules/edits.h"
 
 namespace cxxremap {
+namespace {
+
+// A parameter that only the old side has keeps its position, as one that merely changed does.
+MovedParameters::Positions NewPositions(const ArgumentPattern& from, const ArgumentPattern& to) {
+  MovedParameters::Positions positions;
+  unsigned next = 0;
+  for (const ArgumentPattern::Slot& slot : from.slots) {
+    while (slot.kept && !to.slots[next].kept) ++next;
+    positions.push_back(slot.kept ? next++ : positions.size());
+  }
+  return positions;
+}
+
+}  // namespace
+
+DirectedEdits::DirectedEdits(const RuleSet& rules, Direction direction) {
+  const bool forward = direction == Direction::kOldToNew;
+  for (const Rule& rule : rules.rules()) {
+    if (rule.kind == Rule::Kind::kTemplate) {
+      Template edit = {PatternOf(rule.old_arguments, terms_), PatternOf(rule.new_arguments, terms_),
+                       &rule};
+      if (!forward) std::swap(edit.from, edit.to);
+      templates_[KeyOf(terms_.Parse(rule.subjects[forward ? 0 : 1], Grammar::kName).term)]
+          .push_back(std::move(edit));
+    } else if (rule.kind == Rule::Kind::kModule) {
+      const Term* from = ModuleTerm(rule.subjects[forward ? 0 : 1], terms_);
+      const Term* to = ModuleTerm(rule.subjects[forward ? 1 : 0], terms_);
+      if (from == nullptr) continue;
+      Module& module = modules_.try_emplace(from->key, Module{to, &rule, false}).first->second;
+      module.conflicts |= KeyOf(module.to) != KeyOf(to);
+    }
+  }
+}
+
+void DirectedEdits::Apply(RewrittenTerm& rewritten, TermFactory& make) const {
+  if (empty() || rewritten.term == nullptr) return;
+  llvm::SmallDenseSet<const Term*, 16> with_arguments;
+  ForEachTerm(*rewritten.term, [&](const Term& term) {
+    if (term.kind == Kind::kTemplated) with_arguments.insert(term.left);
+  });
+  const Term* initialized = InitializedModule(*rewritten.term);
+  MovedParameters moved;
+  rewritten.term = MapTerm(*rewritten.term, make, [&](const Term& original, const Term& rebuilt) {
+    const bool is_plain = rebuilt.kind == Kind::kScoped && !with_arguments.contains(&original);
+    if (is_plain || rebuilt.kind == Kind::kTemplated)
+      return ApplyToTemplate(original, rebuilt, moved, rewritten, make);
+    const bool is_initialized = &original == initialized;
+    if (!is_initialized && rebuilt.kind != Kind::kAttached)
+      return moved.Apply(original, rebuilt, make);
+    const auto module = modules_.find(is_initialized ? rebuilt.key : rebuilt.right->key);
+    if (module == modules_.end()) return &rebuilt;
+    const Module& edit = module->second;
+    if (is_initialized && edit.to == nullptr) return &rebuilt;  // Nothing takes its place.
+    (edit.conflicts ? rewritten.unsettled : rewritten.applied) = edit.rule;
+    if (is_initialized) return edit.to;
+    return edit.to != nullptr ? make.Pair(Kind::kAttached, rebuilt.left, edit.to) : rebuilt.left;
+  });
+  if (rewritten.unsettled != nullptr) rewritten.term = nullptr;
+}
+
+const Term* DirectedEdits::ApplyToTemplate(const Term& original, const Term& term,
+                                           MovedParameters& moved, RewrittenTerm& rewritten,
+                                           TermFactory& make) const {
+  const auto edits = templates_.find(KeyOf(GlobalPath(term, make)));
+  if (edits == templates_.end()) return &term;
+  const Items arguments = term.kind == Kind::kTemplated ? ItemsOf(term.right) : Items();
+  const Term* result = &term;
+  for (const Template& edit : edits->second) {
+    const std::optional<Items> kept = edit.from.Match(arguments);
+    if (!kept) continue;
+    Items changed;
+    const auto* next = kept->begin();
+    for (const ArgumentPattern::Slot& slot : edit.to.slots) {
+      changed.push_back(slot.kept ? *next++ : slot.value);
+    }
+    if (llvm::is_contained(changed, nullptr) || result != &term) {
+      rewritten.unsettled = edit.rule;
+      return &term;
+    }
+    rewritten.applied = edit.rule;
+    result = WithArguments(term, changed, make);
+    if (!arguments.empty()) moved.Add(original, NewPositions(edit.from, edit.to));
+  }
+  return result;
+}
+
 namespace {
 
 using Result = Rewrite::Outcome;
@@ -148,6 +241,109 @@ bool BecameExternal(std::string_view old_symbol, std::string_view new_symbol) {
   if (before == nullptr || !MayBeFileLocal(*before)) return false;
   const Term* after = IsMangled(new_symbol) ? parser.Parse(new_symbol).term : nullptr;
   return after != nullptr && !MayBeFileLocal(*after);
+}
+
+namespace {
+
+struct Joined {
+  std::string name;
+  const Rule* unsettled = nullptr;
+};
+
+// The name with another symbol, and with its file moved wherever that shows.
+Joined Join(ProfileName parts, std::string symbol, const PathMover& paths, Choices& choices) {
+  Joined joined;
+  const auto settle = [&](PathMover::Moved moved) {
+    const size_t options = moved.options.size();
+    if (options > 0) return moved.options[choices.Pick({options, 0}, options, moved.unsettled)];
+    if (joined.unsettled == nullptr) joined.unsettled = moved.unsettled;
+    return std::move(moved.text);
+  };
+  std::string file;
+  std::string suffixes(parts.suffixes);
+  if (symbol != parts.symbol && BecameExternal(parts.symbol, symbol)) {
+    parts.separator = '\0';
+    suffixes = WithNumber(suffixes, kUniqMarker, "");
+  } else if (!parts.file.empty()) {
+    file = settle(parts.HasBaseNameOnly() ? paths.FileName(parts.file) : paths.Path(parts.file));
+  }
+  if (parts.IsFileInitializer()) {
+    const bool of_own_file = parts.symbol == FileInitializerName(parts.file);
+    symbol = of_own_file ? FileInitializerName(file) : settle(paths.FileName(parts.symbol));
+  }
+  if (const std::string_view uniq = Suffixes::Parse(suffixes).uniq; !uniq.empty()) {
+    suffixes = WithNumber(suffixes, kUniqMarker, settle(paths.Uniq(uniq, parts.file)));
+  }
+  parts.file = file;
+  parts.symbol = symbol;
+  parts.suffixes = suffixes;
+  joined.name = parts.Join();
+  return joined;
+}
+
+}  // namespace
+
+struct Rewriter::State {
+  State(Rules given, Direction direction)
+      : rules(std::move(given)),
+        symbols(RuleSet::Of(rules), direction),
+        paths(RuleSet::Of(rules), direction),
+        numbers(RuleSet::Of(rules), direction),
+        forward(direction == Direction::kOldToNew) {}
+
+  Rewrite Rename(std::string_view name) const;
+
+  Rules rules;
+  Remangler symbols;
+  PathMover paths;
+  Renumberer numbers;
+  bool forward;
+};
+
+Rewriter::Rewriter(Rules rules, Direction direction)
+    : state_(std::make_shared<State>(std::move(rules), direction)) {}
+
+Rewrite Rewriter::Apply(std::string_view name) const {
+  const State& state = *state_;
+  if (state.numbers.empty()) return state.Rename(name);
+  Rewrite first = state.forward ? state.numbers.Apply(name) : state.Rename(name);
+  for (std::string& spelling : first.spellings) spelling = state.numbers.Apply(spelling).name;
+  if (!first.settled()) return first;
+  Rewrite result = state.forward ? state.Rename(first.name) : state.numbers.Apply(first.name);
+  if (!state.forward) result.spellings = std::move(first.spellings);
+  if (!result.settled()) result.name = name;
+  if (result.outcome == Result::kUnchanged) result.outcome = first.outcome;
+  return result;
+}
+
+// All but `renumber`.
+Rewrite Rewriter::State::Rename(std::string_view name) const {
+  const ProfileName parts = ProfileName::Split(name);
+  Rewrite result = symbols.Apply(parts.symbol);
+  if (parts.symbol.size() == name.size() && !parts.IsFileInitializer()) return result;
+
+  std::vector<std::string> options = std::exchange(result.spellings, {});
+  if (options.empty() && result.settled()) options.push_back(result.name);
+  Choices files;
+  for (const std::string& symbol : options) {
+    do {
+      const Joined joined = Join(parts, symbol, paths, files);
+      if (joined.unsettled != nullptr) {
+        return {Result::kUnsettled, std::string(name), joined.unsettled->Describe()};
+      }
+      AddSpelling(result.spellings, joined.name);
+    } while (files.Next());
+  }
+  if (result.settled() && files.rule() != nullptr) {
+    result = {Result::kUnsettled, "", files.rule()->Describe(), std::move(result.spellings)};
+  }
+  result.name = result.settled() ? result.spellings[0] : std::string(name);
+  if (result.settled())
+    result.outcome = result.name == name ? Result::kUnchanged : Result::kRewritten;
+  if (result.spellings.size() == 1 || result.spellings.size() > Rewrite::kMaxSpellings) {
+    result.spellings.clear();
+  }
+  return result;
 }
 
 }  // namespace cxxremap

@@ -22,7 +22,6 @@ cc_library(
     name = "presets",
     srcs = [
         "preset_files.cc",
-        "presets.cc",
     ],
     hdrs = ["presets.h"],
 )
@@ -30,27 +29,20 @@ cc_library(
 cc_library(
     name = "rules",
     srcs = [
-        "closure.cc",
-        "closure.h",
-        "cxx_name.cc",
-        "edit_parser.cc",
         "edits.cc",
-        "pair_file.cc",
+        "operands.cc",
         "rename_operands.cc",
         "rule_parser.cc",
-        "rule_parser.h",
         "rule_set.cc",
-        "rules.cc",
         "words.cc",
     ],
     hdrs = [
-        "cxx_name.h",
-        "edit_parser.h",
         "edits.h",
         "equation_terms.h",
-        "pair_file.h",
+        "operands.h",
         "rename_operands.h",
         "rule.h",
+        "rule_parser.h",
         "rule_set.h",
         "words.h",
     ],

@@ -18,10 +18,20 @@ struct Preset {
 // BUILD makes this from the files.
 std::vector<Preset> PresetFiles();
 
-std::vector<std::string_view> PresetNames();
+inline std::vector<std::string_view> PresetNames() {
+  std::vector<std::string_view> names;
+  for (const Preset& preset : PresetFiles()) names.push_back(preset.name);
+  return names;
+}
 
 // Null if there is none of that name.
-const Preset* FindPreset(std::string_view name);
+inline const Preset* FindPreset(std::string_view name) {
+  static const auto* const kPresets = new std::vector<Preset>(PresetFiles());
+  for (const Preset& preset : *kPresets) {
+    if (preset.name == name) return &preset;
+  }
+  return nullptr;
+}
 
 }  // namespace cxxremap
 

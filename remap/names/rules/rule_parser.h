@@ -1,6 +1,7 @@
 #ifndef REMAP_NAMES_RULES_RULE_PARSER_H_
 #define REMAP_NAMES_RULES_RULE_PARSER_H_
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,17 @@ namespace cxxremap {
 absl::StatusOr<Rule> ParseRule(const std::vector<std::string_view>& words, Parser& parser);
 
 bool IsKeyword(std::string_view word);
+
+// Whether this is a file for `llvm-profdata --remapping-file`, with "OLD NEW" on each line. A NUL
+// must follow the text.
+bool IsPairFile(std::string_view text);
+
+// One of its lines.
+absl::StatusOr<Rule> ParsePair(std::string_view old_name, std::string_view new_name,
+                               Parser& parser);
+
+// A symbol as the operand of `encoding`.
+std::string EncodingOf(std::string_view symbol);
 
 }  // namespace cxxremap
 

@@ -9,7 +9,7 @@
 
 #include "gtest/gtest.h"
 #include "remap/names/itanium/mangler.h"
-#include "remap/names/itanium/tag_pattern.h"
+#include "remap/names/itanium/tag_classes.h"
 #include "remap/names/rules/presets.h"
 #include "remap/names/rules/rule_set.h"
 

@@ -7,13 +7,9 @@ package(default_visibility = ["//remap:sees_names"])
 cc_library(
     name = "rust",
     srcs = [
-        "rust_index.cc",
         "rust_name.cc",
-        "v0.cc",
-        "v0.h",
     ],
     hdrs = [
-        "rust_index.h",
         "rust_name.h",
     ],
     deps = [

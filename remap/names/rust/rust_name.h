@@ -1,11 +1,15 @@
-// What is left of a Rust name without the hashes that Cargo's metadata goes into.
-
 #ifndef REMAP_NAMES_RUST_RUST_NAME_H_
 #define REMAP_NAMES_RUST_RUST_NAME_H_
+
+// What is left of a Rust name without the hashes that Cargo's metadata goes into.
 
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "remap/names/pairing/leftovers.h"
 
 namespace cxxremap {
 
@@ -27,6 +31,30 @@ struct RustName {
 
 // Whether they are two names that differ in nothing but hashes.
 bool AreOneRustFunction(std::string_view a, std::string_view b);
+
+// Matches Rust's names under `ignore rust-hashes`.
+
+// The Rust names of a new build, by their keys. Safe to share between threads.
+class RustIndex {
+ public:
+  // The characters of the names must outlive this.
+  explicit RustIndex(const std::vector<std::string_view>& new_names);
+
+  // Decides the leftovers that are Rust's. None may be there twice. Of several instances or
+  // versions of a function, it pairs only those that a control-flow hash singles out.
+  void Match(std::vector<Leftover>& leftovers, IsTaken is_taken, const BodyHashes& hashes) const;
+
+  // The positions of the new names that differ from an old one only in their hashes.
+  std::vector<uint32_t> Candidates(std::string_view old_name) const;
+
+ private:
+  struct NewName {
+    RustName parts;
+    uint32_t position;
+  };
+
+  absl::flat_hash_map<uint64_t, std::vector<NewName>> by_key_;
+};
 
 }  // namespace cxxremap
 

@@ -1,18 +1,27 @@
-// The operands of `signature`, `template`, `renumber` and `module`. Each function fills in a rule
-// whose kind and sides are set.
-
-#ifndef REMAP_NAMES_RULES_EDIT_PARSER_H_
-#define REMAP_NAMES_RULES_EDIT_PARSER_H_
+#ifndef REMAP_NAMES_RULES_OPERANDS_H_
+#define REMAP_NAMES_RULES_OPERANDS_H_
 
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "remap/names/rules/rule.h"
 
 namespace cxxremap {
+
+// Mangles a qualified name in C++ spelling: "shop::Cart" is "N4shop4CartE". An operator such as
+// "operator-" has two manglings, one for each arity.
+absl::StatusOr<std::vector<std::string>> MangleCxxName(std::string_view name);
+
+// Mangles a fundamental type: "unsigned long" is "m".
+std::optional<std::string> MangleBuiltinType(std::string_view spelling);
+
+// The operands of `signature`, `template`, `renumber` and `module`. Each function fills in a rule
+// whose kind and sides are set.
 
 absl::Status ParseSignature(Rule& rule);
 absl::Status ParseTemplate(Rule& rule);
@@ -28,4 +37,4 @@ std::optional<std::string> MangleArgument(std::string_view spelling);
 
 }  // namespace cxxremap
 
-#endif  // REMAP_NAMES_RULES_EDIT_PARSER_H_
+#endif  // REMAP_NAMES_RULES_OPERANDS_H_

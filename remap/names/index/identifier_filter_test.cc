@@ -1,4 +1,3 @@
-#include "remap/names/index/common_names.h"
 
 #include <random>
 #include <string>
