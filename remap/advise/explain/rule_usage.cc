@@ -13,6 +13,7 @@
 #include "absl/functional/function_ref.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/index/identifier_filter.h"
 #include "remap/names/index/symbol_key.h"
@@ -32,71 +33,20 @@
 #include "remap/support/for_each_range.h"
 
 namespace cxxremap {
+namespace {
 
-// One side of a rule that has two, as something to look for in names.
+// One side of a rule such as `rename A B`, in the form in which names are searched for it.
 struct Operand {
   enum class Sort : uint8_t { kQualifiedName, kIdentifier, kTag, kPath, kOther };
 
-  static Operand Of(const Rule& rule, bool old_side);
-
   Sort sort = Sort::kOther;
-  std::string text;     // As the rule has it.
-  std::string spelled;  // As a vocabulary has it: not mangled, and a path in its normal form.
-  Fingerprint key = kNoFingerprint;       // Under no rules, if it is mangled.
-  Fingerprint path_key = kNoFingerprint;  // Likewise, if it is in C++ spelling.
-  std::vector<std::string> pieces;        // A name that has it contains each of these.
+  std::string text;                  // As the rule has it.
+  std::string spelled;               // Demangled, or a path in its normal form.
+  Fingerprint key = kNoFingerprint;  // Computed without rules. A tag has none.
+  bool is_mangled = false;
+  std::vector<std::string> pieces;  // A name can have the operand only if it has all these texts.
 };
-
-// What one side's names are made of: qualified names, identifiers, tags and folders.
-class Vocabulary {
- public:
-  // Only `wanted` may be asked about.
-  explicit Vocabulary(std::vector<Operand> wanted);
-
-  // Reads the names that may have an operand which is still missing. A misspelt rule leaves its
-  // names unmatched, so Near() needs only a sample of those.
-  void Add(const std::vector<std::string_view>& names,
-           absl::FunctionRef<bool(size_t)> is_unmatched);
-
-  bool Has(const Operand& operand) const;
-
-  // Something to write in place of an operand that is missing. What the other side has too is less
-  // likely to be meant.
-  std::optional<std::string> Near(const Operand& operand, const Vocabulary& other) const;
-
- private:
-  struct Word {
-    Fingerprint key;
-    std::string text;
-  };
-
-  bool MayHaveMissing(std::string_view name) const;
-  void AddName(std::string_view name, Parser& parser);
-  void AddFile(std::string_view file);
-  void AddTerm(const Term& term);
-  bool Wants(Operand::Sort sort) const { return wanted_[static_cast<size_t>(sort)]; }
-  void AddWord(Operand::Sort sort, Word word) {
-    words_[static_cast<size_t>(sort)].push_back(std::move(word));
-  }
-  const std::vector<Word>& WordsOf(Operand::Sort sort) const {
-    return words_[static_cast<size_t>(sort)];
-  }
-
-  std::vector<Operand> sought_;
-  std::array<bool, 5> wanted_ = {};  // By sort, as are the words.
-  std::array<std::vector<Word>, 5> words_;
-  absl::flat_hash_set<Fingerprint> seen_;     // The keys of the words.
-  absl::flat_hash_set<Fingerprint> missing_;  // The keys of wanted operands that no name has.
-};
-
-namespace {
-
 using Sort = Operand::Sort;
-
-constexpr size_t kUnmatchedRead = 8192;
-
-// For more operands than this, parsing every name is quicker than searching it for each.
-constexpr size_t kMostSearches = 16;
 
 // The shortest choice that is `word` with more in front, as when a scope or a folder was left out.
 std::optional<std::string_view> Completion(const std::string& word,
@@ -122,9 +72,7 @@ std::optional<Fingerprint> PathKey(const Term& name) {
 
 Fingerprint KeyOfPath(const std::string& path) { return {std::hash<std::string>()(path), 0}; }
 
-}  // namespace
-
-Operand Operand::Of(const Rule& rule, bool old_side) {
+Operand OperandOf(const Rule& rule, bool old_side) {
   Operand operand;
   operand.spelled = operand.text = old_side ? rule.old_side : rule.new_side;
   if (rule.kind == Rule::Kind::kTag) {
@@ -133,11 +81,13 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
   } else if (rule.kind == Rule::Kind::kPath) {
     operand.sort = Sort::kPath;
     operand.spelled = NormalPath(operand.text);
+    operand.key = KeyOfPath(operand.spelled);
   } else {
     Parser parser;
     const EquationTerms terms = TermsOf(rule.equations[0], parser);
     const Term& term = *(old_side ? terms.old_side : terms.new_side);
-    (rule.kind == Rule::Kind::kRename ? operand.path_key : operand.key) = term.key;
+    operand.key = term.key;
+    operand.is_mangled = rule.kind != Rule::Kind::kRename;
     const std::vector<std::string_view> identifiers = IdentifiersOf(term);
     operand.pieces.assign(identifiers.rbegin(), identifiers.rend());  // The innermost is rarest.
     if (term.kind == Kind::kIdentifier) {
@@ -151,113 +101,138 @@ Operand Operand::Of(const Rule& rule, bool old_side) {
   return operand;
 }
 
-Vocabulary::Vocabulary(std::vector<Operand> wanted) : sought_(std::move(wanted)) {
-  for (const Operand& operand : sought_) {
-    missing_.insert(operand.key);
-    wanted_[static_cast<size_t>(operand.sort)] = true;
-  }
-  llvm::erase_if(sought_, [](const Operand& operand) { return operand.sort == Sort::kPath; });
-}
+}  // namespace
 
-void Vocabulary::Add(const std::vector<std::string_view>& names,
-                     absl::FunctionRef<bool(size_t)> is_unmatched) {
-  for (size_t i = 0; i < names.size() && Wants(Sort::kPath); ++i) {
-    const std::string_view file = ProfileName::Split(names[i]).file;
-    if (!file.empty()) AddFile(file);
-  }
-  if (sought_.empty()) return;
-
-  Parser parser;
-  std::vector<std::string_view> unmatched;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (is_unmatched(i)) unmatched.push_back(names[i]);
-  }
-  if (names.size() <= kUnmatchedRead) unmatched = names;
-  for (size_t i = 0; i < unmatched.size(); i += unmatched.size() / kUnmatchedRead + 1) {
-    AddName(unmatched[i], parser);
+// The qualified names, identifiers, tags and folders in the names of one build. It can answer only
+// for the operands that it was constructed with.
+class Vocabulary {
+ public:
+  explicit Vocabulary(const std::vector<Operand>& operands) {
+    for (const Operand& operand : operands) {
+      wanted_.insert(operand.sort);
+      if (operand.is_mangled) missing_.insert(operand.key);
+      if (operand.sort != Sort::kPath) sought_.push_back(operand);
+    }
   }
 
-  const auto drop_found = [this] {
-    llvm::erase_if(sought_, [this](const Operand& operand) { return Has(operand); });
+  // Parsing every name would be slow. So this parses a sample of the unmatched names, which is
+  // where a misspelt rule was meant to apply, and then the names whose text may hold a missing
+  // operand.
+  void Add(const RuleUsage::Names& names, absl::FunctionRef<bool(size_t)> is_unmatched) {
+    if (wanted_.count(Sort::kPath) != 0) {
+      for (const std::string_view name : names) AddFile(ProfileName::Split(name).file);
+    }
+    if (sought_.empty()) return;
+
+    RuleUsage::Names sample;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (names.size() <= kSampleSize || is_unmatched(i)) sample.push_back(names[i]);
+    }
+    Parser parser;
+    for (size_t i = 0; i < sample.size(); i += sample.size() / kSampleSize + 1)
+      AddName(sample[i], parser);
+
+    const auto is_found = [this](const Operand& operand) { return Has(operand); };
+    llvm::erase_if(sought_, is_found);
+    for (const std::string_view name : names) {
+      if (!MayHaveSought(name)) continue;
+      AddName(name, parser);
+      if (sought_.size() <= kMostSearches) llvm::erase_if(sought_, is_found);
+    }
+  }
+
+  bool Has(const Operand& operand) const {
+    if (operand.is_mangled) return !missing_.contains(operand.key);
+    if (operand.sort == Sort::kPath && operand.spelled.empty()) return true;
+    if (operand.sort != Sort::kTag) return seen_.contains(operand.key);
+    const TagPattern pattern = TagPattern::Parse(operand.text).value_or(TagPattern());
+    return operand.text == kNoTag ||
+           llvm::any_of(words_[static_cast<size_t>(Sort::kTag)],
+                        [&](const Word& tag) { return pattern.Matches(tag.text); });
+  }
+
+  // What the user may have meant by an operand that no name has. A rule is about something that
+  // changed, so a word that the `other` build lacks is preferred.
+  std::optional<std::string> Near(const Operand& operand, const Vocabulary& other) const {
+    std::vector<std::string_view> all;
+    std::vector<std::string_view> changed;
+    for (const Word& word : words_[static_cast<size_t>(operand.sort)]) {
+      if (word.text == operand.spelled) return std::nullopt;
+      all.push_back(word.text);
+      if (!other.seen_.contains(word.key)) changed.push_back(word.text);
+    }
+    std::optional<std::string_view> near;
+    for (const auto* choices : {&changed, &all}) {
+      if (!near) near = Completion(operand.spelled, *choices);
+      if (!near) near = Nearest(operand.spelled, *choices);
+    }
+    if (!near) return std::nullopt;
+    if (operand.sort == Sort::kPath && BaseName(operand.text).empty())
+      return std::string(*near) + "/";
+    if (!operand.is_mangled) return std::string(*near);
+    const auto mangled = MangleCxxName(*near);
+    return mangled.ok() ? std::optional(mangled->front()) : std::nullopt;
+  }
+
+ private:
+  struct Word {
+    Fingerprint key;
+    std::string text;
   };
-  drop_found();
-  for (const std::string_view name : names) {
-    if (!MayHaveMissing(name)) continue;
-    AddName(name, parser);
-    if (sought_.size() <= kMostSearches) drop_found();
-  }
-}
 
-bool Vocabulary::MayHaveMissing(std::string_view name) const {
-  const auto has = [&](const std::string& piece) {
-    return name.find(piece) != std::string_view::npos;
-  };
-  return sought_.size() > kMostSearches || llvm::any_of(sought_, [&](const Operand& operand) {
-           return llvm::all_of(operand.pieces, has);
-         });
-}
+  static constexpr size_t kSampleSize = 8192;
+  // For more operands than this, parsing every name is quicker than searching it for each.
+  static constexpr size_t kMostSearches = 16;
 
-void Vocabulary::AddName(std::string_view name, Parser& parser) {
-  parser.Reset();
-  const Term* symbol = parser.Parse(ProfileName::Split(name).symbol).term;
-  if (symbol != nullptr) ForEachTerm(*symbol, [this](const Term& term) { AddTerm(term); });
-}
+  bool MayHaveSought(std::string_view name) const {
+    const auto has = [&](const std::string& piece) {
+      return name.find(piece) != std::string_view::npos;
+    };
+    return sought_.size() > kMostSearches || llvm::any_of(sought_, [&](const Operand& operand) {
+             return llvm::all_of(operand.pieces, has);
+           });
+  }
 
-void Vocabulary::AddFile(std::string_view file) {
-  for (std::string path = NormalPath(file.substr(0, kMaxPathBytes));;
-       path.resize(path.rfind('/'))) {
-    const Fingerprint key = KeyOfPath(path);
-    if (!seen_.insert(key).second) return;
-    AddWord(Sort::kPath, {key, path});
-    if (path.find('/') == std::string::npos) return;
+  void AddName(std::string_view name, Parser& parser) {
+    parser.Reset();
+    const Term* symbol = parser.Parse(ProfileName::Split(name).symbol).term;
+    if (symbol != nullptr) ForEachTerm(*symbol, [this](const Term& term) { AddTerm(term); });
   }
-}
 
-void Vocabulary::AddTerm(const Term& term) {
-  missing_.erase(term.key);
-  if (term.kind == Kind::kTag || term.kind == Kind::kIdentifier) {
-    const Sort sort = term.kind == Kind::kTag ? Sort::kTag : Sort::kIdentifier;
-    if (Wants(sort) && seen_.insert(term.key).second)
-      AddWord(sort, {term.key, std::string(term.text())});
-  } else if (term.kind == Kind::kScoped && Wants(Sort::kQualifiedName)) {
-    const std::optional<Fingerprint> key = PathKey(term);
-    if (!key || !seen_.insert(*key).second) return;
-    if (auto name = QualifiedName(term)) AddWord(Sort::kQualifiedName, {*key, *std::move(name)});
+  // Adds the file and each folder above it.
+  void AddFile(std::string_view file) {
+    if (file.empty()) return;
+    std::string path = NormalPath(file.substr(0, kMaxPathBytes));
+    while (seen_.insert(KeyOfPath(path)).second) {
+      AddWord(Sort::kPath, {KeyOfPath(path), path});
+      if (path.find('/') == std::string::npos) return;
+      path.resize(path.rfind('/'));
+    }
   }
-}
 
-bool Vocabulary::Has(const Operand& operand) const {
-  if (operand.key != kNoFingerprint) return !missing_.contains(operand.key);
-  if (operand.path_key != kNoFingerprint) return seen_.contains(operand.path_key);
-  const std::vector<Word>& words = WordsOf(operand.sort);
-  if (operand.sort != Sort::kTag) {
-    return operand.spelled.empty() || seen_.contains(KeyOfPath(operand.spelled));
+  void AddTerm(const Term& term) {
+    missing_.erase(term.key);
+    if (term.kind == Kind::kTag || term.kind == Kind::kIdentifier) {
+      const Sort sort = term.kind == Kind::kTag ? Sort::kTag : Sort::kIdentifier;
+      if (wanted_.count(sort) != 0 && seen_.insert(term.key).second)
+        AddWord(sort, {term.key, std::string(term.text())});
+    } else if (term.kind == Kind::kScoped && wanted_.count(Sort::kQualifiedName) != 0) {
+      const std::optional<Fingerprint> key = PathKey(term);
+      if (!key || !seen_.insert(*key).second) return;
+      if (auto name = QualifiedName(term)) AddWord(Sort::kQualifiedName, {*key, *std::move(name)});
+    }
   }
-  const TagPattern pattern = TagPattern::Parse(operand.text).value_or(TagPattern());
-  return operand.text == kNoTag ||
-         llvm::any_of(words, [&](const Word& tag) { return pattern.Matches(tag.text); });
-}
 
-std::optional<std::string> Vocabulary::Near(const Operand& operand, const Vocabulary& other) const {
-  std::vector<std::string_view> all;
-  std::vector<std::string_view> changed;
-  for (const Word& word : WordsOf(operand.sort)) {
-    if (word.text == operand.spelled) return std::nullopt;
-    all.push_back(word.text);
-    if (!other.seen_.contains(word.key)) changed.push_back(word.text);
+  void AddWord(Sort sort, Word word) {
+    words_[static_cast<size_t>(sort)].push_back(std::move(word));
   }
-  std::optional<std::string_view> near;
-  for (const auto* choices : {&changed, &all}) {
-    if (!near) near = Completion(operand.spelled, *choices);
-    if (!near) near = Nearest(operand.spelled, *choices);
-  }
-  if (!near) return std::nullopt;
-  if (operand.sort == Sort::kPath && BaseName(operand.text).empty())
-    return std::string(*near) + "/";
-  if (operand.key == kNoFingerprint) return std::string(*near);
-  const auto mangled = MangleCxxName(*near);
-  return mangled.ok() ? std::optional(mangled->front()) : std::nullopt;
-}
+
+  std::vector<Operand> sought_;  // The operands, other than paths, that no symbol has had so far.
+  llvm::SmallSet<Sort, 5> wanted_;
+  std::array<std::vector<Word>, 5> words_;    // For each Sort.
+  absl::flat_hash_set<Fingerprint> seen_;     // The keys of the words.
+  absl::flat_hash_set<Fingerprint> missing_;  // The keys of mangled operands that no name has.
+};
 
 namespace {
 
@@ -296,8 +271,8 @@ std::vector<Operand> OperandsOf(const std::vector<const Rule*>& rules) {
   std::vector<Operand> operands;
   for (const Rule* rule : rules) {
     if (!HasOperands(*rule)) continue;
-    operands.push_back(Operand::Of(*rule, /*old_side=*/true));
-    operands.push_back(Operand::Of(*rule, /*old_side=*/false));
+    operands.push_back(OperandOf(*rule, /*old_side=*/true));
+    operands.push_back(OperandOf(*rule, /*old_side=*/false));
   }
   return operands;
 }
