@@ -18,7 +18,8 @@
 
 namespace cxxremap {
 
-// What both take. With an outline among `from` and one among `to`, changed bodies are estimated.
+// The options that Convert() and Check() share. The counts of changed functions are estimated if
+// both `from` and `to` include an outline.
 struct JobOptions {
   Rules rules;
   std::vector<std::string> to;    // Files that hold the new build's names.
@@ -29,8 +30,8 @@ struct JobOptions {
   std::function<void(const std::string&)> on_step;
   std::function<void(const std::string&)> on_warning;
 
-  // A gate, in percent: the most of the new build's work whose counts may be guesses. It needs the
-  // outlines.
+  // The largest share of the new build's work, in percent, whose counts may be guesses. Above it,
+  // the result has not passed. It needs the outlines of both builds.
   std::optional<double> max_guessed;
 };
 
@@ -40,21 +41,23 @@ struct ConvertOptions : JobOptions {
   Format format = Format::kAsRead;
   std::optional<unsigned> version;  // Of an indexed profile.
   bool absolute_lines = false;      // Needs `to`.
-  bool infer = false;               // Likewise.
+  bool infer = false;               // Needs `to`.
 
   // How many times each profile counts. Empty if each counts once.
   std::vector<uint64_t> weights;
 };
 
 struct Conversion {
-  double fit_percent = 0;             // Of the functions' weight, rounded down to hundredths.
-  double percent_with_estimates = 0;  // The same, and what was estimated.
+  // The share of the functions' weight that fits the new build, rounded down to hundredths.
+  double fit_percent = 0;
+  double percent_with_estimates = 0;  // The same, counting estimated functions too.
   std::string summary;                // The table of outcomes, and any notes.
   std::string inferred_rules;         // A rule file, if they were asked for.
 
   // With outlines: how much of the new build's work has counts that are guesses, rounded up.
   std::optional<double> guessed_percent;
-  bool passed = true;  // That is within `max_guessed`. The output is written either way.
+  // Whether `guessed_percent` is within `max_guessed`. The output is written either way.
+  bool passed = true;
 };
 
 // Gives the profiles the new build's names, adds them up, and replaces `output` in one step. A
@@ -78,7 +81,8 @@ class CXXREMAP_EXPORT CheckReport {
   double percent_with_estimates() const;
   std::optional<double> guessed_percent() const;
 
-  // If not, a function whose body changed may count as fitting.
+  // Whether control-flow hashes were compared. If not, a function whose body changed may count as
+  // fitting.
   bool bodies_compared() const;
 
   // Whether all the gates that were asked for hold.

@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_INDEX_H_
 #define CXXREMAP_INDEX_H_
 
+// Matches the names of an old build with those of a new one, under some rules.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -21,8 +23,8 @@ enum class Outcome : uint8_t {
   kRemapped,     // The new build spells it otherwise.
   kAmbiguous,    // It could be one of several functions, so it is matched with none.
   kMissing,      // The new build lacks it, or its only candidate belongs to another old name.
-  kUnparseable,  // It starts like a mangled name, but is none; and no new name is spelled so.
-  kTooComplex,   // It is past a limit of length or nesting; and no new name is spelled so.
+  kUnparseable,  // It starts with "_Z" but does not parse, and no new name has its spelling.
+  kTooComplex,   // It is too long or too deeply nested, and no new name has its spelling.
 };
 
 // "exact", "remapped", "ambiguous", "missing", "unparseable" or "too complex".
@@ -98,9 +100,9 @@ class CXXREMAP_EXPORT Mapping {
   std::string_view old_name(size_t position) const;
   Match match(size_t position) const;
 
-  // The name under which the compiler will look for this record: the new symbol in the old name's
-  // convention, with that separator, a file only if it had one, and no added ".llvm.N". Without a
-  // match, the old name.
+  // The name under which the compiler will look for this record. It is the new symbol, written the
+  // way the old name was: it has a file only if the old name had one, with the same separator, and
+  // gains no ".llvm.N". Without a match, it is the old name.
   std::string ProfileName(size_t position) const;
 
   // Profiles store a call target or a vtable as the NameHash() of its name. These find the old name

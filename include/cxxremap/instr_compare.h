@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_INSTR_COMPARE_H_
 #define CXXREMAP_INSTR_COMPARE_H_
 
+// Checks whether an instrumentation profile was made by a given binary.
+
 #include <cstddef>
 #include <string>
 #include <string_view>

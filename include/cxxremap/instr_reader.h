@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_INSTR_READER_H_
 #define CXXREMAP_INSTR_READER_H_
 
+// Looks up a new build's functions in an old instrumentation profile, without converting it.
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -59,7 +61,8 @@ class CXXREMAP_EXPORT InstrReader {
   static absl::StatusOr<InstrReader> FromBuffer(std::string_view profile, const Rules& rules,
                                                 const std::vector<std::string_view>& new_names);
 
-  // With `new_names`, it takes one of those, and is a probe of a hash table.
+  // Looks up one function. If the reader was opened with `new_names`, `new_name` must be one of
+  // them, and the call costs one probe of a hash table.
   InstrLookup Find(std::string_view new_name, uint64_t body_hash) const;
 
  private:

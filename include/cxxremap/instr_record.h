@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_INSTR_RECORD_H_
 #define CXXREMAP_INSTR_RECORD_H_
 
+// The counts that an instrumentation profile holds for one function.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_KEY_H_
 #define CXXREMAP_KEY_H_
 
+// Gives names that are equivalent under the rules one key, for use in the caller's own table.
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>

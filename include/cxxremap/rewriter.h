@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_REWRITER_H_
 #define CXXREMAP_REWRITER_H_
 
+// Applies rules to a name, to get its spelling in the other build.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -21,7 +23,7 @@ struct Rewrite {
     kRewritten,    // `name` is the other side's spelling.
     kUnsettled,    // The rules allow more than one spelling. `rule` says which.
     kUnverified,   // A rule applies, but the result could not be proved right.
-    kUnparseable,  // It starts like a mangled name, but is none.
+    kUnparseable,  // It starts with "_Z" but does not parse.
     kTooComplex,   // It is past a limit of length or nesting.
   };
 
@@ -33,9 +35,9 @@ struct Rewrite {
   // If kUnsettled: "FILE:LINE: text of the rule".
   std::string rule;
 
-  // Where the rules leave a few spellings open, at most kMaxSpellings: all of them, with the name
-  // as it was given if that is one. Otherwise empty. A kRewritten name has them too if the function
-  // moved, and so may have gained or lost `static`; `name` is then the first.
+  // Every spelling that the rules allow, if they allow several but no more than kMaxSpellings. The
+  // name as it was given may be among them. A kRewritten name has this list too if its function
+  // moved, because it may have gained or lost `static`; `name` is then the first.
   std::vector<std::string> spellings = {};
   static constexpr size_t kMaxSpellings = 8;
 

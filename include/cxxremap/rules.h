@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_RULES_H_
 #define CXXREMAP_RULES_H_
 
+// Parses rule files, which say what was renamed between two builds.
+
 #include <memory>
 #include <string>
 #include <string_view>

@@ -1,6 +1,8 @@
 #ifndef CXXREMAP_SAMPLE_READER_H_
 #define CXXREMAP_SAMPLE_READER_H_
 
+// Looks up a new build's functions in an old sample profile, without converting it.
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -16,7 +18,8 @@ namespace cxxremap {
 
 // What a sample profile knows about a function, in one calling context or inlined at one place.
 struct SampleRecord {
-  // Spelled as in the new build. One that it lacks never has the name of one that it has.
+  // A function or vtable, spelled as in the new build. A symbol that the new build lacks is never
+  // given the name of one that it has.
   struct Symbol {
     std::string_view name;  // Empty if the profile has only hashes.
     uint64_t hash = 0;      // NameHash() of the name.
@@ -98,7 +101,8 @@ class CXXREMAP_EXPORT SampleReader {
   static absl::StatusOr<SampleReader> FromBuffer(std::string_view profile, const Rules& rules,
                                                  const std::vector<std::string_view>& new_names);
 
-  // With `new_names`, it takes one of those. Checksums are compared if neither is 0.
+  // Looks up one function. If the reader was opened with `new_names`, `new_name` must be one of
+  // them. Checksums are compared only if neither is 0.
   SampleLookup Find(std::string_view new_name, uint64_t probe_checksum = 0) const;
 
  private:

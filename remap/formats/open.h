@@ -1,7 +1,8 @@
 #ifndef REMAP_FORMATS_OPEN_H_
 #define REMAP_FORMATS_OPEN_H_
 
-// Recognises a profile by its content, whatever its file is called.
+// Recognises a profile or a list of names by its content, whatever its file is called, and opens a
+// profile with the right adapter.
 
 #include <cstddef>
 #include <memory>
@@ -16,8 +17,8 @@
 
 namespace cxxremap {
 
-// A list of names or an order file has no mark of its own, and any text would pass for one. This
-// tells by its entries whether it is something else.
+// A list of names or an order file has no magic number, so any text would pass for one. This looks
+// at the entries, to catch a file that is something else, such as a script.
 class SymbolCheck {
  public:
   // `text` is the result of Input::AsText().
@@ -26,7 +27,7 @@ class SymbolCheck {
   // `entry` must outlive this.
   void Add(std::string_view entry);
 
-  // The same for one that starts with "_Z", and has no blank or comma.
+  // A quicker Add(), for an entry that starts with "_Z" and has no blank or comma.
   void AddMangled() { ++entries_; }
 
   // Says what the file is instead, if it is a script or most entries cannot be symbols.
@@ -49,8 +50,9 @@ bool IsProfile(const Input& input);
 // IsProfile() first where a list is a list. The profile keeps `input` alive.
 absl::StatusOr<std::unique_ptr<Profile>> OpenProfile(const Input& input);
 
-// The same, without the work that is wasted on a profile that is only merged into its like. Until
-// FinishOpening() it serves for that alone, and its call targets may lack their names.
+// A quicker OpenProfile(), for a profile that will only be added to another of the same build.
+// Until FinishOpening() is called, it can only be merged, and its call targets may lack their
+// names.
 absl::StatusOr<std::unique_ptr<Profile>> OpenAddend(const Input& input);
 
 }  // namespace cxxremap

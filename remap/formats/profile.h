@@ -53,8 +53,9 @@ struct NameUse {
   std::optional<uint64_t> body_hash;  // A function's control-flow hash or probe checksum.
   uint32_t counters = 0;              // How many an instrumented function has.
 
-  // The record that holds this target or inlined function, without which the compiler never gets
-  // to it. Uses of the role kFunction are counted from 0, in the order of their visits.
+  // Which record holds this call target or inlined function. The compiler reaches it only through
+  // that record. Records are the uses of role kFunction, numbered from 0 in the order of their
+  // visits.
   static constexpr uint32_t kNoCaller = ~uint32_t{0};
   uint32_t caller = kNoCaller;
 
@@ -82,7 +83,8 @@ class Renaming {
   virtual std::string_view NewName(std::string_view old_name) const = 0;
   virtual uint64_t NewHash(uint64_t old_hash) const = 0;
 
-  // Whether NewName() is that of a function in the new build, and not just a name for the record.
+  // Whether the new build has the function. If not, NewName() is only a name to store the record
+  // under.
   virtual bool HasMatch(std::string_view /*old_name*/) const { return true; }
 
   // Whether a record's counts apply to one body of its match. GCC's inline functions have a body in
@@ -117,7 +119,7 @@ class Renaming {
 
 // What became of a use in a profile that has a file for each object, as GCC's has.
 enum class Placed : uint8_t {
-  kAsMatched,  // The match of its name says it all.
+  kAsMatched,  // Its outcome is that of its name.
   kNowhere,    // No object that gets a file has a use for it.
   kOtherBody,  // Its object's copy of the function has changed, though another copy may not have.
   kUnlisted,   // The compiler will use it, though the new build does not list its function.
@@ -147,7 +149,8 @@ class Profile {
   // as the profile does.
   virtual void ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const = 0;
 
-  // About how many names those are, to size tables by. Zero if that is not known.
+  // Roughly how many distinct names ForEachUse() visits, for sizing tables. Zero if that is not
+  // known.
   virtual size_t ExpectedNames() const { return 0; }
 
   // Decides which file each record goes to, if there are several. The result has an entry for each
@@ -162,7 +165,7 @@ class Profile {
     return absl::InvalidArgumentError("--absolute-lines is for sample profiles alone");
   }
 
-  // Makes one that was opened as an addend fit for any use.
+  // Does the work that OpenAddend() left out.
   virtual absl::Status FinishOpening() { return absl::OkStatus(); }
 
   // Multiplies every count, saturating. Comes before Rename().

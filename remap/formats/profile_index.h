@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_PROFILE_INDEX_H_
 #define REMAP_FORMATS_PROFILE_INDEX_H_
 
+// Reads single functions out of a large profile, for the plugin and the lazy readers.
+
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -22,7 +24,7 @@ class ProfileIndex {
   // Whether the profile has this very spelling. Damage counts as yes, so that Read() reports it.
   virtual bool Has(std::string_view name) const = 0;
 
-  // Visits the names that it spells out.
+  // Visits the names that the profile stores as text, and not those that it has only as hashes.
   virtual absl::Status ForEachName(absl::FunctionRef<void(std::string_view)> visit) const = 0;
 
   // A profile with the records of these functions alone, none given twice. It is written with the

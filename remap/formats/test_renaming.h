@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_TEST_RENAMING_H_
 #define REMAP_FORMATS_TEST_RENAMING_H_
 
+// Lets a test of an adapter rename a profile without rules.
+
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -24,7 +26,7 @@ class TestRenaming final : public Renaming {
   Linkage NewLinkage(std::string_view /*old_name*/) const override { return linkage; }
   std::vector<Alias> Aliases() const override { return aliases; }
 
-  // The profile's bytes afterwards.
+  // Renames the profile, and returns its bytes.
   std::string Apply(absl::StatusOr<std::unique_ptr<Profile>> profile) const {
     return profile.value()->Rename(*this).ok() ? (*profile)->Encode({}).value() : "";
   }

@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_TEXT_PROFILE_H_
 #define REMAP_FORMATS_TEXT_PROFILE_H_
 
+// Checks that the adapters of text formats share.
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +13,8 @@
 
 namespace cxxremap {
 
-// For a kind of profile that has one format, and that text. `what` is such as "a BOLT profile".
+// Fails if the options ask for anything but text, for a kind of profile that has no other format.
+// `what` names the kind, as in "a BOLT profile".
 inline absl::Status RequireText(const WriteOptions& options, std::string_view file,
                                 std::string_view what) {
   const bool is_text = options.format == WriteOptions::Format::kAsRead ||
@@ -21,7 +24,8 @@ inline absl::Status RequireText(const WriteOptions& options, std::string_view fi
       file, std::string(what) + " has only one format; leave out --format and --profile-version");
 }
 
-// For a format without an end mark, where a cut in the last count leaves a smaller one.
+// Warns if the file may have been cut short inside its last number. In a format with no end mark,
+// "1234" cut to "12" would still parse.
 inline void WarnIfCutInsideCount(const Input& text, std::vector<std::string>& warnings) {
   if (text.bytes().empty() || text.bytes().back() < '0' || text.bytes().back() > '9') return;
   warnings.push_back(text.name() +

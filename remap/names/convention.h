@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_CONVENTION_H_
 #define REMAP_NAMES_CONVENTION_H_
 
+// The ways in which compilers and linkers spell the name that they look up in a profile.
+
 #include <cstdint>
 
 namespace cxxremap {

@@ -1,6 +1,8 @@
 #ifndef REMAP_SUPPORT_BYTES_H_
 #define REMAP_SUPPORT_BYTES_H_
 
+// Reads binary data that may be damaged, with every access checked.
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>

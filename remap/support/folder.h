@@ -27,7 +27,8 @@ absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(
     const std::filesystem::path& folder, Hidden hidden,
     absl::FunctionRef<bool(const std::filesystem::path&)> is_wanted);
 
-// The bytes of each file, by its path below a folder. One without any is to be removed.
+// The new bytes of each file, by its path below a folder. A file whose value is nullopt is to be
+// removed.
 using FolderContents = std::map<std::string, std::optional<std::string>>;
 
 // Changes all of these files or, on failure, none. The folder is made if need be, and what else it

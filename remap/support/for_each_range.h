@@ -1,6 +1,8 @@
 #ifndef REMAP_SUPPORT_FOR_EACH_RANGE_H_
 #define REMAP_SUPPORT_FOR_EACH_RANGE_H_
 
+// Parallel loops over a range of positions.
+
 #include <algorithm>
 #include <cstddef>
 

@@ -1,6 +1,8 @@
 #ifndef REMAP_SUPPORT_IN_ORDER_H_
 #define REMAP_SUPPORT_IN_ORDER_H_
 
+// A parallel loop whose results are consumed in order.
+
 #include <cstddef>
 #include <deque>
 #include <future>

@@ -1,6 +1,8 @@
 #ifndef REMAP_SUPPORT_INPUT_H_
 #define REMAP_SUPPORT_INPUT_H_
 
+// Reads input files.
+
 #include <memory>
 #include <string>
 #include <string_view>

@@ -1,6 +1,8 @@
 #ifndef REMAP_SUPPORT_LARGE_PAGES_H_
 #define REMAP_SUPPORT_LARGE_PAGES_H_
 
+// Asks the kernel for large pages behind a big table.
+
 #include <sys/mman.h>
 
 #include <cstddef>
@@ -9,7 +11,7 @@
 
 namespace cxxremap {
 
-// Large pages are quicker to fill, and spare a miss of the TLB at each jump among the items.
+// Large pages are quicker to fill, and random access to them misses the TLB less often.
 template <typename Items>
 void ReserveOnLargePages(Items& items, size_t size) {
   items.reserve(size);

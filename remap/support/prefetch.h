@@ -1,12 +1,14 @@
 #ifndef REMAP_SUPPORT_PREFETCH_H_
 #define REMAP_SUPPORT_PREFETCH_H_
 
+// Starts loading memory into the cache before a loop needs it.
+
 #include <cstddef>
 #include <string_view>
 
 namespace cxxremap {
 
-// How many items ahead of a loop, for a miss to pass before its turn comes.
+// How many items ahead a loop should prefetch, so that each has arrived by its turn.
 inline constexpr size_t kPrefetchAhead = 8;
 
 inline void Prefetch(const void* address) {

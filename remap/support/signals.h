@@ -1,6 +1,8 @@
 #ifndef REMAP_SUPPORT_SIGNALS_H_
 #define REMAP_SUPPORT_SIGNALS_H_
 
+// Cleans up, or reports the cause, when a signal ends the process.
+
 #include <string>
 #include <string_view>
 

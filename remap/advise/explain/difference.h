@@ -1,6 +1,8 @@
 #ifndef REMAP_ADVISE_EXPLAIN_DIFFERENCE_H_
 #define REMAP_ADVISE_EXPLAIN_DIFFERENCE_H_
 
+// Finds the places in which two symbols differ, for `explain` to show and `infer` to learn from.
+
 #include <cstdint>
 #include <vector>
 
@@ -12,7 +14,7 @@ namespace cxxremap {
 struct Difference {
   enum class Sort : uint8_t {
     kName,        // Two qualified names, each as BarePath() gives it.
-    kIdentifier,  // Of something local or dependent, which has no qualified name.
+    kIdentifier,  // Two identifiers of something local or dependent, which has no qualified name.
     kTag,         // Either may be null.
     kType,
     kLinkage,      // Two scoped names, of which one is static.
@@ -29,7 +31,7 @@ struct Difference {
 };
 
 // The places where two terms differ, from left to right; only the first few dozen if there are
-// many. `make` must be under the rules that they were made under.
+// many. `make` must use the same rules as the factory that made the terms.
 std::vector<Difference> Differences(const Term& old_term, const Term& new_term, TermFactory& make);
 
 }  // namespace cxxremap

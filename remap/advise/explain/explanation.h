@@ -1,6 +1,8 @@
 #ifndef REMAP_ADVISE_EXPLAIN_EXPLANATION_H_
 #define REMAP_ADVISE_EXPLAIN_EXPLANATION_H_
 
+// The command `explain`: why two names match, or why they do not.
+
 #include <string>
 #include <string_view>
 

@@ -28,8 +28,9 @@ namespace cxxremap {
 
 namespace {
 
-// The rules as steps between spellings. Two terms are at the same node if they have the same
-// signature, and so differ at most in parts that are themselves equivalent.
+// A graph whose nodes are spellings and whose edges are rules, so that `rename A B` joins A to B.
+// Two terms share a node if they have the same SignatureOf(), which means that they differ only in
+// parts that are themselves equivalent.
 class RuleGraph {
  public:
   struct Step {

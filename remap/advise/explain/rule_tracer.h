@@ -1,6 +1,8 @@
 #ifndef REMAP_ADVISE_EXPLAIN_RULE_TRACER_H_
 #define REMAP_ADVISE_EXPLAIN_RULE_TRACER_H_
 
+// Traces a match back to the lines of the rule files that caused it.
+
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -16,8 +18,9 @@ class RuleTracer {
   explicit RuleTracer(Rules rules);
   ~RuleTracer();
 
-  // For two names that match: the rules that this needs, by a shortest route, in the order of their
-  // files and lines. They live as long as the Rules.
+  // The rules that two matching names need in order to match, in the order of their files and
+  // lines. If several chains of rules would do, it is a shortest one. The pointers are valid as
+  // long as the Rules.
   std::vector<const Rule*> RulesBetween(std::string_view old_name, std::string_view new_name);
 
  private:

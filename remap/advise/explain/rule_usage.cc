@@ -242,11 +242,13 @@ constexpr size_t kMaxSuggestions = 20;
 // An ambiguous name's candidates need much the same rules, so the first few stand for all.
 constexpr size_t kCandidatesTraced = 8;
 
-// Tracing is slow. So many pairs show most of the rules that are in use.
+// Tracing a match to its rules is slow, so at first only this many are traced. That finds most
+// rules in use. After that, only the matches that those rules do not explain are traced.
 constexpr size_t kTracedFirst = 2048;
 
-// The same for a rule's copy in another file, and for the other half of a swap. A file of pairs
-// lists a whole program, of which a profile has only a part, so it counts as one rule.
+// A key under which rules count as used together: copies of a rule in several files, and the two
+// halves of a swap. A file of pairs lists a whole program, of which a profile has only a part, so
+// it counts as one rule.
 std::string Identity(const Rule& rule) {
   if (rule.IsPair()) return rule.file;
   if (rule.new_side.empty()) return rule.text;
@@ -254,7 +256,8 @@ std::string Identity(const Rule& rule) {
   return std::to_string(static_cast<int>(rule.kind)) + "\n" + low + "\n" + high;
 }
 
-// The file behind a changed ".__uniq.N" may be unknown here, and so which `path` rule moved it.
+// Whether ".__uniq.N" changed in a name that has no file. Some `path` rule did that, but we cannot
+// tell which.
 bool MayHaveMoved(std::string_view old_name, std::string_view new_name) {
   const ProfileName a = ProfileName::Split(old_name);
   const ProfileName b = ProfileName::Split(new_name);
@@ -277,7 +280,7 @@ std::vector<Operand> OperandsOf(const std::vector<const Rule*>& rules) {
   return operands;
 }
 
-// Whether these rules are enough for the two symbols, and no `path` rule has a part.
+// Whether `rules` alone make the two symbols equivalent, with no change of file or suffix.
 bool AreEquivalent(std::string_view a, std::string_view b, const Equivalences& rules) {
   const SymbolKey own = SymbolKey::Of(a, rules);
   const SymbolKey other = SymbolKey::Of(b, rules);
@@ -288,7 +291,7 @@ bool AreEquivalent(std::string_view a, std::string_view b, const Equivalences& r
   return x.file == y.file && x.suffixes == y.suffixes;
 }
 
-// Why a rule of this kind may do nothing.
+// The end of the warning, for the kinds of rule that have a common reason to match nothing.
 std::string_view Hint(const Rule& rule, bool has_new_build) {
   if (rule.IsPair()) return ", nor did any other pair of names in that file";
   const bool needs_new_build = rule.kind == Rule::Kind::kSignature ||

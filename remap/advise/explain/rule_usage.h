@@ -1,6 +1,8 @@
 #ifndef REMAP_ADVISE_EXPLAIN_RULE_USAGE_H_
 #define REMAP_ADVISE_EXPLAIN_RULE_USAGE_H_
 
+// Warns of each rule that matched nothing, and suggests what its author may have meant.
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,7 +18,7 @@ namespace cxxremap {
 
 class Vocabulary;
 
-// Finds the rules of the user's that no match needed.
+// Collects the matches of a run, and finds the user's rules that none of them needed.
 class RuleUsage {
  public:
   using Names = std::vector<std::string_view>;
@@ -25,10 +27,12 @@ class RuleUsage {
   RuleUsage(Rules rules, const Index* new_build);
   ~RuleUsage();
 
-  // `matches` has one for each old name, empty if it has none. Neither need outlive the call.
+  // `matches[i]` is the new name of `old_names[i]`, or empty if it has none. Neither list need
+  // outlive the call.
   void Add(const Names& old_names, const Names& matches);
 
-  // A line for each such rule, with the operand that no name has and what may have been meant.
+  // A warning for each unused rule. It names the operand that no name has, and what may have been
+  // meant.
   std::vector<std::string> Warnings(const Names& new_names) const;
 
  private:
@@ -43,7 +47,7 @@ class RuleUsage {
   absl::flat_hash_set<std::string> unused_;
   bool unknown_moves_ = false;
 
-  // Only while some rule is unused.
+  // What Warnings() needs. These are filled only while some rule is still unused.
   std::unique_ptr<Vocabulary> olds_;
   absl::flat_hash_set<size_t> matched_;  // Hashes of new names.
 };

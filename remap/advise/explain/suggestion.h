@@ -3,6 +3,8 @@
 #ifndef REMAP_ADVISE_EXPLAIN_SUGGESTION_H_
 #define REMAP_ADVISE_EXPLAIN_SUGGESTION_H_
 
+// Turns a difference between two names into rules that would make them match.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,11 +27,13 @@ struct Suggestion {
   std::string new_spelling;
 };
 
-// Each would do, and the most general comes first: for shop::Cart::add and mall::Cart::add, the
-// rules for the namespace, the class and the method. Empty if only EncodingRule() would.
+// Alternative rules, any one of which removes the difference. The most general comes first: for
+// shop::Cart::add and mall::Cart::add, they rename the namespace, the class and the method. The
+// list is empty if only EncodingRule() can help.
 std::vector<Suggestion> SuggestionsFor(const Difference& difference, TermFactory& make);
 
-// The rule that names the arguments that changed comes before the one that allows any.
+// `template` rules for two specialisations. The one that spells out the changed arguments comes
+// before the one that allows any.
 std::vector<Suggestion> TemplateSuggestions(const Term& before, const Term& after,
                                             TermFactory& make);
 Suggestion ModuleSuggestion(const Term* before, const Term* after);
@@ -39,7 +43,7 @@ Suggestion RenumberSuggestion(const Term& before, const Term& after);
 std::optional<Suggestion> SignatureSuggestion(const Term& old_symbol, const Term& new_symbol,
                                               TermFactory& make);
 
-// Likewise for two source files: the outermost folder that moved comes first.
+// `path` rules for two source files. The one for the outermost folder that moved comes first.
 std::vector<Suggestion> PathSuggestions(std::string_view old_file, std::string_view new_file,
                                         TermFactory& make);
 

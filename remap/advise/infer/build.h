@@ -1,6 +1,8 @@
 #ifndef REMAP_ADVISE_INFER_BUILD_H_
 #define REMAP_ADVISE_INFER_BUILD_H_
 
+// What `infer` knows about the functions of one build.
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -21,7 +23,8 @@ struct Function {
   BodyHashes::List body_hashes;
   uint32_t counters = 0;  // Zero if unknown.
 
-  // `check` finds it with the known rules, perhaps under another spelling of its file's path.
+  // Whether `check` already matches it under the known rules, perhaps with its file's path spelled
+  // another way.
   bool is_resolved = false;
 };
 
@@ -44,13 +47,13 @@ class Build {
   const Function* Find(std::string_view name) const;
   const std::vector<Function>& functions() const { return functions_; }
 
-  // By line offset and discriminator, the name that a function calls or inlines there; empty if it
-  // calls several. Only a sample profile says.
+  // Maps each call site, by line offset and discriminator, to the function that is called or
+  // inlined there. The name is empty if there are several. Only a sample profile has this.
   using Callees = std::map<uint64_t, std::string_view>;
   const Callees* CalleesOf(const Function& function) const;
   bool has_calls() const { return !callees_.empty(); }
 
-  // False if a function may be there without being listed, being cold or inlined.
+  // False if the build may have functions that its files leave out, such as cold or inlined ones.
   bool lists_all() const { return lists_all_; }
 
  private:
@@ -66,7 +69,7 @@ using Functions = std::vector<const Function*>;
 Functions AllOf(const Build& build);
 std::vector<std::string_view> NamesOf(const Functions& functions);
 
-// Both must outlive the result.
+// The control-flow hashes of these functions. Both lists must outlive the result.
 BodyHashes HashesOf(const Functions& olds, const Functions& news);
 
 struct FunctionPair {

@@ -20,8 +20,9 @@
 
 namespace cxxremap {
 
-// What the names that match say about those that do not. Two functions with one qualified name are
-// the same in two versions of a program or library, and need not be in two programs that share one.
+// Tells whether the two builds are versions of the same code, judging by the names that already
+// match. If they are, two functions with one qualified name are likely the same function. In two
+// unrelated programs they need not be.
 class Surroundings {
  public:
   Surroundings() = default;
@@ -30,11 +31,11 @@ class Surroundings {
   Surroundings(const std::vector<FunctionPair>& matched, const Functions& vanished,
                const std::vector<FunctionPair>& namesakes, const Equivalences& rules);
 
-  // Most of the other functions that are no templates match, and have the same bodies.
+  // Whether most functions that are not templates match, and have the same bodies.
   bool is_same_program() const { return is_same_program_; }
 
-  // Whether a term mentions a top-level namespace or class in which several functions match, but
-  // under another name or with another body.
+  // Whether a term mentions a library that was upgraded: a top-level namespace or class in which
+  // several matched functions changed their name or body.
   bool MentionsNewVersion(const Term& term) const;
 
  private:
@@ -42,7 +43,8 @@ class Surroundings {
   absl::flat_hash_map<Fingerprint, size_t> changes_;  // By top-level name.
 };
 
-// How much it means that two functions have the same control-flow hash.
+// Scores two functions by their control-flow hashes. A shared hash means more if few other
+// functions have it.
 class Bodies {
  public:
   Bodies(const Build& old_build, const Build& new_build);
@@ -64,12 +66,12 @@ class Bodies {
   absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> functions_with_;  // Old and new.
 };
 
-// The case for one proposal, from the pairs that it brought together. docs/infer.md has the scale.
+// Adds up the points for one proposed rule, from the pairs that match only because of it.
 class RuleEvidence {
  public:
   // What a proposal is judged against.
   struct Background {
-    const RuleSet* rules;  // Those that it was made under.
+    const RuleSet* rules;  // The rules in force when it was proposed.
     const Bodies* bodies;
     const CallSites* call_sites;
     const Surroundings* surroundings;
@@ -106,7 +108,8 @@ class RuleEvidence {
   size_t in_both_sources_ = 0;  // Of the pairs, those with a function that was only inlined.
   int bonus_ = 0;
 
-  // The points of each function that says something, with its overloads and specialisations as one.
+  // The points that each function gave. All its overloads and specialisations count as one
+  // function.
   absl::flat_hash_map<Fingerprint, int> points_by_function_;
 };
 

@@ -21,13 +21,13 @@ struct InferredRule {
 
   // The names that have a match only with this rule, perhaps together with others.
   size_t functions = 0;
-  double weight = 0;  // Of those that `check` finds usable.
+  double weight = 0;  // The weight of those whose counts the compiler will use.
   size_t changed_bodies = 0;
-  FunctionPair example = {nullptr, nullptr};  // The heaviest of those with a short name.
+  FunctionPair example = {nullptr, nullptr};  // The heaviest pair that has a short name.
 };
 
 struct Inference {
-  // Each with the heaviest first.
+  // Both lists have the rule that recovers the most weight first.
   std::vector<InferredRule> accepted;
   std::vector<InferredRule> doubtful;
 

@@ -15,8 +15,8 @@
 
 namespace cxxremap {
 
-// What two sample profiles have in place of control-flow hashes: who calls or inlines whom, at
-// which line offset.
+// Sample profiles have no control-flow hashes. So this compares their functions by who calls or
+// inlines whom, and at which line offset.
 class CallSites {
  public:
   CallSites() = default;
@@ -27,7 +27,8 @@ class CallSites {
   // A place has the same hash in both builds.
   std::vector<pairing::Hash> CallersOf(const Function& function) const;
 
-  // Two for each place that calls both, and one for each from which both call one matched function.
+  // Two points for each call site that calls the old function in the old build and the new one in
+  // the new. One point for each offset at which both call the same matched function.
   int Points(const FunctionPair& pair) const;
 
  private:
@@ -39,9 +40,9 @@ class CallSites {
   absl::flat_hash_map<const Function*, Sites> sites_;  // Of the unmatched functions.
 };
 
-// Pairs functions that are called from the same places. Then it pairs any two that are the only
-// ones on their sides with some shape, which is a symbol without the parts that a rename may
-// change.
+// First pairs functions that are called from the same places. Then it pairs those that have the
+// same shape, if no other function on either side has it. A shape is a symbol without the parts
+// that a rename may change.
 std::vector<FunctionPair> LikelyPairs(const Functions& vanished, const Functions& appeared,
                                       const Equivalences& rules, const CallSites& call_sites = {});
 

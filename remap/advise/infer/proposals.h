@@ -21,8 +21,8 @@ struct Proposal {
   Rule::Kind kind;
   std::string rule;
 
-  // The key of what it renames, and how many of the names that vanished have that. Zero for a rule
-  // that is not about one thing.
+  // The key of the thing that it renames, and how many vanished names mention that thing. Both are
+  // zero for a rule that renames no single thing, such as a preset.
   Fingerprint subject = kNoFingerprint;
   size_t vanished = 0;
 };
@@ -68,17 +68,20 @@ class Proposer {
   std::vector<Proposal> specific_;
 };
 
-// The presets whose marks are on the names of one side and not the other, and so are worth a trial.
+// The presets that are worth a trial, because something typical of them, such as libc++'s
+// `std::__1`, is in the names of only one side.
 std::vector<Proposal> LikelyPresets(const Functions& vanished, const Functions& appeared);
 
 // A rule for each function of these pairs, which have one qualified name each.
 std::vector<Proposal> SignatureProposals(const std::vector<FunctionPair>& namesakes,
                                          const Equivalences& rules);
 
-// The same rules, with one for the scope wherever that has too many to read.
+// Shortens a list of `signature` rules: where one class or namespace has too many to read, a rule
+// for that scope replaces them.
 std::vector<std::string> GroupedByScope(const std::vector<Proposal>& signatures);
 
-// A rule for each set of siblings that the hashes put in another order.
+// A `renumber` rule for each set of sibling lambdas whose control-flow hashes show that they
+// changed places.
 std::vector<Proposal> RenumberProposals(const Build& old_build, const Build& new_build,
                                         const RuleSet& rules);
 

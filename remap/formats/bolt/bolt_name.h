@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_BOLT_BOLT_NAME_H_
 #define REMAP_FORMATS_BOLT_BOLT_NAME_H_
 
+// Converts between BOLT's spelling of a function and ours.
+
 #include <string>
 #include <string_view>
 #include <vector>

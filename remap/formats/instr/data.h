@@ -48,13 +48,14 @@ struct Data {
   // the file gave it.
   absl::Status CheckNames(size_t first, std::string_view read_from);
 
-  // Takes over the other's content, or says why the two cannot be added. Leaves records of one
-  // function side by side, but for those for which `absorb` returns true.
+  // Moves the other profile's content into this one, or says why the two cannot be added. Records
+  // of one function are not added up until Combine(). A record for which `absorb` returns true is
+  // left out, as the caller has dealt with it.
   absl::Status Append(
       Data other, absl::FunctionRef<bool(InstrRecord&)> absorb = [](auto&) { return false; });
 
-  // Sorts the records by their hashes, and leaves one for each name and body hash, as a file has
-  // room for no more.
+  // Sorts the records by their hashes, and adds up those with the same name and body hash, since a
+  // file can hold only one.
   void Combine();
 
   // Multiplies every count, saturating.
@@ -69,7 +70,9 @@ struct Data {
   // The indexed version of each input. A raw one counts as the oldest that its compiler may read,
   // and a text one as 12.
   std::set<unsigned> versions;
-  size_t short_digests = 0;  // How strongly raw or text front-end hashes point to clang 22.
+  // How strongly the hashes of a raw or text front-end profile suggest clang 22, which shortens
+  // them. Zero if they do not.
+  size_t short_digests = 0;
 
   std::vector<InstrRecord> records;
   std::vector<std::string_view> vtables;
@@ -78,12 +81,13 @@ struct Data {
   uint64_t traces_seen = 0;  // `traces` may be a sample of these.
   std::optional<MemProf> memprof;
 
-  // Encoded, if they are not to be those of `records`, which are only some or have copies.
+  // Encoded summaries to write in place of those of `records`. They are set when `records` are only
+  // part of a profile, or include copies.
   std::optional<std::string> summaries;
 
   // The names of the records and vtables, and any others that the file spelled out, by hash.
   absl::flat_hash_map<uint64_t, std::string_view> names;
-  bool names_unchecked = false;  // Those of the records are not among them yet.
+  bool names_unchecked = false;  // The records' names are not in `names` until CheckNames().
 
   std::vector<std::string> warnings;
   Storage storage;
@@ -104,10 +108,12 @@ class RunningSum {
   bool Absorb(InstrRecord& record);
 
   Data& sum_;
-  // By the two hashes and the number of counters, which is 0 for a marker.
+  // Where each record is in the sum, by name hash, body hash and number of counters. The number is
+  // 0 for a record that only marks a function as hot or warm.
   absl::flat_hash_map<std::tuple<uint64_t, uint64_t, size_t>, size_t> positions_;
   size_t indexed_ = 0;  // How many records that covers.
-  size_t next_ = 0;     // Files of one build tend to have their records in one order.
+  // The position to try first, as files of one build tend to list their records in one order.
+  size_t next_ = 0;
 };
 
 inline bool IsMarker(const InstrRecord& record) { return record.counters.front() > kMaxCount; }
@@ -115,8 +121,8 @@ inline bool IsMarker(const InstrRecord& record) { return record.counters.front()
 // No run counts this far, and llvm-profdata refuses a raw counter that has.
 inline constexpr uint64_t kMaxPlausibleCount = uint64_t{1} << 56;
 
-// Fails if a counter is above both that and `known_max`. One such counter would make all other code
-// cold, since the compiler judges each count by its share of the total.
+// Fails if a counter is above both kMaxPlausibleCount and `known_max`. One such counter would make
+// all other code cold, since the compiler judges each count by its share of the total.
 absl::Status CheckCounters(const InstrRecord& record, uint64_t known_max, std::string_view file);
 
 // The sum of a record's counters.
@@ -137,7 +143,7 @@ void ForEachTarget(Record& record, const Visitor& visit) {
 // Keeps the order of equally frequent values, which decides the compiler's choice among them.
 void SortByCount(ValueSite& site);
 
-// The order in a sum, which must not depend on that of the addends.
+// Breaks ties by value, so that a sum does not depend on the order of its inputs.
 void SortByCountThenValue(ValueSite& site);
 
 }  // namespace cxxremap::instr

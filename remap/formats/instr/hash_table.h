@@ -3,6 +3,9 @@
 #ifndef REMAP_FORMATS_INSTR_HASH_TABLE_H_
 #define REMAP_FORMATS_INSTR_HASH_TABLE_H_
 
+// Reads and writes the chained hash tables inside an indexed profile: buckets of entries, then a
+// directory. LLVM's OnDiskHashTable.h has the same format, but its reader checks no bounds.
+
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -51,9 +54,11 @@ class HashTable {
   size_t end_ = 0;
 };
 
-// Writes an entry for each hash, by calling `write_entry` with its position, and returns the offset
-// of the directory. An entry is its sizes, its key and its data. `prefetch` is told of a few
-// positions at a time, before they are written.
+// Writes a table, and returns the offset of its directory. `write_entry(i)` must write the sizes,
+// key and data of the entry for `hashes[i]`. `prefetch` is told of the next few entries before they
+// are written. LLVM's OnDiskChainedHashTableGenerator is not used, because it keeps a linked list
+// for each bucket, walks them all whenever it grows, and cannot prefetch. It would also order the
+// entries of a bucket differently, and so change our output.
 uint64_t WriteHashTable(
     const std::vector<uint64_t>& hashes, Output& out, absl::FunctionRef<void(size_t)> write_entry,
     absl::FunctionRef<void(llvm::ArrayRef<size_t>)> prefetch = [](auto) {});

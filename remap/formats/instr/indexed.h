@@ -42,7 +42,7 @@ class IndexedFile {
   // Adds the records of one entry of table(). Returns false if they are damaged.
   bool Decode(const HashTable::Entry& entry, std::vector<InstrRecord>& records) const;
 
-  // Leaves the names unchecked.
+  // Decodes every record. The caller must still call Data::CheckNames().
   absl::StatusOr<Data> ReadAll() &&;
 
  private:
@@ -54,7 +54,7 @@ class IndexedFile {
   HashTable table_;
 };
 
-// `data` has been through Combine().
+// The bytes of an indexed profile. Data::Combine() must have been called.
 std::string EncodeIndexed(const Data& data, unsigned version);
 std::string EncodeSummaries(const Data& data);
 

@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_INSTR_INSTR_INDEX_H_
 #define REMAP_FORMATS_INSTR_INSTR_INDEX_H_
 
+// Reads single functions out of an instrumentation profile.
+
 #include <memory>
 
 #include "absl/status/statusor.h"

@@ -166,7 +166,7 @@ class InstrProfile final : public Profile {
       return FileError(data_.file,
                        "an instrumentation profile can be written only as `text` or `indexed`");
     }
-    ASSIGN_OR_RETURN(const unsigned version, SettleVersion(options, data_));
+    ASSIGN_OR_RETURN(const unsigned version, ChooseVersionAndFit(options, data_));
     RETURN_IF_ERROR(CheckDataSymbols(data_));
     data_.Combine();
     KeepMostFrequentValues(data_);

@@ -91,7 +91,7 @@ struct MemProf {
     std::vector<CallSite> call_sites;
   };
 
-  // What each version of the section added. Version 0 does not store its number.
+  // The version of the section that introduced each feature. Version 0 does not store its number.
   static constexpr uint64_t kStackTableVersion = 2;
   static constexpr uint64_t kStackTreeVersion = 3;
   static constexpr uint64_t kCalleesVersion = 4;  // Also the summary and data accesses.
@@ -101,7 +101,8 @@ struct MemProf {
 
   void Rename(const Renaming& renaming);
 
-  // Visits each view of the file that this was read from.
+  // Visits each string that points into the input file, so that the caller can replace it with a
+  // copy.
   void ForEachText(absl::FunctionRef<void(std::string_view&)> visit);
 
   // Fails if the other is of another version or has other fields.

@@ -1,7 +1,8 @@
 #ifndef REMAP_FORMATS_INSTR_SECTIONS_H_
 #define REMAP_FORMATS_INSTR_SECTIONS_H_
 
-// The parts that raw and indexed profiles encode alike. A reader fails its cursor on damage.
+// The sections that raw profiles, indexed profiles and instrumented binaries have in common. On
+// damage, a function that reads from a Cursor puts it in its failed state.
 
 #include <array>
 #include <cstddef>
@@ -79,7 +80,8 @@ struct RawLayout {
   size_t FunctionSize(size_t pointer_size) const;
   RawFunction ReadFunction(Cursor& in, size_t pointer_size) const;
 
-  // The same from any source: `next(size)` gives the next field, which has that many bytes.
+  // Reads the entry from something other than bytes, such as bitcode. `next(size)` must return the
+  // next field, which has that many bytes.
   RawFunction ReadFunction(absl::FunctionRef<uint64_t(size_t)> next, size_t pointer_size) const;
 
   unsigned version;
@@ -100,7 +102,7 @@ inline constexpr std::array<RawLayout, 4> kRawLayouts = {{
 // A site's number of values is stored in one byte.
 inline constexpr size_t kMaxValuesPerSite = 255;
 
-// Whatever the views in a profile point into.
+// Keeps alive the buffers that a profile's string views point into.
 using Storage = std::vector<std::shared_ptr<const void>>;
 
 inline constexpr char kNameSeparator = '\1';

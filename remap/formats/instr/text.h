@@ -23,8 +23,8 @@ bool IsText(const Input& input);
 // The result keeps alive what it points into.
 absl::StatusOr<Data> ReadText(const Input& input);
 
-// `data` has been through Combine(). Warns of what text has no room for, or fails if that matters
-// to a compiler.
+// Data::Combine() must have been called. If the text format cannot hold some of the data, this
+// warns, or fails if a compiler would miss that data.
 absl::Status WriteText(Data& data, llvm::raw_ostream& out);
 
 // The lines that may head the file, in the order in which they are written.

@@ -14,7 +14,8 @@ void ForEachUse(const Data& data, absl::FunctionRef<void(const NameUse&)> visit)
 
 void Rename(const Renaming& renaming, Data& data);
 
-// `data` has been through Combine(), and stays so.
+// Copies each aliased record under its alias. Data::Combine() must have been called, and need not
+// be called again.
 void AddAliases(const std::vector<Alias>& aliases, Data& data);
 
 }  // namespace cxxremap::instr

@@ -156,7 +156,7 @@ void NoteHashLength(Data& data) {
   }
 }
 
-absl::StatusOr<unsigned> SettleVersion(const WriteOptions& options, Data& data) {
+absl::StatusOr<unsigned> ChooseVersionAndFit(const WriteOptions& options, Data& data) {
   const unsigned by_default = DefaultVersion(data);
   const unsigned readable =
       options.clang_version ? NewestVersionFor(*options.clang_version) : kNewestVersion;

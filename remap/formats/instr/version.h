@@ -16,7 +16,8 @@ namespace cxxremap::instr {
 // The version that brought each change.
 inline constexpr unsigned kValuesVersion = 3;
 inline constexpr unsigned kSummaryVersion = 4;
-inline constexpr unsigned kLogicalCountersVersion = 7;  // Before it, each hashed its own way.
+// Each earlier version hashed functions in its own way.
+inline constexpr unsigned kLogicalCountersVersion = 7;
 inline constexpr unsigned kMemProfVersion = 8;
 inline constexpr unsigned kBinaryIdsVersion = 9;
 inline constexpr unsigned kTracesVersion = 10;
@@ -36,9 +37,9 @@ absl::Status CheckReadable(unsigned version, std::string_view file);
 // Sets `short_digests`, for a raw or text profile that has just been read.
 void NoteHashLength(Data& data);
 
-// Returns the version that was asked for, or else the one that suits the inputs and the compiler,
-// and fits `data` to it.
-absl::StatusOr<unsigned> SettleVersion(const WriteOptions& options, Data& data);
+// Returns the version that was asked for, or else the one that suits the inputs and the compiler.
+// It also changes `data` to what that version can hold.
+absl::StatusOr<unsigned> ChooseVersionAndFit(const WriteOptions& options, Data& data);
 
 }  // namespace cxxremap::instr
 

@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_SAMPLE_BINARY_FILE_H_
 #define REMAP_FORMATS_SAMPLE_BINARY_FILE_H_
 
+// Reads the tables of a binary sample profile, and its functions one at a time.
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,7 +28,7 @@ class BinarySampleFile {
   // Reads all but the functions and the symbol list.
   static absl::StatusOr<BinarySampleFile> Open(const Input& input);
 
-  // The profile without those.
+  // The profile without its functions and symbol list.
   const Samples& header() const { return header_; }
   const std::vector<uint64_t>& summary() const { return summary_; }
   const std::vector<SampleName>& names() const { return names_; }

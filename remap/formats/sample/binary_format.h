@@ -4,6 +4,10 @@
 #ifndef REMAP_FORMATS_SAMPLE_BINARY_FORMAT_H_
 #define REMAP_FORMATS_SAMPLE_BINARY_FORMAT_H_
 
+// LLVM's two binary formats for sample profiles. A binary profile is a summary, a table of names
+// and the functions. An extended binary one puts these, and more, into sections. Numbers are
+// LEB128.
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,7 +23,8 @@ bool IsBinarySamples(std::string_view bytes);
 // Reads either format.
 absl::StatusOr<Samples> ReadBinarySamples(const Input& input);
 
-// Leaves out all that needs a trait, and the symbol list.
+// The plain binary format has no room for Samples::Traits, the data that depends on them, or the
+// symbol list. Those are left out.
 std::string WriteBinarySamples(const Samples& samples);
 
 std::string WriteExtBinarySamples(const Samples& samples);

@@ -3,6 +3,8 @@
 #ifndef REMAP_FORMATS_SAMPLE_ENCODINGS_H_
 #define REMAP_FORMATS_SAMPLE_ENCODINGS_H_
 
+// Reads and writes a sample profile in any of its encodings.
+
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -13,7 +15,7 @@ namespace cxxremap {
 
 absl::StatusOr<Samples> ReadSamples(const Input& input);
 
-// One that can hold both.
+// An encoding that can hold all the data of both profiles.
 Samples::Encoding EncodingOfSum(const Samples& a, const Samples& b);
 
 // Fails if the encoding cannot hold all of the profile.

@@ -28,7 +28,7 @@ inline constexpr uint32_t kModulesTag = 0xae000000;
 inline constexpr uint32_t kVersionWithFiles = 3;
 inline constexpr uint32_t kNoFile = ~uint32_t{0};
 
-// What the length of a string counts.
+// How many bytes one unit of a string's stored length stands for.
 inline uint32_t StringUnit(uint32_t version) { return version == 2 || version == 3 ? 1 : 4; }
 
 }  // namespace afdo
@@ -37,7 +37,7 @@ bool IsGccSamples(std::string_view bytes);
 
 absl::StatusOr<Samples> ReadGccSamples(const Input& input);
 
-// In the version that was read.
+// Writes the same version of the format that the samples were read from.
 std::string WriteGccSamples(const Samples& samples);
 
 }  // namespace cxxremap

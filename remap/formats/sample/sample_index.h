@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_SAMPLE_SAMPLE_INDEX_H_
 #define REMAP_FORMATS_SAMPLE_SAMPLE_INDEX_H_
 
+// Reads single functions out of a sample profile.
+
 #include <memory>
 
 #include "absl/status/statusor.h"

@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_SAMPLE_SAMPLE_PROFILE_H_
 #define REMAP_FORMATS_SAMPLE_SAMPLE_PROFILE_H_
 
+// Lists and renames the names in a sample profile.
+
 #include <memory>
 #include <string>
 #include <utility>

@@ -83,7 +83,8 @@ struct FunctionSamples {
 using Context = std::vector<std::pair<SampleName, Location>>;
 
 struct Samples {
-  // Each of LLVM's can hold all that those before it can.
+  // Among LLVM's encodings, which are all but kGcc, a later one can hold all that an earlier one
+  // can.
   enum class Encoding : uint8_t { kBinary, kText, kGcc, kExtBinary };
 
   // What a file says of all its functions.
@@ -93,8 +94,8 @@ struct Samples {
     bool probes = false;
     bool preinlined = false;
     bool partial = false;
-    bool flow_sensitive = false;  // Its discriminators.
-    bool uniq_suffixes = false;   // Recorded, since hashed names do not show it.
+    bool flow_sensitive = false;  // The discriminators are flow-sensitive ones.
+    bool uniq_suffixes = false;   // Names have ".__uniq.N", which their hashes would not show.
     bool vtables = false;
     bool split_layout = false;      // Functions with nothing inlined have sections of their own.
     std::set<uint64_t> compressed;  // Types of section.
@@ -115,11 +116,12 @@ struct Samples {
   std::set<std::string_view> symbol_list;  // The functions of the binary that had no samples.
   std::vector<Input> storage;              // What the names point into.
 
-  // Given if it is not to be that of `functions`, which are only some or have copies.
+  // A summary to write in place of that of `functions`. It is set when `functions` are only part of
+  // a profile, or include copies.
   std::vector<uint64_t> summary;
 
-  // Where `functions` are only some: names that may have samples among the others. Clang takes a
-  // listed function for cold unless the table of names has it.
+  // When `functions` are only part of a profile, the names that may have samples in the rest. They
+  // must be written to the table of names, or clang takes those in `symbol_list` for cold.
   std::set<SampleName> sampled_elsewhere;
 };
 
@@ -127,7 +129,7 @@ Convention ConventionOf(const Samples& samples);
 
 void AddSaturating(uint64_t& sum, uint64_t count);
 
-// What becomes of names and places when samples are copied. By default, nothing.
+// Changes names and line numbers while samples are copied. The base class changes nothing.
 class SampleEdit {
  public:
   virtual ~SampleEdit() = default;

@@ -1,6 +1,8 @@
 #ifndef REMAP_FORMATS_SAMPLE_TEXT_FORMAT_H_
 #define REMAP_FORMATS_SAMPLE_TEXT_FORMAT_H_
 
+// LLVM's text format for sample profiles.
+
 #include <string>
 #include <string_view>
 

@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_INDEX_EQUIVALENCE_CLASS_H_
 #define REMAP_NAMES_INDEX_EQUIVALENCE_CLASS_H_
 
+// The names whose symbols are equivalent under the rules, and the files and suffixes that tell them
+// apart.
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,7 +33,7 @@ struct ClassMember {
   bool base_name_only = false;
   bool unique_symbol = true;  // No other name on its side has this symbol.
 
-  // Under the `path` rules. Zero without a file.
+  // Keys of the file and its base name, under the `path` rules. Zero without a file.
   Fingerprint path = kNoFingerprint;
   Fingerprint base_name = kNoFingerprint;
 };
@@ -71,12 +74,13 @@ inline constexpr size_t kMaxCandidates = 64;
 
 struct Candidate {
   const ClassMember* member;
-  // Nothing shows that the two are from one source file. They match only because neither side has
-  // another name with the symbol, or with its base name.
+  // True if nothing shows that the old and the new name are from one source file. They can then
+  // match only because no other name on either side has that symbol, or that symbol and base name.
   bool loose;
 };
 
-// `uniqs` are the ".__uniq" numbers that agree with the old name's.
+// Whether the two names' files or ".__uniq.N" show that they are from one source file. `uniqs` is
+// UniqNumbers::For(old_name).
 bool AreFromOneFile(const ClassMember& old_name, const ClassMember& member,
                     const std::vector<std::string>& uniqs);
 
@@ -103,7 +107,8 @@ class EquivalenceClass {
                                   const std::vector<std::string>& uniqs) const;
 
   std::vector<ClassMember> members_;
-  // By a hash of what says where they are from. Empty if the class is small enough to scan.
+  // Positions in `members_`, by a hash of their file, base name or ".__uniq.N". Empty if the class
+  // is small enough to scan.
   absl::flat_hash_map<size_t, std::vector<uint32_t>> by_origin_;
   std::vector<uint32_t> with_unique_symbol_;
   bool all_have_files_ = true;

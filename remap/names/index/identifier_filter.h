@@ -17,11 +17,12 @@
 
 namespace cxxremap {
 
-// The identifiers that every mangling of a term spells out, outermost first. So not those that
-// "Sa", "Ss" and the like may stand for.
+// The identifiers that every mangling of a term spells out, outermost first. Those that may be
+// abbreviated are left out, such as `allocator` in "Sa".
 std::vector<std::string_view> IdentifiersOf(const Term& term);
 
-// For each name, an identifier that every equivalent one has too. Empty if a name has none.
+// For each name, an identifier that no rule changes, so that every equivalent name contains it too.
+// Returns nothing if some name has no such identifier.
 std::optional<std::vector<std::string>> IdentifiersKept(const std::vector<std::string_view>& names,
                                                         const RuleSet& rules);
 
@@ -31,7 +32,7 @@ class IdentifierFilter {
  public:
   explicit IdentifierFilter(const std::vector<std::string>& texts);
 
-  // May err towards yes.
+  // True if the name contains one of the texts, and sometimes if it does not.
   bool Passes(std::string_view name) const;
 
  private:
@@ -40,22 +41,23 @@ class IdentifierFilter {
 
   static size_t SlotOf(const char* gram);
 
-  // Each text has a gram here for so many offsets, so a name is probed only at such steps. Zero if
-  // a text is too short.
+  // A name is probed only at every `stride_`th byte. That misses nothing, because `grams_` has the
+  // grams at that many consecutive offsets of each text. Zero if a text is too short.
   size_t stride_ = 8;
   std::bitset<size_t{1} << kBits> grams_;
 };
 
-// Two lists, less the names that both have and that the rules cannot confuse with another. Each of
-// those matches itself, and the rest match as they would have beside them.
+// The old and new names that need to be parsed. A name that is in both lists, and that no rule can
+// confuse with another, simply matches itself and is left out. That does not change how the others
+// match.
 struct UncommonNames {
-  // Parses no name. Empty if the rules or the names leave too little to gain.
+  // Looks only at the names' text. Returns nothing if too few names could be left out to save time.
   static std::optional<UncommonNames> Of(const Rules& rules,
                                          const std::vector<std::string_view>& old_names,
                                          const std::vector<std::string_view>& new_names);
 
   std::vector<std::string_view> old_names;
-  std::vector<uint32_t> old_positions;  // Of each in the whole list.
+  std::vector<uint32_t> old_positions;  // Where each of `old_names` was in the whole list.
   std::vector<std::string_view> new_names;
 };
 

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_INDEX_POSITION_SET_H_
 #define REMAP_NAMES_INDEX_POSITION_SET_H_
 
+// The hash set behind an Index, built to miss the cache as seldom as possible.
+
 #include <algorithm>
 #include <array>
 #include <cstddef>

@@ -86,20 +86,21 @@ ReusedNames::RuleGroup ReusedNames::AlreadyApplied(
     const std::vector<std::string_view>& old_names) const {
   absl::flat_hash_map<Operand, size_t> ways_on;
   absl::flat_hash_map<const Rule*, Operand> left_sides;
-  std::vector<Operand> settled;
+  std::vector<Operand> chain_ends;
   for (const std::string_view name : old_names) {
     for (const Operand operand : operands_.MentionedBy(name)) {
       if (!ways_on.try_emplace(operand, operands_.From(operand).size()).second) continue;
       for (const Rule* rule : operands_.From(operand)) left_sides[rule] = operand;
-      if (operands_.From(operand).empty()) settled.push_back(operand);
+      if (operands_.From(operand).empty()) chain_ends.push_back(operand);
     }
   }
   RuleGroup applied;
-  for (size_t i = 0; i < settled.size(); ++i) {
-    for (const Rule* rule : operands_.To(settled[i])) {
+  for (size_t i = 0; i < chain_ends.size(); ++i) {
+    for (const Rule* rule : operands_.To(chain_ends[i])) {
       if (reused_.contains(rule)) applied.insert(rule);
       const auto left = left_sides.find(rule);
-      if (left != left_sides.end() && --ways_on[left->second] == 0) settled.push_back(left->second);
+      if (left != left_sides.end() && --ways_on[left->second] == 0)
+        chain_ends.push_back(left->second);
     }
   }
   return applied;

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_INDEX_REUSED_NAMES_H_
 #define REMAP_NAMES_INDEX_REUSED_NAMES_H_
 
+// Matches names when a rename has freed a name and the new build uses it for something else.
+
 #include <string_view>
 #include <vector>
 
@@ -20,12 +22,14 @@ class ReusedNames {
  public:
   using RuleGroup = absl::flat_hash_set<const Rule*>;
 
-  // Adds the rules of which a class of new names has both sides.
+  // Adds to `reused` each rule whose old and new spelling both occur among these equivalent new
+  // names.
   static void FindIn(const EquivalenceClass& new_names, const RuleSet& rules,
                      const RenameOperands& operands, RuleGroup& reused);
 
-  // Adds the rules whose left side a new name has from another rule, as in a swap. That shows
-  // even if the function which moved away is gone, or was inlined.
+  // Adds to `reused` each rule whose old name another rule has given to something in the new build,
+  // as in `rename A B` with `rename B A`. This works even if the function that had the name before
+  // is gone, or was inlined.
   static void FindHandedOn(const std::vector<std::string_view>& new_names,
                            const RenameOperands& operands, RuleGroup& reused);
 
@@ -40,7 +44,8 @@ class ReusedNames {
  private:
   using Operand = RenameOperands::Operand;
 
-  // The rules that a profile has yet to undergo: the reused ones with every `rename`, and alone.
+  // Rewriters for the rules that have not been applied to a profile yet. `reused` has only the
+  // reused ones, and `all` has every `rename` as well.
   struct Pending {
     Rewriter all;
     Rewriter reused;

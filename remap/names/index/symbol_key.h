@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_INDEX_SYMBOL_KEY_H_
 #define REMAP_NAMES_INDEX_SYMBOL_KEY_H_
 
+// Computes the key by which an Index finds a name. The source also implements the public Key.
+
 #include <string_view>
 
 #include "remap/names/itanium/equivalences.h"

@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_INDEX_TABLE_H_
 #define REMAP_NAMES_INDEX_TABLE_H_
 
+// The implementation of Index. It matches names by spelling, then by key, and then gives the rest
+// to a LeftoverMatcher.
+
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -23,8 +26,6 @@
 
 namespace cxxremap {
 
-// The step after matching by key, for the rules that no key can express.
-
 // Pairs old and new names that keys left unmatched, under `ignore files`, `signature`, `template`
 // and `ignore rust-hashes`. Safe to share between threads.
 class CXXREMAP_PRIVATE LeftoverMatcher {
@@ -39,7 +40,7 @@ class CXXREMAP_PRIVATE LeftoverMatcher {
   // `new_names` are those of the table, which must outlive this.
   LeftoverMatcher(const Index::Table& table, Names new_names);
 
-  // Takes the verdicts that keys gave `old_names`, and adds to their matches.
+  // `verdicts` are the results of matching `old_names` by key. This fills in more of them.
   void Match(const Names& old_names, const BodyHashes& hashes,
              std::vector<Verdict>& verdicts) const;
 
@@ -59,7 +60,8 @@ class CXXREMAP_PRIVATE LeftoverMatcher {
 // What is inside an Index: one entry for each name, and two hash sets of their positions.
 class Index::Table {
  public:
-  // What an old name finds before any rival is considered.
+  // The result of looking up one old name, before other old names that may want the same new name
+  // are considered.
   struct Probe {
     Verdict verdict;        // Final, unless `tied` or another old name has the same `first_member`.
     uint32_t first_member;  // Of the name's equivalence class, or kNoClass.
@@ -67,7 +69,8 @@ class Index::Table {
   };
   static constexpr uint32_t kNoClass = ~uint32_t{0};
 
-  // `reused` are known to have a reused name, whether or not `names` show it.
+  // `reused` are rules whose old name is known to be in use again, even if `names` do not show it.
+  // See ReusedNames.
   Table(Rules rules, const std::vector<std::string_view>& names, Threads threads,
         ReusedNames::RuleGroup reused = {});
   Table(const Table&) = delete;
@@ -112,7 +115,8 @@ class Index::Table {
   std::string_view name(uint32_t position) const { return entries_[position].name(); }
   const RuleSet& rules() const { return RuleSet::Of(rules_); }
 
-  // Null unless the names have both sides of a rule. Then it does the matching by key.
+  // Null unless the new build has both the old and the new name of some rule. If it is not null, it
+  // does the matching by key in place of this table.
   const ReusedNames* reused_names() const { return reused_names_.get(); }
 
   // False if some rule needs a step before or after the matching by key.

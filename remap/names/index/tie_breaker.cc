@@ -106,8 +106,8 @@ std::optional<size_t> SameName(const ClassMember& name, const std::vector<Candid
   return found;
 }
 
-// The index of the one candidate that differs from `name` only in places where every other differs
-// too, if there is such a one.
+// The index of the candidate that is closest to `name`: wherever it differs from `name`, all the
+// others differ too. Returns nothing if there is no single such candidate.
 std::optional<size_t> Closest(const ClassMember& name, const std::vector<Candidate>& candidates) {
   if (candidates.size() == 1) return 0;
   if (const std::optional<size_t> same = SameName(name, candidates)) return same;

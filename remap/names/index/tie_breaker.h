@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_INDEX_TIE_BREAKER_H_
 #define REMAP_NAMES_INDEX_TIE_BREAKER_H_
 
+// Chooses among several new names that have the same key.
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -17,12 +19,13 @@ struct Verdict {
   uint32_t position = 0;
   Outcome outcome = Outcome::kMissing;
   bool name_reused = false;
-  bool as_leftover = false;  // It holds only because no other old name took the new one.
+  // The match holds only because no other old name took the new one.
+  bool as_leftover = false;
 };
 
-// Decides what the hash table cannot: files, suffixes, several candidates, and several old names
-// that reach one new name. docs/matching.md gives the steps. `old_names` are all that the old side
-// has of the class, none twice.
+// Matches the old names of one equivalence class with its new names, by their files, suffixes and
+// spellings. docs/matching.md gives the steps. `old_names` must be all the old names of the class,
+// without repeats.
 std::vector<Verdict> BreakTies(const std::vector<std::string_view>& old_names,
                                const EquivalenceClass& new_names, const Equivalences& rules,
                                const UniqNumbers& uniqs);

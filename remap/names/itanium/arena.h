@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_ARENA_H_
 #define REMAP_NAMES_ITANIUM_ARENA_H_
 
+// The memory that terms live in.
+
 #include <algorithm>
 #include <cstddef>
 #include <memory>

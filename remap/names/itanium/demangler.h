@@ -34,8 +34,9 @@ struct NodeAllocator {
   Arena* arena = nullptr;
 };
 
-// In a few places the same bytes mean one thing from clang and another from GCC, and differ in what
-// later substitutions refer to. A reading picks a side at each such fork.
+// In a few places, clang and GCC mean different things by the same bytes, so that later
+// substitutions refer to different terms. Each such place is a fork. A Reading says whose meaning
+// to take at each.
 struct Reading {
   bool gcc = false;
   int exception = -1;  // At the fork with this number, take the other side.
@@ -205,7 +206,8 @@ class Parser::Demangler
   const StockTerms* stock_ = nullptr;
   const Term** candidates_ = nullptr;
   size_t candidate_count_ = 0;
-  size_t candidate_room_ = 0;  // Each has a byte of the text to itself, so that many is enough.
+  // Room for substitution candidates. There is at most one for each byte of the text.
+  size_t candidate_room_ = 0;
   Pieces* pieces_ = nullptr;
   llvm::itanium_demangle::NameType placeholder_{""};
   Reading reading_;

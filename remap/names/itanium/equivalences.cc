@@ -36,11 +36,11 @@ const Equivalences::Class* Equivalences::FindInTable(Fingerprint signature) cons
 // `rename Box::put Box::store` must reach Box<int>::put[abi:v2], whose parts are not the rule's.
 Fingerprint Equivalences::SignatureOfRenamed(const Term& scope, const Term& name) const {
   const Fingerprint ordinary = Mix(Kind::kScoped, scope.key, name.key);
-  const Outline outline = OutlineOf(scope, 0);
+  const Separated separated = Separate(scope, 0);
   const Fingerprint bare = Unwrapped(&name)->key;
-  if (outline.path == scope.key && bare == name.key) return ordinary;
+  if (separated.path == scope.key && bare == name.key) return ordinary;
 
-  const Class* path = Find(Kind::kScoped, Mix(Kind::kScoped, outline.path, bare));
+  const Class* path = Find(Kind::kScoped, Mix(Kind::kScoped, separated.path, bare));
   if (path == nullptr || (path->flags & Term::kRenamed) == 0) return ordinary;
   const bool moved = (path->flags & Term::kMoved) != 0;
   Fingerprint own = name.key - bare;
@@ -48,30 +48,30 @@ Fingerprint Equivalences::SignatureOfRenamed(const Term& scope, const Term& name
   if (moved && HasWrapper(&name, Kind::kInternal)) {
     const Fingerprint marker = None().stock().internal->key;
     own = own - Mix(Kind::kInternal, marker, marker);
-    if (own == kNoFingerprint && outline.path == scope.key) return path->key;
+    if (own == kNoFingerprint && separated.path == scope.key) return path->key;
   }
-  return Mix(Kind::kEntity, Mix(Kind::kEntity, moved ? outline.decorations : scope.key, own),
+  return Mix(Kind::kEntity, Mix(Kind::kEntity, moved ? separated.decorations : scope.key, own),
              path->key);
 }
 
-Equivalences::Outline Equivalences::OutlineOf(const Term& name, int depth) const {
+Equivalences::Separated Equivalences::Separate(const Term& name, int depth) const {
   const bool qualified = name.kind == Kind::kScoped || name.kind == Kind::kTemplated;
   if (!qualified || depth == kMaxScopes) return {name.key, kNoFingerprint};
 
-  Outline outline = OutlineOf(*name.left, depth + 1);
+  Separated separated = Separate(*name.left, depth + 1);
   Fingerprint decoration = name.right->key;
   if (name.kind == Kind::kScoped) {
     const Fingerprint bare = Unwrapped(name.right)->key;
     decoration = decoration - bare;
-    outline.path = Mix(Kind::kScoped, outline.path, bare);
-    if (const Class* path = Find(Kind::kScoped, outline.path)) outline.path = path->key;
+    separated.path = Mix(Kind::kScoped, separated.path, bare);
+    if (const Class* path = Find(Kind::kScoped, separated.path)) separated.path = path->key;
   }
-  if (outline.path == name.key) {
-    outline.decorations = kNoFingerprint;
+  if (separated.path == name.key) {
+    separated.decorations = kNoFingerprint;
   } else if (decoration != kNoFingerprint) {
-    outline.decorations = Mix(name.kind, outline.decorations, decoration);
+    separated.decorations = Mix(name.kind, separated.decorations, decoration);
   }
-  return outline;
+  return separated;
 }
 
 void Equivalences::MakeStock() {

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_EQUIVALENCES_H_
 #define REMAP_NAMES_ITANIUM_EQUIVALENCES_H_
 
+// Computes the key of a term under the rules.
+
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -86,18 +88,20 @@ class Equivalences {
   const StockTerms& stock() const { return stock_; }
 
  private:
-  // A qualified name as `rename` sees it, and what that leaves out: tags, linkage and arguments.
-  struct Outline {
+  // A qualified name in two parts: the bare path that `rename` applies to, and the tags, linkage
+  // and template arguments that it leaves alone.
+  struct Separated {
     Fingerprint path;
     Fingerprint decorations;
   };
 
   const Class* FindInTable(Fingerprint signature) const;
   Fingerprint SignatureOfRenamed(const Term& scope, const Term& name) const;
-  Outline OutlineOf(const Term& name, int depth) const;
+  Separated Separate(const Term& name, int depth) const;
   void MakeStock();
 
-  // Nearly no term is in the table. A Bloom filter says so from the cache, however many rules.
+  // A Bloom filter over the table. Few terms are in the table, and the filter rules out the others
+  // without a cache miss, however many rules there are.
   std::vector<uint64_t> filter_;
   uint64_t filter_mask_;
   Table table_;

@@ -56,7 +56,8 @@ CXXREMAP_ALWAYS_INLINE inline Fingerprint Mix(uint64_t domain, Fingerprint a, Fi
       __uint128_t{a.high ^ seed ^ 0x8EBC6AF09C88C6E3} * (b.low ^ 0xD6E8FEB86659FD93));
 }
 
-// The same for values that are hashes already, and so do with constants that fit in an instruction.
+// A cheaper Mix(), for inputs that are hashes already. Those need only small constants, which fit
+// in an instruction.
 CXXREMAP_ALWAYS_INLINE inline Fingerprint MixHashes(uint8_t domain, Fingerprint a, Fingerprint b) {
   const uint64_t seed = 0x4F1BBC00 + domain;
   return FoldProducts(__uint128_t{a.low ^ seed} * (b.high ^ 0x27D4EB4F),

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_FOR_EACH_TERM_H_
 #define REMAP_NAMES_ITANIUM_FOR_EACH_TERM_H_
 
+// Visits the parts of a term.
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "remap/names/itanium/term.h"

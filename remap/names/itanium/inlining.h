@@ -1,8 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_INLINING_H_
 #define REMAP_NAMES_ITANIUM_INLINING_H_
 
-// For what a lookup does once for each term, where GCC's limits on inlining stop too early. Without
-// optimisation it would only multiply the size of each frame.
+// Forces inlining of the functions that a lookup calls for every term, where GCC would give up too
+// early. It is off in unoptimised builds, where it would only make stack frames larger.
 #ifdef __OPTIMIZE__
 #define CXXREMAP_ALWAYS_INLINE __attribute__((always_inline))
 #else

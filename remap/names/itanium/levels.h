@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_ITANIUM_LEVELS_H_
 #define REMAP_NAMES_ITANIUM_LEVELS_H_
 
+// Takes a qualified name apart into its scopes, template arguments and tags, and puts it together
+// again.
+
 #include <algorithm>
 #include <utility>
 
@@ -84,8 +87,8 @@ inline const Term* OutsideTemplates(const Term* name) {
 
 using Items = llvm::SmallVector<const Term*, 8>;
 
-// The template arguments or parameters in a list. A pack, a literal or an expression is one, and
-// unlike a list it ends in text.
+// Splits a list of template arguments or parameters into its items. A pack, a literal or an
+// expression is built like a list but counts as one item. It is recognised by the text at its end.
 inline Items ItemsOf(const Term* list) {
   Items items;
   if (list->kind == Kind::kConstrained) list = list->left;

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_MANGLER_H_
 #define REMAP_NAMES_ITANIUM_MANGLER_H_
 
+// Turns a term back into a mangled name.
+
 #include <optional>
 #include <string>
 

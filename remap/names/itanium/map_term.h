@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_MAP_TERM_H_
 #define REMAP_NAMES_ITANIUM_MAP_TERM_H_
 
+// Makes a changed copy of a term.
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -8,8 +10,9 @@
 
 namespace cxxremap {
 
-// Rebuilds a term from its leaves up, in linear time and without recursion. `replace` gets each
-// pair as it was, and with its parts replaced, and returns what takes its place.
+// Rebuilds a term from its leaves up, in linear time and without recursion. For each term that is
+// not a leaf, `replace` gets the original and a copy whose children are already replaced, and
+// returns the term to use.
 inline const Term* MapTerm(
     const Term& root, TermFactory& make,
     llvm::function_ref<const Term*(const Term& original, const Term& rebuilt)> replace) {

@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_ITANIUM_OMISSIONS_H_
 #define REMAP_NAMES_ITANIUM_OMISSIONS_H_
 
+// Implements the `template` and `module` rules for keys, by leaving out of a name whatever the rule
+// lets differ.
+
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -21,7 +24,7 @@ struct ArgumentPattern {
     bool kept;          // The other side has it too.
   };
 
-  // The arguments that the other side has too, if these fit.
+  // If `arguments` fit the pattern, returns those of them that the rule's other side has too.
   std::optional<Items> Match(const Items& arguments) const;
 
   std::vector<Slot> slots;
@@ -60,10 +63,10 @@ class Omissions {
   // `path` is the key of the template's BarePath().
   void AddTemplate(Fingerprint path, ArgumentPattern pattern, uint32_t rule);
 
-  // What is attached to this module is as if attached to `same`, or to none if that is null.
+  // Treats names in `module` as if they were in the module `same`, or in no module if that is null.
   void AddModule(Fingerprint module, const Term* same, uint32_t rule);
 
-  // A whole operand of another rule, which covers more and so wins.
+  // Leaves this term alone, because another rule names all of it, and the more specific rule wins.
   void Exempt(Fingerprint operand) { exempt_.insert(operand); }
 
   const Term* Apply(const Term& term, TermFactory& make, std::vector<Use>* uses = nullptr) const;

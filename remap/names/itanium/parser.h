@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_PARSER_H_
 #define REMAP_NAMES_ITANIUM_PARSER_H_
 
+// Parses names that are mangled by the Itanium C++ ABI.
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -50,10 +52,10 @@ class Parser {
     return factory_->rules().omissions() == nullptr ? parsed : WithOmissions(parsed);
   }
 
-  // The same, with what the `template` and `module` rules would leave out.
+  // Like Parse(), but keeps the parts that `template` and `module` rules would leave out.
   Parsed ParseWhole(std::string_view text, Grammar grammar = Grammar::kSymbol);
 
-  // Only as GCC would.
+  // Like Parse(), but reads the text only as GCC would have meant it.
   Parsed ParseAsGcc(std::string_view symbol);
 
   // Sets Term::occurrence throughout the term that was just parsed. Only mangling it again needs

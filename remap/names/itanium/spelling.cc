@@ -220,7 +220,7 @@ std::vector<const Term*> PartsOf(const Term* name, const Term*& root) {
 }
 
 // What is left of a name that is too long to print, or that only we can read.
-std::string Outline(const Term& term) {
+std::string RoughSpelling(const Term& term) {
   const Term* subject = SubjectOf(term);
   if (subject == nullptr) return std::string(kEllipsis);
   const Term* root = nullptr;
@@ -240,7 +240,7 @@ std::string CxxSpelling(std::string_view profile_name, size_t max_bytes) {
   const Term* term = IsMangled(name.symbol) ? parser.Parse(name.symbol).term : nullptr;
   if (term == nullptr) return CutShort(std::string(profile_name), max_bytes);
   std::optional<std::string> spelled = Demangle(name.symbol);
-  if (!spelled) spelled = Outline(*term);
+  if (!spelled) spelled = RoughSpelling(*term);
   name.symbol = *spelled;
   name.underscore = false;
   return Shorten(name.Join(), max_bytes);
@@ -251,7 +251,7 @@ std::string CxxSpelling(const Term& term) {
     return CutShort(SpellUnqualified(term).value_or(std::string(term.text())));
   }
   const std::optional<std::string> mangled = Mangle(term, Grammar::kType);
-  if (!mangled) return CutShort(Outline(term));
+  if (!mangled) return CutShort(RoughSpelling(term));
   const bool encoding = term.kind == Kind::kFunction || term.kind == Kind::kEntity;
   // Substitutions can have made a part deeper than the text that it came from.
   if (Parser().Parse(*mangled, encoding ? Grammar::kEncoding : Grammar::kType).term == nullptr)

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_TAG_CLASSES_H_
 #define REMAP_NAMES_ITANIUM_TAG_CLASSES_H_
 
+// Implements the `tag` rules, which say which ABI tags count as the same.
+
 #include <bitset>
 #include <map>
 #include <optional>

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_ITANIUM_TERM_FACTORY_H_
 #define REMAP_NAMES_ITANIUM_TERM_FACTORY_H_
 
+// Allocates terms, and computes their keys as it does.
+
 #include <cstring>
 #include <new>
 #include <string_view>
@@ -90,11 +92,12 @@ class TermFactory {
   Arena arena_;
 };
 
-// The text of the outermost namespace, class or function around `name`, which is declared in
-// `scope`. At the global scope that is its own.
+// The outermost namespace, class or function around `name`, which is declared in `scope`: "shop"
+// for shop::Cart::add. For a name in the global scope, it is the name itself.
 std::string_view TopLevelName(const Term* scope, const Term* name);
 
-// A term's key before the table of classes had its say.
+// The hash of a term's kind and its children's keys. It is the term's key too, unless a rule makes
+// the term equivalent to another.
 Fingerprint SignatureOf(const Term& term, const Equivalences& rules);
 
 }  // namespace cxxremap

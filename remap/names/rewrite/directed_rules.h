@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_REWRITE_DIRECTED_RULES_H_
 #define REMAP_NAMES_REWRITE_DIRECTED_RULES_H_
 
+// Looks up what the rules turn a term into, going from the old build to the new or back.
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -13,8 +15,8 @@
 
 namespace cxxremap {
 
-// The rules about symbols, read in one direction: what each left side becomes. Keys and terms here
-// are made under no rules.
+// The rules about symbols, read in one direction. "Left side" is the side that is rewritten, which
+// is the rule's second operand when going back. Keys and terms here are computed without rules.
 class DirectedRules {
  public:
   struct Target {
@@ -53,7 +55,8 @@ class DirectedRules {
   // A rule that may add a tag to any name in this top-level scope. Empty is everywhere.
   const Rule* TagAdder(std::string_view scope) const;
 
-  // What the rules make of an identifier that ends their left side.
+  // The identifiers that a name's last part may turn into. For `rename shop::Basket shop::Cart`,
+  // the Ending of `Basket` has `Cart`.
   struct Ending {
     llvm::SmallVector<const Term*, 1> identifiers;  // Those other than itself.
     const Rule* rule = nullptr;

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_REWRITE_EQUIVALENT_SPELLINGS_H_
 #define REMAP_NAMES_REWRITE_EQUIVALENT_SPELLINGS_H_
 
+// Lists the old names that a function of the new build may have had.
+
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -17,7 +19,7 @@ struct Spellings {
   // The name itself, then what it was before the whole change, then the rest. None twice.
   std::vector<std::string> names;
 
-  // No other name has an equivalent symbol in an equivalent file.
+  // Whether `names` has every name whose symbol and file are equivalent.
   bool complete = true;
 };
 
@@ -30,8 +32,8 @@ class EquivalentSpellings {
  public:
   explicit EquivalentSpellings(Rules rules);
 
-  // At most `limit` of them for "[file;]symbol[suffixes]". A name has a file only if this one has,
-  // so one that was local and no longer is leaves the list incomplete.
+  // Lists at most `limit` spellings of "[file;]symbol[suffixes]". They have a file only if `name`
+  // has. So if the function may have been local to a file before, the list is marked incomplete.
   Spellings Of(std::string_view name, size_t limit) const;
 
  private:

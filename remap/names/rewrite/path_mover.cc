@@ -113,8 +113,8 @@ std::string PathMover::Spliced(std::string_view path, const Target& target, std:
   return result;
 }
 
-PathMover::Moved PathMover::Settle(const std::vector<Target>& targets, std::string_view path,
-                                   std::string_view rest) {
+PathMover::Moved PathMover::ApplyTargets(const std::vector<Target>& targets, std::string_view path,
+                                         std::string_view rest) {
   Moved moved = {std::string(path)};
   for (const Target& target : targets) {
     if (NormalPath(target.text) != NormalPath(targets[0].text)) moved.unsettled = target.rule;
@@ -127,14 +127,14 @@ PathMover::Moved PathMover::Settle(const std::vector<Target>& targets, std::stri
 PathMover::Moved PathMover::Path(std::string_view path) const {
   std::optional<Moved> moved;
   ForEachPrefix(path, [&](const std::vector<Target>& targets, std::string_view rest) {
-    if (!moved) moved = Settle(targets, path, rest);
+    if (!moved) moved = ApplyTargets(targets, path, rest);
   });
   return moved ? *std::move(moved) : Moved{std::string(path)};
 }
 
 PathMover::Moved PathMover::FileName(std::string_view name) const {
   const auto targets = file_names_.find(std::string(name));
-  return targets != file_names_.end() ? Settle(targets->second, name, "")
+  return targets != file_names_.end() ? ApplyTargets(targets->second, name, "")
                                       : Moved{std::string(name)};
 }
 

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_REWRITE_PATH_MOVER_H_
 #define REMAP_NAMES_REWRITE_PATH_MOVER_H_
 
+// Rewrites the parts of a name that depend on the path of its source file.
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,14 +21,16 @@ class PathMover {
  public:
   struct Moved {
     std::string text;
-    const Rule* unsettled = nullptr;        // If so, the text is as it was given.
+    // A rule that leaves the result open, or null. If there is one, `text` is unchanged.
+    const Rule* unsettled = nullptr;
     std::vector<std::string> options = {};  // What it may be instead, if that is known.
   };
 
   // `rules` must outlive this.
   PathMover(const RuleSet& rules, Direction direction);
 
-  // The rule that covers most of the path wins. What it does not cover keeps its spelling.
+  // Moves a path by the rule with the longest matching prefix. The rest of the path keeps its
+  // spelling.
   Moved Path(std::string_view path) const;
 
   // A base name, or a FileInitializerName().
@@ -35,7 +39,7 @@ class PathMover {
   // The N of ".__uniq.N". `file` is the name's, if it has one.
   Moved Uniq(std::string_view number, std::string_view file) const;
 
-  // The file that a rule's left side names, if this is its number. Otherwise empty.
+  // The file whose ".__uniq.N" has this number, if a rule's left side names it. Otherwise empty.
   std::string_view FileWithUniq(std::string_view number) const;
 
   // What each rule that covers some of the path would make of it.
@@ -45,12 +49,12 @@ class PathMover {
   struct Target {
     std::string text;  // As the rule spells it.
     const Rule* rule;
-    std::string source = {};  // Likewise, its left side.
+    std::string source = {};  // The rule's left side, as the rule spells it.
   };
   using Targets = absl::flat_hash_map<std::string, std::vector<Target>>;
 
-  static Moved Settle(const std::vector<Target>& targets, std::string_view path,
-                      std::string_view rest);
+  static Moved ApplyTargets(const std::vector<Target>& targets, std::string_view path,
+                            std::string_view rest);
   static std::string Spliced(std::string_view path, const Target& target, std::string_view rest);
 
   // Calls visit(targets, rest of the path) for each covered prefix, the longest first.

@@ -253,7 +253,7 @@ struct Joined {
 // The name with another symbol, and with its file moved wherever that shows.
 Joined Join(ProfileName parts, std::string symbol, const PathMover& paths, Choices& choices) {
   Joined joined;
-  const auto settle = [&](PathMover::Moved moved) {
+  const auto pick = [&](PathMover::Moved moved) {
     const size_t options = moved.options.size();
     if (options > 0) return moved.options[choices.Pick({options, 0}, options, moved.unsettled)];
     if (joined.unsettled == nullptr) joined.unsettled = moved.unsettled;
@@ -265,14 +265,14 @@ Joined Join(ProfileName parts, std::string symbol, const PathMover& paths, Choic
     parts.separator = '\0';
     suffixes = WithNumber(suffixes, kUniqMarker, "");
   } else if (!parts.file.empty()) {
-    file = settle(parts.HasBaseNameOnly() ? paths.FileName(parts.file) : paths.Path(parts.file));
+    file = pick(parts.HasBaseNameOnly() ? paths.FileName(parts.file) : paths.Path(parts.file));
   }
   if (parts.IsFileInitializer()) {
     const bool of_own_file = parts.symbol == FileInitializerName(parts.file);
-    symbol = of_own_file ? FileInitializerName(file) : settle(paths.FileName(parts.symbol));
+    symbol = of_own_file ? FileInitializerName(file) : pick(paths.FileName(parts.symbol));
   }
   if (const std::string_view uniq = Suffixes::Parse(suffixes).uniq; !uniq.empty()) {
-    suffixes = WithNumber(suffixes, kUniqMarker, settle(paths.Uniq(uniq, parts.file)));
+    suffixes = WithNumber(suffixes, kUniqMarker, pick(paths.Uniq(uniq, parts.file)));
   }
   parts.file = file;
   parts.symbol = symbol;

@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_REWRITE_REMANGLER_H_
 #define REMAP_NAMES_REWRITE_REMANGLER_H_
 
+// Rewrites a symbol: parses it, applies the rules, and mangles the result. The source also
+// implements the public Rewriter, which adds files and suffixes.
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,7 +48,8 @@ class DirectedEdits {
   absl::flat_hash_map<Fingerprint, Module> modules_;
 };
 
-// Rewrites a bare symbol, and proves the result. Safe to share between threads.
+// Rewrites a symbol that has no file or suffix, and checks that the result is equivalent to it.
+// Safe to share between threads.
 class Remangler {
  public:
   // `rules` must outlive this.

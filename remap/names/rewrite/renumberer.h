@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_REWRITE_RENUMBERER_H_
 #define REMAP_NAMES_REWRITE_RENUMBERER_H_
 
+// Gives lambdas, unnamed types and local classes their numbers in the other build.
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -15,9 +17,9 @@
 
 namespace cxxremap {
 
-// Applies the `renumber` rules in one direction. They are no equivalences, since both numbers are
-// usually in use on both sides. Scopes are as the old build spells them, so this comes before the
-// other rules, or after them on the way back. Safe to share between threads.
+// Applies the `renumber` rules in one direction. Keys cannot express them, because both builds
+// usually have both `$_0` and `$_1`. A rule spells its scope as the old build does, so it is
+// applied before the other rules, or after them when going back. Safe to share between threads.
 class Renumberer {
  public:
   // `rules` must outlive this.
@@ -31,8 +33,9 @@ class Renumberer {
   // The number that a rule gives a lambda or class.
   std::optional<uint32_t> NewNumber(const Term& entity, std::string_view file) const;
 
-  // The rules without those that a profile shows to be past, by having a number that they lead to
-  // and do not move on. Nothing if there are no such.
+  // Drops the `renumber` rules that a profile has already been through. A profile shows that by
+  // having a number that a rule moves something to and nothing from. Returns nothing if no rule is
+  // dropped.
   std::optional<Rules> StillToApply(const std::vector<std::string_view>& old_names) const;
 
  private:

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_REWRITE_TERM_REWRITER_H_
 #define REMAP_NAMES_REWRITE_TERM_REWRITER_H_
 
+// Applies the rules to a parsed symbol.
+
 #include <cstddef>
 
 #include "llvm/ADT/SmallVector.h"
@@ -16,8 +18,9 @@ namespace cxxremap {
 // Next() is true goes through every combination.
 class Choices {
  public:
-  // Which of `options` to take at a place. One that comes up again gets the same answer. `rule` is
-  // the cause, or null if the first option is so likely that the name counts as settled.
+  // Returns which of `options` spellings to use at `place`. A place that comes up again gets the
+  // same answer. `rule` is the rule that allows several, or null if the first is so likely that the
+  // name counts as settled.
   size_t Pick(Fingerprint place, size_t options, const Rule* rule) {
     if (options == 1) return 0;
     if (rule_ == nullptr) rule_ = rule;
@@ -39,7 +42,8 @@ class Choices {
   const Rule* rule() const { return rule_; }
 
  private:
-  // Nobody goes through the combinations of that many.
+  // Places past this many always take their first option, as there would be too many combinations
+  // to list.
   static constexpr size_t kMaxPlaces = 16;
 
   struct Choice {
@@ -52,13 +56,13 @@ class Choices {
   const Rule* rule_ = nullptr;
 };
 
-// What `rename` does to a name that has tags, linkage or template arguments.
-
-// `path`, with the tags, linkage and arguments that `olds` have. Null if there is no telling which
-// of its levels takes them.
+// Gives the new name `path` the tags, linkage and template arguments of the old name's levels,
+// `olds`. So under `rename Box Crate`, Box<int> becomes Crate<int>. Returns null if it is unclear
+// which level of `path` should get them.
 const Term* RenamedTerm(const Levels& olds, const Term& path, TermFactory& make);
 
-// The name with `static` if it had none, and otherwise without. Null if that would not show.
+// Adds `static` to a name that lacks it, or removes it from one that has it. Returns null if the
+// mangling would not show the difference.
 const Term* WithOtherLinkage(const Term& name, TermFactory& make);
 
 struct RewrittenTerm {
@@ -67,8 +71,8 @@ struct RewrittenTerm {
   const Rule* applied = nullptr;    // One of those that changed it.
 };
 
-// Applies the rules once, from the root down, so that the one that covers most wins. Both `term`
-// and `make` must be under no rules.
+// Applies the rules once, from the root down, so that a rule for a whole name wins over a rule for
+// a part of it. `term` and `make` must both use Equivalences::None().
 RewrittenTerm RewriteTerm(const Term& term, const DirectedRules& rules, Choices& choices,
                           TermFactory& make);
 

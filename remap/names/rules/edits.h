@@ -3,6 +3,8 @@
 #ifndef REMAP_NAMES_RULES_EDITS_H_
 #define REMAP_NAMES_RULES_EDITS_H_
 
+// Prepares the rules that keep a function's qualified name and change something else in its symbol.
+
 #include <deque>
 #include <string_view>
 #include <vector>
@@ -24,7 +26,8 @@ class Edits {
   // The narrowest `signature` rule that covers a function's name, or null.
   const Rule* SignatureRuleFor(const Term& name, TermFactory& make) const;
 
-  // One that covers the symbol, or a function whose local types the symbol mentions.
+  // A `signature` rule that covers the symbol, or a function whose local types the symbol mentions.
+  // Null if there is none.
   const Rule* SignatureRuleIn(const Term& symbol, TermFactory& make) const;
 
   // Whether any of these rules is about a part of the symbol.

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_RULES_EQUATION_TERMS_H_
 #define REMAP_NAMES_RULES_EQUATION_TERMS_H_
 
+// Parses the two sides of a rule's equation into terms.
+
 #include <string_view>
 
 #include "remap/names/itanium/parser.h"

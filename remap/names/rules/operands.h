@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_RULES_OPERANDS_H_
 #define REMAP_NAMES_RULES_OPERANDS_H_
 
+// Parses the operands that rules give in C++ spelling, such as `shop::Cart` or `Box<T,_>`, and
+// mangles them.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,7 +31,8 @@ absl::Status ParseTemplate(Rule& rule);
 absl::Status ParseModule(Rule& rule);
 absl::Status ParseRenumber(Rule& rule, llvm::ArrayRef<std::string_view> moves);
 
-// Makes a `renumber` of `rename main::$_0 main::$_1`. Returns whether it is of that form.
+// Turns a rule such as `rename main::$_0 main::$_1` into a `renumber` rule. Returns false if it is
+// not of that form.
 bool ParseRenameOfSiblings(Rule& rule);
 
 // A template argument that a rule can spell: a fundamental type, a class that is no template, a

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_RULES_PRESETS_H_
 #define REMAP_NAMES_RULES_PRESETS_H_
 
+// The built-in rule files, which a rule such as `use libc++-versions` brings in.
+
 #include <string_view>
 #include <vector>
 

@@ -1,6 +1,9 @@
 #ifndef REMAP_NAMES_RULES_RENAME_OPERANDS_H_
 #define REMAP_NAMES_RULES_RENAME_OPERANDS_H_
 
+// Finds which sides of the renaming rules a name mentions. That shows whether a profile is from
+// before a rename or after it.
+
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -19,8 +22,9 @@ namespace cxxremap {
 // as with `template Buffer<T,8> Buffer<T,16>`. Safe to share between threads.
 class RenameOperands {
  public:
-  // A name's last part as it is spelled, in its scope under all the rules. So after `rename shop
-  // store`, shop::f and store::f are one operand. Or a module, or a template with some arguments.
+  // Identifies one side of a rule: a name, a module, or a template with some arguments. A name's
+  // last part counts as it is spelled, and its scope counts under all the rules. So after `rename
+  // shop store`, shop::f and store::f are one operand.
   using Operand = Fingerprint;
   using RuleList = std::vector<const Rule*>;
 
@@ -40,8 +44,9 @@ class RenameOperands {
   const RuleList& To(Operand operand) const { return operands_.at(operand).to; }
   Operand RightSide(const Rule* rule) const { return right_sides_.at(rule); }
 
-  // A name is handed on if one rule leads to it and another away. The second is a quick test that
-  // may err towards yes.
+  // A name is handed on if one rule leads to it and another away from it, as B is by `rename A B`
+  // and `rename B C`. MayMentionHandedOn() is a quick test of the text, which may return true in
+  // error.
   bool hand_on_a_name() const { return !handed_on_.empty(); }
   bool MayMentionHandedOn(std::string_view name) const;
 

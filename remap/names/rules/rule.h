@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_RULES_RULE_H_
 #define REMAP_NAMES_RULES_RULE_H_
 
+// One rule, as the parser leaves it.
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -44,7 +46,7 @@ struct Rule {
     kModule,
   };
 
-  // One in the brackets of `template`.
+  // One template argument in a `template` rule, such as `T`, `_` or `8`.
   struct Argument {
     std::string value;  // Mangled, or empty if any will do.
     bool kept;          // The other side has it too.

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_RULES_RULE_PARSER_H_
 #define REMAP_NAMES_RULES_RULE_PARSER_H_
 
+// Parses one line of a rule file, or of a file of old and new names for llvm-profdata.
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +13,8 @@
 
 namespace cxxremap {
 
-// Checks one rule, given as its words. Leaves its place to the caller, in the rule and in an error.
+// Parses and checks one rule, given as its words. The caller adds the file and line, to the rule or
+// to the error.
 absl::StatusOr<Rule> ParseRule(const std::vector<std::string_view>& words, Parser& parser);
 
 bool IsKeyword(std::string_view word);
@@ -20,7 +23,7 @@ bool IsKeyword(std::string_view word);
 // must follow the text.
 bool IsPairFile(std::string_view text);
 
-// One of its lines.
+// Turns one line of such a file into a rule.
 absl::StatusOr<Rule> ParsePair(std::string_view old_name, std::string_view new_name,
                                Parser& parser);
 

@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_RULES_RULE_SET_H_
 #define REMAP_NAMES_RULES_RULE_SET_H_
 
+// The implementation of Rules: reads whole rule files, and works out all that they imply together.
+
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -47,8 +49,8 @@ class RuleSet {
   // Null unless there are `signature`, `template` or `module` rules.
   const Edits* edits() const { return edits_.get(); }
 
-  // Those that remain without `rename`, `template` and `module`. They tell a swapped name from its
-  // partner.
+  // The equivalences of all rules but `rename`, `template` and `module`. If rules swap A and B,
+  // these can still tell the two apart.
   const Equivalences& without_renames() const {
     return without_renames_ != nullptr ? *without_renames_ : *equivalences_;
   }

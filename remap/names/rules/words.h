@@ -1,6 +1,8 @@
 #ifndef REMAP_NAMES_RULES_WORDS_H_
 #define REMAP_NAMES_RULES_WORDS_H_
 
+// Splits a line of a rule file into words, and quotes words for rules and messages.
+
 #include <optional>
 #include <string>
 #include <string_view>

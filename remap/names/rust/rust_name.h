@@ -1,7 +1,8 @@
 #ifndef REMAP_NAMES_RUST_RUST_NAME_H_
 #define REMAP_NAMES_RUST_RUST_NAME_H_
 
-// What is left of a Rust name without the hashes that Cargo's metadata goes into.
+// Matches Rust's names under `ignore rust-hashes`. Their hashes change with Cargo's metadata, even
+// if the code does not.
 
 #include <cstdint>
 #include <optional>
@@ -31,8 +32,6 @@ struct RustName {
 
 // Whether they are two names that differ in nothing but hashes.
 bool AreOneRustFunction(std::string_view a, std::string_view b);
-
-// Matches Rust's names under `ignore rust-hashes`.
 
 // The Rust names of a new build, by their keys. Safe to share between threads.
 class RustIndex {
