@@ -74,7 +74,8 @@ bool Mentions(const Term& symbol, Fingerprint key) {
   return found;
 }
 
-// The most general rename whose subject the new name does not have too, or else the narrowest.
+// The most general suggestion that renames something which the new name no longer mentions. If
+// there is none, the narrowest.
 const Suggestion& Likeliest(const std::vector<Suggestion>& suggestions, const Term& new_symbol) {
   if (suggestions[0].kind != Rule::Kind::kRename) return suggestions[0];
   return *std::find_if(suggestions.begin(), suggestions.end() - 1, [&](const Suggestion& each) {

@@ -24,7 +24,7 @@
 namespace cxxremap {
 namespace {
 
-// Makes a term again under no rules, as mangling needs.
+// Copies a term with keys that no rule affects, as Mangle() requires.
 class PlainCopy {
  public:
   // Null if it is too deep.

@@ -24,8 +24,8 @@ Levels AllLevels(const Term* symbol) {
   return Dissect(symbol->left, levels)->kind == Kind::kRoot ? levels : Levels();
 }
 
-// The same down to the last that somebody chose: its own, or its class's if it is a constructor or
-// an operator.
+// AllLevels(), down to the last one that a programmer named. For a constructor or an operator, that
+// is its class.
 Levels NamedLevels(const Term* symbol) {
   Levels levels = AllLevels(symbol);
   if (!levels.empty() && levels.back().bare()->kind != Kind::kIdentifier) levels.pop_back();
@@ -36,7 +36,8 @@ bool IsTemplate(const Levels& levels) {
   return llvm::any_of(levels, [](const Level& level) { return level.templated != nullptr; });
 }
 
-// Every program has what the compiler and the standard library put there. For NamedLevels().
+// Whether the NamedLevels() belong to the compiler or the standard library. Every program has such
+// names, so they prove nothing.
 bool IsReserved(const Levels& levels) {
   const Term& outermost = *levels.front().bare();
   if (!outermost.IsLeaf()) return true;
@@ -60,10 +61,11 @@ constexpr int kSurroundingsPoints = 2;
 constexpr uint32_t kLargeBodyCounters = 5;
 constexpr size_t kEnoughFunctions = 4096;
 
-// A `type` rule reaches the whole program, so it takes this many functions. Fewer get `signature`.
+// A `type` rule affects the whole program, so at least this many functions must support it. Fewer
+// get `signature` rules.
 constexpr size_t kFunctionsForType = 8;
 
-// Unrelated classes and programs have these in common.
+// Whether a name is so common that unrelated classes and programs share it.
 bool IsCommonplace(std::string_view name) {
   constexpr std::string_view kNames[] = {
       "add",    "at",   "back",  "begin", "clear", "close", "count", "data",  "die",
@@ -240,7 +242,7 @@ void RuleEvidence::AddForName(const FunctionPair& pair, Symbols symbols, TermFac
   Count(function, contradicts ? kChangedBodyPoints : points);
 }
 
-// Both have one qualified name. The question is whether that is chance.
+// Scores two functions that have the same qualified name, by how unlikely that is to be chance.
 int RuleEvidence::PointsForEdit(const FunctionPair& pair, Symbols symbols,
                                 TermFactory& make) const {
   const Surroundings& surroundings = *background_.surroundings;

@@ -37,7 +37,7 @@ enum class LeftOut : uint8_t {
   kEverything,
 };
 
-// The sharpest first.
+// The shapes to try, starting with the one that leaves out least.
 constexpr LeftOut kLeftOutInTurn[] = {
     LeftOut::kNothingMore, LeftOut::kNamespaces, LeftOut::kScopes,    LeftOut::kClasses,
     LeftOut::kSignature,   LeftOut::kOwnName,    LeftOut::kEverything};

@@ -19,7 +19,8 @@
 namespace cxxremap {
 namespace {
 
-// A subject has left the new build if at most one in this many of its names still match.
+// A name that a rule would rename counts as gone from the new build if at most one in this many of
+// the symbols that mention it still match.
 constexpr size_t kOneLeftIn = 5;
 
 // A type that lives on, such as `unsigned long`, needs this many pairs before it gets a rule.
@@ -42,7 +43,8 @@ bool IsFunction(const Term& name, const Term& symbol) {
   return found;
 }
 
-// Marks are on many names where they are on any, so an even spread of this many is enough.
+// What hints at a preset, such as `std::__1`, is in many names if it is in any. So it is enough to
+// look at this many, evenly spread.
 constexpr size_t kMaxInspected = 8192;
 
 struct Marks {
@@ -81,8 +83,8 @@ Marks MarksOn(const Functions& functions) {
   return marks;
 }
 
-// A scope with more rules than the first gets one of its own. If that leaves more than fit on a
-// screen, so does a scope with more than the second.
+// A scope with more than 3 `signature` rules gets one rule for the whole scope. If the rules still
+// do not fit on a screen, so does a scope with more than 1.
 constexpr size_t kMaxRulesInScope[] = {3, 1};
 constexpr size_t kRulesOnScreen = 8;
 

@@ -73,7 +73,8 @@ std::vector<std::string> UniqNumbers::For(const ClassMember& old_name) const {
   return numbers;
 }
 
-// The nearest ones first. A folder that moves into itself has no end of them.
+// The paths that the fewest moves lead to come first. The list is cut short, because a rule such as
+// `path a a/b` could be applied for ever.
 std::vector<std::string> UniqNumbers::EquivalentPaths(std::string_view path) const {
   constexpr size_t kEnough = 16;
   std::vector<std::string> paths = {std::string(path)};

@@ -93,8 +93,8 @@ using Texts = std::vector<std::string>;
 constexpr size_t kMostEquations = 64;
 constexpr uint32_t kAbsent = PositionSet::kAbsent;
 
-// For each side of an equation, the identifier that is most its own, with its length in front. A
-// name without any of these is equivalent only to its own symbol.
+// For each side of an equation, its most distinctive identifier as it is mangled, such as
+// "6Basket". A name that contains none of these is equivalent only to its own symbol.
 using Sides = std::array<std::string, 2>;
 
 // Empty if some rule can apply to a name without an identifier to show it.
@@ -130,7 +130,7 @@ bool HasAny(std::string_view name, const Texts& texts) {
   return llvm::any_of(texts, [&](auto& text) { return name.find(text) != std::string_view::npos; });
 }
 
-// Judges by a sample.
+// Whether most old names mention the old side of some rule, judging by a sample.
 bool MostHaveAnOldSide(const std::vector<Sides>& equations, const Names& old_names) {
   constexpr size_t kSample = 128;
   Texts old_sides;

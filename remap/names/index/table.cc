@@ -203,7 +203,7 @@ inline Index::Table::Probe Index::Table::Exact(uint32_t position) const {
       {position, Outcome::kExact}, entries_[position].first_member, entries_[position].shares_key};
 }
 
-// Right for any name, since one that is unchanged has the key of its own entry.
+// This is right for an unchanged name too, since that has the same key as its own entry.
 inline Index::Table::Probe Index::Table::FindByKey(std::string_view old_name,
                                                    const SymbolKey& symbol) const {
   const uint32_t first = by_key_.Find(symbol.key.Folded(),

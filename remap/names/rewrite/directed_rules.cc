@@ -15,7 +15,7 @@ namespace {
 using Target = DirectedRules::Target;
 using Keys = absl::flat_hash_set<Fingerprint>;
 
-// Rule files with more than this for one left side are no lists of candidates.
+// The most right sides that are kept for one left side.
 constexpr size_t kMaxTerms = 64;
 
 void AddOnce(llvm::SmallVectorImpl<const Term*>& terms, const Term* term) {

@@ -114,7 +114,7 @@ Rewrite AsGiven(std::string_view symbol, Result outcome, const Rule* cause = nul
   return {outcome, std::string(symbol), cause != nullptr ? cause->Describe() : ""};
 }
 
-// For two readings of a symbol, each with a spelling or a few.
+// Combines the results for two possible readings of a symbol, such as clang's and GCC's.
 Rewrite Either(Rewrite a, Rewrite b, std::string_view symbol) {
   if (a.name == b.name && a.spellings == b.spellings) return a;
   Rewrite either = a.settled() ? AsGiven(symbol, Result::kUnverified) : a;
@@ -316,7 +316,7 @@ Rewrite Rewriter::Apply(std::string_view name) const {
   return result;
 }
 
-// All but `renumber`.
+// Applies every rule but `renumber`.
 Rewrite Rewriter::State::Rename(std::string_view name) const {
   const ProfileName parts = ProfileName::Split(name);
   Rewrite result = symbols.Apply(parts.symbol);

@@ -34,7 +34,8 @@ std::optional<Fingerprint> LastPartInScope(const Term& name, TermFactory& make) 
              levels.back().bare()->key);
 }
 
-// Whether one template can have both: as many arguments, of which one is surely not the same.
+// Whether the patterns can be two specialisations of one template: they have equally many
+// arguments, and at least one surely differs.
 bool AreOtherSpecialisations(const ArgumentPattern& a, const ArgumentPattern& b) {
   if (a.slots.size() != b.slots.size()) return false;
   return llvm::any_of(llvm::zip(a.slots, b.slots), [](const auto& slots) {

@@ -26,7 +26,8 @@ namespace cxxremap {
 
 namespace {
 
-// How long a chain of rules may be in which each matters only because of the one before.
+// The longest chain of rules in which each applies only because the one before made two terms
+// equivalent.
 inline constexpr int kMaxClosureRounds = 100;
 
 // Congruence closure over every part of every operand. A class's key is the key that its first
