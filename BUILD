@@ -31,7 +31,6 @@ cc_library(
         "//remap/api:convert",
         "//remap/api:instr_reader",
         "//remap/api:sample_reader",
-        "//remap/api:strict",
     ],
 )
 

@@ -18,23 +18,6 @@ cc_library(
 )
 
 cc_library(
-    name = "strict",
-    srcs = ["strict.cc"],
-    hdrs = ["strict.h"],
-    deps = [
-        "//:public_headers",
-        "//remap/formats:profile",
-        "//remap/formats/instr",
-        "//remap/names/index",
-        "//remap/names/itanium:spelling",
-        "//remap/resolve",
-        "//remap/support:status",
-        "//remap/symbols",
-        "@com_google_absl//absl/container:flat_hash_map",
-    ],
-)
-
-cc_library(
     name = "sample_reader",
     srcs = [
         "sample_reader.cc",
@@ -73,43 +56,27 @@ cc_library(
 
 cc_library(
     name = "convert",
-    srcs = [
-        "census.cc",
-        "census.h",
-        "check.cc",
-        "convert.cc",
-        "estimation.cc",
-        "estimation.h",
-        "gcc_job.cc",
-        "gcc_job.h",
-        "job.cc",
-        "job.h",
-        "source.cc",
-        "source.h",
-    ],
+    srcs = ["convert.cc"],
     deps = [
-        ":strict",
         "//:public_headers",
-        "//remap/advise/explain:rule_usage",
-        "//remap/advise/infer:from_files",
-        "//remap/estimate",
-        "//remap/formats:open",
-        "//remap/formats/gcda",
         "//remap/formats/instr",
-        "//remap/names/rust",
-        "//remap/outline",
+        "//remap/job",
         "//remap/report",
-        "//remap/resolve",
-        "//remap/support:folder",
-        "//remap/support:in_order",
         "//remap/support:output",
         "//remap/support:status",
-        "//remap/symbols",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
-        "@com_google_absl//absl/hash",
-        "@com_google_absl//absl/strings:str_format",
         "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_test(
+    name = "convert_test",
+    size = "small",
+    srcs = ["convert_test.cc"],
+    tags = ["threads"],
+    deps = [
+        ":convert",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -130,8 +97,8 @@ cc_test(
     srcs = ["instr_reader_test.cc"],
     data = ["//testdata/instr"],
     deps = [
+        ":convert",
         ":instr_reader",
-        ":strict",
         "@com_google_googletest//:gtest_main",
     ],
 )

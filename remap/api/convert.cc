@@ -1,115 +1,29 @@
-#include <cstdint>
-#include <future>
+// Convert(), Check() and CompareWithBinary(). They check their arguments, and remap/job does the
+// work.
+
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "cxxremap/convert.h"
-#include "llvm/ADT/STLExtras.h"
+#include "cxxremap/instr_compare.h"
 #include "llvm/Support/raw_ostream.h"
-#include "remap/advise/infer/from_files.h"
-#include "remap/api/job.h"
-#include "remap/formats/gcda/gcda_profile.h"
-#include "remap/names/profile_name.h"
-#include "remap/report/summary.h"
+#include "remap/formats/instr/instr_profile.h"
+#include "remap/job/job.h"
+#include "remap/job/strict.h"
+#include "remap/report/report.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
-#include "remap/symbols/declaration_lines.h"
 
 namespace cxxremap {
 namespace {
 
-using Format = WriteOptions::Format;
-
-// Each source on its own, since one may be from after the rename.
-absl::StatusOr<std::string> InferMissingRules(Job& job) {
-  std::string text;
-  RETURN_IF_ERROR(job.ForEachSource([&](Source& source) {
-    job.Step("inferring rules for " + source.name());
-    const InferredRules inferred =
-        InferRules(*source.profile, job.old_files, job.new_files, job.options.rules);
-    text += "# Rules inferred for " + source.name() + "\n" + inferred.text + "\n";
-    job.options.rules = inferred.rules;
-    return absl::OkStatus();
-  }));
-  return text;
-}
-
-// Leaves the sum of all the profiles in the first.
-absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
-  std::optional<DeclarationLines> lines;
-  if (absolute_lines) {
-    job.Step("reading declaration lines");
-    ASSIGN_OR_RETURN(lines, DeclarationLines::Read(job.options.to));
-  }
-  Tally tally;
-  std::mutex mutex;  // For the tally.
-  const auto rename = [&](Source& source) {
-    const Census census = source.files.size() > 1 ? Census::Of(*source.profile) : Census();
-    auto judging = std::async(std::launch::async, [&] {
-      const auto [findings, counts] = source.Findings(census);
-      const std::lock_guard lock(mutex);
-      for (const auto& [finding, files] : llvm::zip(findings, counts)) tally.Add(finding, files);
-    });
-    RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
-    // The lines are looked up by the new names.
-    const auto line_of = [&](uint64_t hash) { return lines->Find(hash); };
-    return lines ? source.profile->MakeLinesRelative(line_of) : absl::OkStatus();
-  };
-  Source& first = job.sources.front();
-  job.Step("renaming " + first.name());
-  RETURN_IF_ERROR(job.ForEachSource(rename, [&](Source& source) {
-    if (&source == &first) return absl::OkStatus();
-    job.Step("merging " + source.name());
-    absl::Status merged = first.profile->Merge(std::move(source.profile));
-    source.resolution.reset();
-    return merged;
-  }));
-  return tally;
-}
-
-// Before LLVM 18, ':' followed a function's file. A compiler takes only one of the two spellings,
-// so where the inputs had both, they must be joined as they are within one profile.
-std::optional<Resolution> JoinSeparators(const Job& job) {
-  const Profile& sum = *job.sources[0].profile;
-  if (job.sources.size() == 1 || sum.convention() != Convention::kIr) return std::nullopt;
-  bool has_colon = false;
-  sum.ForEachUse(
-      [&](const NameUse& use) { has_colon |= ProfileName::Split(use.name).separator == ':'; });
-  if (!has_colon) return std::nullopt;
-  return Resolver(Rules()).Resolve(OldNames(sum), nullptr);
-}
-
-absl::Status Write(const Job& job, const WriteOptions& options, const std::string& output) {
-  Profile& sum = *job.sources[0].profile;
-  if (job.kind == ProfileKind::kGcda) {
-    job.Step("");
-    return static_cast<GcdaProfile&>(sum).WriteTo(options, output);
-  }
-  return WriteOutput(output, [&](llvm::raw_pwrite_stream& out) {
-    absl::Status status = sum.Write(options, out);
-    job.Step("");
-    return status;
-  });
-}
-
-std::string Summary(const Job& job, const Tally& tally) {
-  std::vector<RecordOutcome> outcomes;
-  for (const RecordOutcome outcome :
-       PossibleOutcomes(job.new_build != nullptr, job.estimation != nullptr)) {
-    const auto occurs = [&](Role role) { return tally.Of(role, outcome).count != 0; };
-    const bool is_rare =
-        outcome == RecordOutcome::kBodyChanged || outcome == RecordOutcome::kUnparseable;
-    if (!is_rare || llvm::any_of(kRoles, occurs)) outcomes.push_back(outcome);
-  }
-  std::string text = SummaryTable(tally, outcomes);
-  if (job.estimation != nullptr) text += TrustSummary(job.estimates()->trust);
-  for (const std::string& note : job.Notes(tally)) text += "note: " + note + "\n";
-  return text;
+void WriteAs(CheckReport::Format format, const Report& report, llvm::raw_ostream& out) {
+  if (format == CheckReport::Format::kText) return WriteTextReport(report, out);
+  (format == CheckReport::Format::kJson ? WriteJsonReport : WriteHtmlReport)(report, out);
 }
 
 }  // namespace
@@ -119,36 +33,67 @@ absl::StatusOr<Conversion> Convert(const std::vector<std::string>& profiles,
   if ((options.infer || options.absolute_lines) && options.to.empty()) {
     return absl::InvalidArgumentError("inferring rules or lines needs the files of the new build");
   }
-  ASSIGN_OR_RETURN(std::vector<ProfileFile> files, ListProfiles(profiles, options.weights, output));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Job> owner, Job::Read(std::move(files), options));
-  Job& job = *owner;
-  Conversion conversion;
-  if (options.infer) {
-    ASSIGN_OR_RETURN(conversion.inferred_rules, InferMissingRules(job));
-  }
-  RETURN_IF_ERROR(job.Resolve(/*keeps_uniq=*/options.format == Format::kText ||
-                              options.format == Format::kBinary));
-  ASSIGN_OR_RETURN(const Tally tally, RenameAndMerge(job, options.absolute_lines));
+  return RunConvert(profiles, output, options);
+}
 
-  job.Step("writing " + output);
-  Profile& sum = *job.sources[0].profile;
-  if (job.estimation != nullptr) job.estimation->AddRecordsTo(sum);
-  const std::optional<Resolution> joined = JoinSeparators(job);
-  if (joined) RETURN_IF_ERROR(sum.Rename(*joined));
-  RETURN_IF_ERROR(
-      Write(job, {options.format, options.version, OldestClang(job.new_files)}, output));
-  job.Warn(sum.Warnings());  // With those of merging and writing.
-  conversion.fit_percent = tally.FitBasisPoints() / 100.0;
-  conversion.percent_with_estimates = tally.UsableBasisPoints() / 100.0;
-  conversion.summary = Summary(job, tally);
-  if (job.estimation != nullptr)
-    conversion.guessed_percent = TrustShares::Of(job.estimates()->trust.total).guessed / 100.0;
-  if (options.max_guessed) {
-    const Gate gate = GuessedGate(job.estimates()->trust, *options.max_guessed);
-    conversion.passed = gate.passed;
-    conversion.summary += GateLine("--max-guessed", gate);
+struct CheckReport::State : FinishedCheck {};
+
+absl::StatusOr<CheckReport> Check(const std::string& profile, const CheckOptions& options) {
+  if (options.to.empty())
+    return absl::InvalidArgumentError("a check needs the files of the new build");
+  for (const std::optional<double>& minimum :
+       {options.min_weight, options.min_weight_with_estimates}) {
+    if (minimum && !(*minimum >= 0 && *minimum <= 100)) {
+      return absl::InvalidArgumentError("a minimum weight is a number from 0 to 100");
+    }
   }
-  return conversion;
+  ASSIGN_OR_RETURN(FinishedCheck check, RunCheck(profile, options));
+  return CheckReport(std::make_shared<CheckReport::State>(CheckReport::State{std::move(check)}));
+}
+
+double CheckReport::fit_percent() const { return state_->report.tally.FitBasisPoints() / 100.0; }
+
+double CheckReport::percent_with_estimates() const {
+  return state_->report.tally.UsableBasisPoints() / 100.0;
+}
+
+std::optional<double> CheckReport::guessed_percent() const {
+  const estimate::Estimates* estimates = state_->report.estimates;
+  if (estimates == nullptr) return std::nullopt;
+  return TrustShares::Of(estimates->trust.total).guessed / 100.0;
+}
+
+bool CheckReport::bodies_compared() const { return !state_->report.by_names_alone; }
+
+bool CheckReport::passed() const {
+  const Report& report = state_->report;
+  const auto holds = [](const auto& gate) { return !gate || gate->passed; };
+  return holds(report.gate) && holds(report.gate_with_estimates) && holds(report.gate_on_guesses) &&
+         holds(report.strict);
+}
+
+std::string CheckReport::ToString(Format format) const {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  WriteAs(format, state_->report, out);
+  return text;
+}
+
+absl::Status CheckReport::Write(Format format, const std::string& path) const {
+  return StreamOutput(path, [&](llvm::raw_ostream& out) { WriteAs(format, state_->report, out); });
+}
+
+absl::StatusOr<InstrComparison> CompareWithBinary(std::string_view profile, std::string_view binary,
+                                                  const Rules& rules, size_t max_described) {
+  ASSIGN_OR_RETURN(const auto opened, OpenInstrProfile(Input::FromBytes(profile, "<profile>")));
+  ASSIGN_OR_RETURN(const Symbols symbols, ReadSymbols(Input::FromBytes(binary, "<binary>")));
+  if (symbols.records.empty() || symbols.profile != nullptr) {
+    return FileError("<binary>",
+                     "not instrumented; pass the build that was made with -fprofile-generate");
+  }
+  const NewBuild build(rules, {&symbols, 1}, ProfileStyle::Of(*opened));
+  const Resolution resolution = Resolver(rules).Resolve(OldNames(*opened), &build);
+  return CompareWithRecords(*opened, resolution, {&symbols, 1}, max_described);
 }
 
 }  // namespace cxxremap

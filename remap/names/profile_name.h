@@ -17,6 +17,8 @@ struct ProfileName {
   // Front-end profiles keep only the last component of the file's path.
   bool HasBaseNameOnly() const;
 
+  bool HasColon() const { return separator == ':'; }
+
   std::string Join() const;
 
   // Whether this is a FileInitializerName(), whose dots start no suffix.

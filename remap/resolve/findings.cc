@@ -133,4 +133,13 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const
   return findings;
 }
 
+std::vector<Finding> Resolution::RecordFindings() const {
+  std::vector<Finding> findings;
+  NameSet changed;
+  for (const Use& use : old_.uses()) {
+    if (use.has_body_hash) findings.push_back(FindingOf(use, changed));
+  }
+  return findings;
+}
+
 }  // namespace cxxremap

@@ -45,6 +45,9 @@ class Resolution final : public Renaming {
   // use of a call target or vtable.
   std::vector<Finding> Findings(std::vector<uint32_t>* of_calls = nullptr) const;
 
+  // One for each function record that has a control-flow hash, in the order of the profile.
+  std::vector<Finding> RecordFindings() const;
+
   // What the user should know, each without the file's name.
   const std::vector<std::string>& warnings() const { return warnings_; }
 

@@ -1,5 +1,5 @@
-#ifndef REMAP_API_SOURCE_H_
-#define REMAP_API_SOURCE_H_
+#ifndef REMAP_JOB_SOURCE_H_
+#define REMAP_JOB_SOURCE_H_
 
 #include <cstdint>
 #include <memory>
@@ -11,19 +11,32 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "llvm/ADT/SmallBitVector.h"
-#include "remap/api/census.h"
 #include "remap/formats/profile.h"
 #include "remap/resolve/resolution.h"
 #include "remap/support/input.h"
 
 namespace cxxremap {
 
+// A fingerprint of which names a profile has, to recognise profiles of the same build. Its hashes
+// are valid only within this process.
+struct Census {
+  static Census Of(const Profile& profile);
+
+  // Equal for profiles with the same functions and the same other names. Those would get the same
+  // decisions, so they can be added up first and renamed once. Empty if the format does not allow
+  // it.
+  std::optional<uint64_t> names;
+
+  // Each call target and vtable together with its caller, in the order of ForEachUse().
+  std::vector<uint64_t> calls;
+};
+
 // One input of a job, which can be opened more than once.
 class ProfileFile {
  public:
   ProfileFile(std::string path, uint64_t weight) : path_(std::move(path)), weight_(weight) {}
 
-  // As OpenAddend() does.
+  // Opens it with OpenAddend(), and multiplies its counts by the weight.
   absl::StatusOr<std::unique_ptr<Profile>> Open();
 
   const std::string& path() const { return path_; }
@@ -33,11 +46,11 @@ class ProfileFile {
   std::string path_;
   uint64_t weight_;
   std::string name_;
-  std::optional<Input> piped_;  // What cannot be read again.
+  std::optional<Input> piped_;  // The bytes of a pipe, which cannot be read twice.
 };
 
-// Puts the profiles in each folder in its place, in the order of their paths. A folder of GCC's
-// counts stays, since it is one profile. None of those found may be `output`.
+// Lists the inputs, with each folder replaced by the profiles in it, in the order of their paths. A
+// folder of GCC's counts stays, since it is one profile. Fails if `output` is in such a folder.
 absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::string>& paths,
                                                       const std::vector<uint64_t>& weights,
                                                       const std::string& output);
@@ -49,7 +62,7 @@ struct Source {
 
   struct CountedFindings {
     std::vector<Finding> findings;
-    std::vector<uint64_t> files;  // For each, how many would have had it by themselves.
+    std::vector<uint64_t> files;  // For each finding, the number of files that it is true of.
   };
 
   // `sum` is the census of `profile` before its renaming, and is needed only for several files.
@@ -58,9 +71,10 @@ struct Source {
   const std::string& name() const { return files.front().name(); }
 
   std::vector<ProfileFile> files;
-  bool reported = false;  // Its warnings have been given.
+  bool has_warned = false;  // Its warnings have been given.
 
-  absl::flat_hash_map<uint64_t, llvm::SmallBitVector> files_with;  // By Census::calls.
+  // For each of Census::calls, which of `files` have that call.
+  absl::flat_hash_map<uint64_t, llvm::SmallBitVector> files_with;
 
   // Null while it is not in memory.
   std::unique_ptr<Resolution> resolution;
@@ -69,4 +83,4 @@ struct Source {
 
 }  // namespace cxxremap
 
-#endif  // REMAP_API_SOURCE_H_
+#endif  // REMAP_JOB_SOURCE_H_

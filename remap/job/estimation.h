@@ -1,7 +1,7 @@
 // The step of a job that needs an outline of both builds.
 
-#ifndef REMAP_API_ESTIMATION_H_
-#define REMAP_API_ESTIMATION_H_
+#ifndef REMAP_JOB_ESTIMATION_H_
+#define REMAP_JOB_ESTIMATION_H_
 
 #include <memory>
 #include <string>
@@ -30,20 +30,20 @@ class Estimation {
   // `name` is what messages call the sum.
   explicit Estimation(std::string name) { sum_.file = std::move(name); }
 
-  // Takes a profile and what the rules alone make of it. Neither needs to outlive the call. Where
-  // the resolutions of two profiles differ, the first to know a name stands.
+  // Takes a profile and what the rules alone make of it. Neither needs to outlive the call. If
+  // two profiles match one old name differently, the first match is kept.
   absl::Status Add(const Profile& profile, const Resolution& resolution);
 
   // Estimates. The files are those of the options' `from` and `to`.
   absl::Status Finish(const JobOptions& options, const std::vector<Symbols>& old_files,
                       const std::vector<Symbols>& new_files);
 
-  // These follow Finish().
+  // Call these after Finish().
   const estimate::Estimates& estimates() const { return estimates_; }
   std::vector<std::string> Warnings() const;
   std::vector<std::string> Notes() const;
 
-  // Takes the sum of the renamed profiles.
+  // Adds the estimated records to `profile`, which is the sum of the renamed profiles.
   void AddRecordsTo(Profile& profile) const;
 
  private:
@@ -61,4 +61,4 @@ class Estimation {
 
 }  // namespace cxxremap
 
-#endif  // REMAP_API_ESTIMATION_H_
+#endif  // REMAP_JOB_ESTIMATION_H_

@@ -1,4 +1,4 @@
-#include "remap/api/estimation.h"
+#include "remap/job/estimation.h"
 
 #include <cstdint>
 #include <map>
@@ -30,8 +30,9 @@ std::shared_ptr<const Outline> Joined(const std::vector<Symbols>& files) {
   return std::make_shared<const Outline>(outline::Sorted(std::move(builder).Finish()));
 }
 
-// One command may be run in two folders, on different files of one name. But where a side has more
-// versions of a source than the other, and one is the other's own, it has both builds in it.
+// Fails if the outlines of one option seem to be from both builds: they have two versions of a
+// source, and one of those is the only version that the other option has. Two versions alone prove
+// nothing, since one command may be run in two folders, on different files of the same name.
 absl::Status CheckIsOfOneBuild(const std::vector<Symbols>& files, const Outline& own,
                                const Outline& other, const std::string& option) {
   if (llvm::count_if(files, IsOutline) == 1) return absl::OkStatus();

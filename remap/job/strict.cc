@@ -1,18 +1,16 @@
-#include "remap/api/strict.h"
+#include "remap/job/strict.h"
 
 #include <algorithm>
 #include <array>
 #include <string>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "cxxremap/index.h"
 #include "remap/formats/instr/data.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/names/itanium/spelling.h"
-#include "remap/resolve/resolver.h"
-#include "remap/support/status.h"
 
 namespace cxxremap {
 namespace {
@@ -69,20 +67,19 @@ std::vector<Difference> Differences(const instr::Data& data, const Resolution& r
     unclaimed[{built.name, built.hash}] = &built;
     built_names.insert(built.name);
   }
-  NameSet ambiguous;
-  for (const Decision& decision : resolution.decisions()) {
-    if (decision.outcome == RecordOutcome::kAmbiguous) ambiguous.insert(decision.old_name);
-  }
 
   std::vector<Difference> differences;
   std::vector<std::pair<std::string_view, const InstrRecord*>> other_bodies;
-  for (const InstrRecord& record : data.records) {
-    const Renaming::NewRecord* replacement = resolution.Replacement(record.name, record.body_hash);
-    const std::string_view name =
-        replacement != nullptr ? replacement->name : resolution.NewName(record.name);
-    if (!built_names.contains(name)) {
+  const std::vector<Finding> findings = resolution.RecordFindings();
+  for (size_t i = 0; i < data.records.size(); ++i) {
+    const InstrRecord& record = data.records[i];
+    const Finding& finding = findings[i];
+    const std::string_view name = finding.new_name;
+    if (finding.outcome == RecordOutcome::kBodyChanged) {
+      other_bodies.emplace_back(name, &record);
+    } else if (!built_names.contains(name)) {
       differences.push_back({Difference::kOnlyInProfile, instr::Weight(record), record.name,
-                             ambiguous.contains(record.name)
+                             finding.outcome == RecordOutcome::kAmbiguous
                                  ? "could be one of several functions in the binary"
                                  : "only in the profile"});
     } else if (const auto built = unclaimed.extract(Key(name, record.body_hash))) {
@@ -90,11 +87,13 @@ std::vector<Difference> Differences(const instr::Data& data, const Resolution& r
       if (cause.empty()) continue;
       differences.push_back({Difference::kChanged, instr::Weight(record), name, std::move(cause)});
     } else {
+      // The binary cannot write this record, as when it is instrumented in another way.
       other_bodies.emplace_back(name, &record);
     }
   }
 
-  // A body that each side has alone is one change, not two.
+  // If a function has one hash only in the profile and another only in the binary, that is reported
+  // as one change, and not as two missing records.
   absl::flat_hash_map<std::string_view, std::vector<uint64_t>> left;
   for (const InstrumentedRecord& built : build) {
     if (unclaimed.erase(Key(built.name, built.hash)) != 0) left[built.name].push_back(built.hash);
@@ -116,10 +115,8 @@ std::vector<Difference> Differences(const instr::Data& data, const Resolution& r
 
 }  // namespace
 
-InstrComparison CompareWithRecords(const Profile& profile, absl::Span<const Symbols> build,
-                                   const Rules& rules, size_t max_described) {
-  const NewBuild new_build(rules, build, ProfileStyle::Of(profile));
-  const Resolution resolution = Resolver(rules).Resolve(OldNames(profile), &new_build);
+InstrComparison CompareWithRecords(const Profile& profile, const Resolution& resolution,
+                                   absl::Span<const Symbols> build, size_t max_described) {
   std::vector<InstrumentedRecord> records;
   for (const Symbols& file : build)
     records.insert(records.end(), file.records.begin(), file.records.end());
@@ -133,17 +130,6 @@ InstrComparison CompareWithRecords(const Profile& profile, absl::Span<const Symb
     comparison.first_differences.push_back(CxxSpelling(next->name) + ": " + next->cause);
   }
   return comparison;
-}
-
-absl::StatusOr<InstrComparison> CompareWithBinary(std::string_view profile, std::string_view binary,
-                                                  const Rules& rules, size_t max_described) {
-  ASSIGN_OR_RETURN(const auto opened, OpenInstrProfile(Input::FromBytes(profile, "<profile>")));
-  ASSIGN_OR_RETURN(const Symbols symbols, ReadSymbols(Input::FromBytes(binary, "<binary>")));
-  if (symbols.records.empty() || symbols.profile != nullptr) {
-    return FileError("<binary>",
-                     "not instrumented; pass the build that was made with -fprofile-generate");
-  }
-  return CompareWithRecords(*opened, {&symbols, 1}, rules, max_described);
 }
 
 }  // namespace cxxremap

@@ -1,12 +1,17 @@
-#include "remap/api/source.h"
+#include "remap/job/source.h"
 
 #include <filesystem>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
+#include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/formats/gcda/gcov_file.h"
+#include "remap/formats/instr/data.h"
+#include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/open.h"
 #include "remap/support/folder.h"
 #include "remap/support/output.h"
@@ -35,7 +40,8 @@ absl::StatusOr<std::vector<fs::path>> ProfilesIn(const fs::path& folder) {
   return files;
 }
 
-// Converting a folder of GCC's counts, or one of its files, in place is fine.
+// Whether the output would be a new file in this input folder. Replacing the folder, or one of its
+// files, adds nothing.
 bool WouldAddTo(const std::string& folder, const std::string& output) {
   return output != "-" && !WouldReplace(output, folder) &&
          llvm::StringRef(RealPath(output)).starts_with(RealPath(folder) + "/");
@@ -45,6 +51,81 @@ absl::Status WouldCountAgain(const std::string& output, const std::string& folde
   return FileError(output, "is in the folder " + folder +
                                ", so an earlier output would count again; write elsewhere, or "
                                "name the files");
+}
+
+// Builds a Census. Each name is given to it as a hash.
+class CensusTaker {
+ public:
+  CensusTaker(Convention convention, size_t expected_names) : sum_(absl::HashOf(convention)) {
+    counted_.reserve(expected_names);
+  }
+
+  // Returns a hash of the function and of all that it is inlined into.
+  uint64_t AddFunction(uint64_t name, uint64_t body, uint64_t caller) {
+    const uint64_t function = absl::HashOf(name, body, caller);
+    sum_ += function;
+    counted_.insert(name);
+    return function;
+  }
+
+  void AddTarget(Role role, uint64_t name, uint64_t caller) {
+    census_.calls.push_back(absl::HashOf(role, name, caller));
+    AddMention(name);
+  }
+
+  void AddMention(uint64_t name) { others_.push_back(name); }
+
+  Census Finish() && {
+    for (const uint64_t name : others_) {
+      if (counted_.insert(name).second) sum_ += absl::HashOf(name);
+    }
+    census_.names = sum_;
+    return std::move(census_);
+  }
+
+ private:
+  Census census_;
+  uint64_t sum_;
+  absl::flat_hash_set<uint64_t> counted_;
+  std::vector<uint64_t> others_;
+};
+
+// An instrumentation profile stores the hash of each name, so no name needs to be read.
+Census CensusOfCounters(const Profile& profile) {
+  const instr::Data& data = InstrData(profile);
+  if (data.memprof) return {};  // Its functions are not all among the records.
+  CensusTaker taker(profile.convention(), data.records.size());
+  for (const InstrRecord& record : data.records) {
+    const uint64_t body = absl::HashOf(record.body_hash, record.counters.size());
+    const uint64_t caller = taker.AddFunction(record.name_hash, body, 0);
+    instr::ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
+      const Role role = kind == InstrRecord::kVTables ? Role::kVTable : Role::kCallTarget;
+      taker.AddTarget(role, target.value, caller);
+    });
+  }
+  for (const std::string_view vtable : data.vtables) taker.AddMention(NameHash(vtable));
+  for (const instr::Trace& trace : data.traces) {
+    for (const uint64_t function : trace.functions) taker.AddMention(function);
+  }
+  return std::move(taker).Finish();
+}
+
+Census CensusOfSamples(const Profile& profile) {
+  CensusTaker taker(profile.convention(), profile.ExpectedNames());
+  std::vector<uint64_t> functions;
+  profile.ForEachUse([&](const NameUse& use) {
+    // A name that is spelled out may be matched where its hash alone is not.
+    const uint64_t name = use.name.empty() ? use.hash : absl::HashOf(use.name);
+    const uint64_t caller = use.caller == NameUse::kNoCaller ? 0 : functions[use.caller];
+    if (use.role == Role::kFunction) {
+      functions.push_back(taker.AddFunction(name, use.body_hash.value_or(0), caller));
+    } else if (use.role == Role::kMention) {
+      taker.AddMention(name);
+    } else {
+      taker.AddTarget(use.role, name, caller);
+    }
+  });
+  return std::move(taker).Finish();
 }
 
 }  // namespace
@@ -103,6 +184,11 @@ Source::CountedFindings Source::Findings(const Census& sum) const {
   std::vector<uint64_t> counts(findings.size(), files.size());
   for (const auto& [position, bits] : having) counts[position] = bits.count();
   return {std::move(findings), std::move(counts)};
+}
+
+Census Census::Of(const Profile& profile) {
+  if (profile.kind() == ProfileKind::kInstrumentation) return CensusOfCounters(profile);
+  return profile.kind() == ProfileKind::kSample ? CensusOfSamples(profile) : Census();
 }
 
 }  // namespace cxxremap

@@ -1,0 +1,51 @@
+# The passes of `convert` and `check`. convert.cc and check.cc list them in order.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//remap:sees_job"])
+
+cc_library(
+    name = "job",
+    srcs = [
+        "check.cc",
+        "convert.cc",
+        "estimation.cc",
+        "job.cc",
+        "messages.cc",
+        "read.cc",
+        "source.cc",
+        "strict.cc",
+    ],
+    hdrs = [
+        "estimation.h",
+        "job.h",
+        "source.h",
+        "strict.h",
+    ],
+    deps = [
+        "//:public_headers",
+        "//remap/advise/explain:rule_usage",
+        "//remap/advise/infer:from_files",
+        "//remap/estimate",
+        "//remap/formats:open",
+        "//remap/formats:profile",
+        "//remap/formats/gcda",
+        "//remap/formats/instr",
+        "//remap/names/index",
+        "//remap/names/itanium:spelling",
+        "//remap/names/rust",
+        "//remap/outline",
+        "//remap/report",
+        "//remap/resolve",
+        "//remap/support:folder",
+        "//remap/support:in_order",
+        "//remap/support:output",
+        "//remap/support:status",
+        "//remap/symbols",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/hash",
+        "@com_google_absl//absl/strings:str_format",
+        "@llvm-project//llvm:Support",
+    ],
+)
