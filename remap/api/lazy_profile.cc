@@ -91,18 +91,16 @@ bool LazyProfile::Probe(std::string_view name, std::vector<std::string>& found) 
   const Linkage linkage = MangledLinkage(ProfileName::Split(name).symbol);
   for (const std::string& spelling : spellings.names) {
     ProfileName parts = ProfileName::Split(spelling);
-    const auto ask = [&](char separator) {
-      parts.separator = separator;
+    const auto ask = [&] {
       if (std::string each = parts.Join(); index_->Has(each)) found.push_back(std::move(each));
     };
-    const char separator = parts.separator;
-    if (separator == '\0' || IsSamples(index_->convention())) {
-      ask('\0');
-      continue;
-    }
-    ask(separator);
-    if (separator == ';') ask(':');                          // As before LLVM 18.
-    if (MangledLinkage(parts.symbol) != linkage) ask('\0');  // It was not local then.
+    if (IsSamples(index_->convention())) parts.DropFile();
+    ask();
+    if (!parts.HasFile()) continue;
+    if (parts.UseColon()) ask();  // As before LLVM 18.
+    if (MangledLinkage(parts.symbol) == linkage) continue;
+    parts.DropFile();  // The function was not local then.
+    ask();
   }
   return spellings.complete;
 }

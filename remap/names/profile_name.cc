@@ -109,7 +109,7 @@ std::string ProfileName::Join() const {
 
 std::string WithSemicolon(std::string_view name) {
   ProfileName parts = ProfileName::Split(name);
-  if (parts.separator == ':') parts.separator = ';';
+  parts.UseSemicolon();
   return parts.Join();
 }
 

@@ -5,19 +5,38 @@
 #include <string_view>
 #include <vector>
 
+#include "remap/names/convention.h"
+
 namespace cxxremap {
 
 // A name as profiles and symbol tables spell it, "[file;]symbol[suffixes]", in its parts.
 struct ProfileName {
   static ProfileName Split(std::string_view name);
 
-  // A quick test that it is all symbol, which may err towards no.
+  // A quick test that the name has no file, underscore or suffix. If it says no, ask Split().
   static bool IsBare(std::string_view name);
 
   // Front-end profiles keep only the last component of the file's path.
   bool HasBaseNameOnly() const;
 
+  // A semicolon follows the file in an IR profile of LLVM 18 or later. A colon does in an earlier
+  // one, and in every other format.
+  bool HasFile() const { return separator != '\0'; }
   bool HasColon() const { return separator == ':'; }
+
+  // Sets the file, with the separator that a current profile of this convention has after it.
+  void SetFile(std::string_view path, Convention convention) {
+    file = path;
+    separator = convention == Convention::kIr ? ';' : ':';
+  }
+  void DropFile() {
+    file = {};
+    separator = '\0';
+  }
+
+  // These change the other separator into this one, and return whether the name had the other.
+  bool UseColon() { return ReplaceSeparator(';', ':'); }
+  bool UseSemicolon() { return ReplaceSeparator(':', ';'); }
 
   std::string Join() const;
 
@@ -29,10 +48,23 @@ struct ProfileName {
   bool underscore = false;  // Mach-O's, in front of a mangled symbol.
   std::string_view symbol;
   std::string_view suffixes;  // From the first dot on.
+
+ private:
+  bool ReplaceSeparator(char from, char to) {
+    if (separator != from) return false;
+    separator = to;
+    return true;
+  }
 };
 
 // A name of an IR profile as clang 18 and later spell it. Earlier ones put ':' after the file.
 std::string WithSemicolon(std::string_view name);
+
+// All after "FILE;", or the whole name. Unlike Split(), this is right for text that is no symbol,
+// such as the plain name in "a.cc;Mix<geo::Point>".
+inline std::string_view AfterFile(std::string_view name) {
+  return name.substr(name.rfind(';') + 1);
+}
 
 // What the suffixes of a name say.
 struct Suffixes {

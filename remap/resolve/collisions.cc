@@ -24,7 +24,7 @@ void Stay(Decision& decision) {
 }
 
 // Distinct matches can still share a spelling, since a profile may leave out their files.
-Claims SettleMatches(const DecisionList& matches, IsTaken is_reserved, DecisionList& unmatched) {
+Claims ClaimForMatches(const DecisionList& matches, IsTaken is_reserved, DecisionList& unmatched) {
   // As a rule no other wants a reserved name, and then the many verbatim matches need no claim.
   const bool contested = llvm::any_of(matches, [&](const Decision* each) {
     return !each->verbatim && is_reserved(each->new_name);
@@ -44,7 +44,7 @@ Claims SettleMatches(const DecisionList& matches, IsTaken is_reserved, DecisionL
 }
 
 // Sends back each name that wants a spelling which is taken, or which another wants or keeps.
-void SettleRewrites(const DecisionList& unmatched, IsTaken is_taken) {
+void UndoClashingRewrites(const DecisionList& unmatched, IsTaken is_taken) {
   Claims wishes;
   for (Decision* decision : unmatched) {
     if (!decision->moves()) continue;
@@ -86,11 +86,11 @@ void AvoidCollisions(Decisions& decisions, absl::FunctionRef<bool(std::string_vi
     if (decision.joins != Decision::kNone) continue;
     (decision.in_new_build() ? matches : unmatched).push_back(&decision);
   }
-  Claims claims = SettleMatches(matches, is_reserved, unmatched);
+  Claims claims = ClaimForMatches(matches, is_reserved, unmatched);
   const auto is_taken = [&](std::string_view name) {
     return claims.contains(name) || is_reserved(name);
   };
-  SettleRewrites(unmatched, is_taken);
+  UndoClashingRewrites(unmatched, is_taken);
 
   DecisionList displaced;
   for (Decision* decision : unmatched) {

@@ -23,7 +23,7 @@ Decision Matched(std::string_view from, std::string_view to) {
           /*position=*/0};
 }
 
-Names Settle(std::vector<Decision> list, const std::set<std::string_view>& reserved = {}) {
+Names NamesAfter(std::vector<Decision> list, const std::set<std::string_view>& reserved = {}) {
   llvm::BumpPtrAllocator arena;
   Decisions decisions = {std::move(list), {}};
   AvoidCollisions(
@@ -34,31 +34,33 @@ Names Settle(std::vector<Decision> list, const std::set<std::string_view>& reser
 }
 
 TEST(Collisions, ASwapIsNone) {
-  EXPECT_EQ(Settle({Rewritten("a", "b"), Rewritten("b", "a")}), (Names{{"a", "b"}, {"b", "a"}}));
+  EXPECT_EQ(NamesAfter({Rewritten("a", "b"), Rewritten("b", "a")}),
+            (Names{{"a", "b"}, {"b", "a"}}));
 }
 
 TEST(Collisions, NeitherOfTwoRivalsGetsTheName) {
-  EXPECT_EQ(Settle({Rewritten("a", "c"), Rewritten("b", "c")}), (Names{{"a", "a"}, {"b", "b"}}));
-  EXPECT_EQ(Settle({Matched("a", "c"), Matched("b", "c")}), (Names{{"a", "a"}, {"b", "b"}}));
+  EXPECT_EQ(NamesAfter({Rewritten("a", "c"), Rewritten("b", "c")}),
+            (Names{{"a", "a"}, {"b", "b"}}));
+  EXPECT_EQ(NamesAfter({Matched("a", "c"), Matched("b", "c")}), (Names{{"a", "a"}, {"b", "b"}}));
 }
 
 TEST(Collisions, AVerbatimMatchHasRivalsToo) {
   Decision verbatim = Matched("a", "c");
   verbatim.verbatim = true;
-  EXPECT_EQ(Settle({verbatim, Matched("c", "c")}, {"c"}), (Names{{"a", "a"}, {"c", "c"}}));
+  EXPECT_EQ(NamesAfter({verbatim, Matched("c", "c")}, {"c"}), (Names{{"a", "a"}, {"c", "c"}}));
 }
 
 TEST(Collisions, ANameThatStaysHoldsBackAWholeChain) {
-  EXPECT_EQ(Settle({Rewritten("a", "b"), Rewritten("b", "c"), Kept("c")}),
+  EXPECT_EQ(NamesAfter({Rewritten("a", "b"), Rewritten("b", "c"), Kept("c")}),
             (Names{{"a", "a"}, {"b", "b"}, {"c", "c"}}));
 }
 
 TEST(Collisions, OnlyAMatchGetsANameOfTheNewBuild) {
-  EXPECT_EQ(Settle({Rewritten("a", "b")}, {"b"}), (Names{{"a", "a"}}));
+  EXPECT_EQ(NamesAfter({Rewritten("a", "b")}, {"b"}), (Names{{"a", "a"}}));
 }
 
 TEST(Collisions, ANameWhoseSpellingWasGivenAwayIsSetAside) {
-  EXPECT_EQ(Settle({Matched("a", "b"), Kept("b"), Kept("b.unmatched")}),
+  EXPECT_EQ(NamesAfter({Matched("a", "b"), Kept("b"), Kept("b.unmatched")}),
             (Names{{"a", "b"}, {"b", "b.unmatched.unmatched"}, {"b.unmatched", "b.unmatched"}}));
 }
 
@@ -75,7 +77,7 @@ TEST(Collisions, NewNamesAreDistinctWhateverTheOrder) {
       decisions.push_back(choices[random() % 3]);
     }
 
-    const Names names = Settle(decisions, reserved);
+    const Names names = NamesAfter(decisions, reserved);
     std::set<std::string> distinct;
     for (const Decision& each : decisions) {
       const std::string& name = names.at(std::string(each.old_name));
@@ -84,7 +86,7 @@ TEST(Collisions, NewNamesAreDistinctWhateverTheOrder) {
       ASSERT_TRUE(has_its_match || reserved.count(name) == 0) << "round " << round;
     }
     std::shuffle(decisions.begin(), decisions.end(), random);
-    ASSERT_EQ(Settle(decisions, reserved), names) << "round " << round;
+    ASSERT_EQ(NamesAfter(decisions, reserved), names) << "round " << round;
   }
 }
 

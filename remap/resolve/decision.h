@@ -29,9 +29,9 @@ struct Decision {
   // records add up.
   uint32_t joins = kNone;
 
-  bool verbatim = false;   // `new_name` is its match as it stands, and so no other's match.
-  bool set_aside = false;  // It was given kUnmatchedSuffix.
-  bool unsettled = false;  // `new_name` is only one of several that the rules allow.
+  bool verbatim = false;        // `new_name` is its match as it stands, and so no other's match.
+  bool set_aside = false;       // It was given kUnmatchedSuffix.
+  bool one_of_several = false;  // `new_name` is only one of several that the rules allow.
 };
 
 // Decisions about distinct names, and the copies of their records that are to be offered too.

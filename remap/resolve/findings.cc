@@ -33,7 +33,8 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
     finding.position = decision.position;
   if (use.role != Role::kFunction) {
     // A record can be offered under several names, but a target has only one.
-    if (decision.unsettled && Fits(finding.outcome)) finding.outcome = RecordOutcome::kNotRewritten;
+    if (decision.one_of_several && Fits(finding.outcome))
+      finding.outcome = RecordOutcome::kNotRewritten;
     return finding;
   }
   if (use.has_body_hash) {

@@ -139,7 +139,7 @@ class Matcher {
   std::optional<std::string> Spell(uint32_t i, uint32_t position) const {
     const NewName& found = build_.names()[position];
     return LookupName(build_.convention(), ProfileName::Split(old_names_[i]),
-                      ProfileName::Split(found.name), found.evidence, table_.uniqs().forward());
+                      ProfileName::Split(found.name), found.known, table_.uniqs().forward());
   }
 
   void Take(uint32_t i, uint32_t position) {
@@ -169,8 +169,9 @@ class Matcher {
     if (file.empty()) return;
     ProfileName parts = ProfileName::Split(found.name);
     const std::string suffixes = WithoutModuleHash(parts.suffixes);
-    parts = {file, build_.convention() == Convention::kIr ? ';' : ':', false, parts.symbol,
-             suffixes};
+    parts.SetFile(file, build_.convention());
+    parts.underscore = false;
+    parts.suffixes = suffixes;
     Offer(i, parts.Join());
   }
 

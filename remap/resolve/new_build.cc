@@ -36,7 +36,7 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const Pr
 
   for (const NewName& each : names_) {
     if (IsInstrumentation(convention_)) break;
-    if (const ProfileName parts = ProfileName::Split(each.name); parts.separator != '\0') {
+    if (const ProfileName parts = ProfileName::Split(each.name); parts.HasFile()) {
       without_files_.insert(each.name.substr(parts.file.size() + 1));
     }
     // BOLT's name for a symbol that is local in one file and global in another cannot be told.
@@ -68,8 +68,9 @@ NewBuild::NewBuild(const Rules& rules, absl::Span<const Symbols> files, const Pr
   }
 }
 
-// The two passes over IR may know one function by two names. Each pass has its own names where the
-// build shows them. Otherwise the other's stand in, and say only what the symbols are.
+// The ordinary and the context-sensitive instrumentation may know one function by two names, as
+// ThinLTO runs between them. If some file shows the names of the pass that `kind` stands for, only
+// those are kept. If none does, the other pass's names are used, but only for their symbols.
 void NewBuild::AddNames(const Symbols& file, const NameSpeller& speller,
                         std::optional<HashKind> kind, bool some_file_has_kind) {
   const size_t start = names_.size();
@@ -86,7 +87,7 @@ void NewBuild::AddNames(const Symbols& file, const NameSpeller& speller,
     const auto found = in_this_pass.find(names_[i].given);
     if (found != in_this_pass.end() ? !found->second : after_link) {
       if (some_file_has_kind) continue;
-      names_[i].evidence = Evidence::kSymbol;
+      names_[i].known = KnownPart::kSymbol;
     }
     names_[kept++] = names_[i];
   }

@@ -26,7 +26,7 @@ NameSpeller::NameSpeller(const Symbols& file, const ProfileStyle& style, const P
   std::vector<std::string_view> sources;
   for (const std::string_view name : file.names) {
     const ProfileName parts = ProfileName::Split(name);
-    shows_linkage_ |= is_list_ && parts.separator != '\0';  // As `cxxremap symbols` writes it.
+    shows_linkage_ |= is_list_ && parts.HasFile();  // As `cxxremap symbols` writes it.
     if (!parts.file.empty() && !parts.HasBaseNameOnly() && seen.insert(parts.file).second) {
       sources.push_back(parts.file);
     }
@@ -54,29 +54,30 @@ void NameSpeller::AddAll(std::vector<NewName>& names) const {
   }
   if (!IsSamples(convention)) return;
   for (const auto& [name, stand_in] : file_.plain_functions) {
-    const std::string_view spelled = style_.files.empty() ? name.substr(name.rfind(';') + 1) : name;
+    const std::string_view spelled = style_.files.empty() ? AfterFile(name) : name;
     names.push_back({spelled, name, ""});
     names.back().stand_in = stand_in;
   }
 }
 
-// What was inlined everywhere has no symbol to lay out.
+// A linker or BOLT sees only the symbol table, so the names of inlined functions are left out.
 void NameSpeller::AddLinked(std::vector<NewName>& names) const {
   for (const LinkedSymbol& symbol : file_.linked) {
     NewName& result = names.emplace_back(Spell(symbol.name));
-    result.evidence = Evidence::kLookup;
+    result.known = KnownPart::kWholeName;
     result.binding = symbol.binding;
     result.is_function = symbol.is_function;
     if (style_.convention != Convention::kBolt || style_.files.empty()) continue;
     ProfileName parts = ProfileName::Split(symbol.name);
-    parts.file = symbol.source;
-    parts.separator = symbol.source.empty() ? '\0' : ':';
+    parts.DropFile();
+    if (!symbol.source.empty()) parts.SetFile(symbol.source, Convention::kBolt);
     result.name = Keep(parts);
   }
 }
 
-// Without DWARF, a symbol table still has the base name of each static function's file. Returns the
-// names that it leaves nothing to be said of.
+// Without DWARF, a symbol table still has the base name of each static function's file. This adds
+// such functions with their files. It returns the names whose every symbol was added in that way,
+// and which so need not be added again without a file.
 NameSet NameSpeller::AddStatic(std::vector<NewName>& names) const {
   NameSet added;
   std::vector<std::string_view> others;
@@ -96,11 +97,15 @@ NameSet NameSpeller::AddStatic(std::vector<NewName>& names) const {
       continue;
     }
     const std::string_view path = paths_ ? paths_->WithBaseName(source) : "";
-    parts.file = path.empty() ? std::string_view(source) : path;
-    parts.separator = path.empty() ? ':' : ';';
+    if (path.empty()) {
+      parts.SetFile(source, Convention::kFrontEnd);  // That spelling marks it as a base name.
+    } else {
+      parts.SetFile(path, Convention::kIr);
+    }
     const bool is_sure = linkage == Linkage::kLocal || !file_.may_be_internalized;
-    names.push_back({Keep(parts), symbol.name, "", is_sure ? Evidence::kLinkage : Evidence::kSymbol,
-                     symbol.binding, symbol.is_function, !is_sure});
+    names.push_back({Keep(parts), symbol.name, "",
+                     is_sure ? KnownPart::kLinkage : KnownPart::kSymbol, symbol.binding,
+                     symbol.is_function, !is_sure});
     added.insert(symbol.name);
   }
   for (const std::string_view name : others) added.erase(name);
@@ -123,7 +128,7 @@ NewName NameSpeller::Spell(std::string_view name) const {
     }
     SpellForSamples(ProfileName::Split(result.name), result);
   } else if (is_list_) {
-    result.evidence = Evidence::kLookup;
+    result.known = KnownPart::kWholeName;
   }
   return result;
 }
@@ -134,36 +139,34 @@ void NameSpeller::SpellForSamples(ProfileName parts, NewName& result) const {
   std::string suffixes = WithoutModuleHash(parts.suffixes);
   if (style_.convention == Convention::kSamplesWithoutUniq) {
     suffixes = WithNumber(suffixes, kUniqMarker, "");
-    if (style_.files.empty()) parts.separator = '\0';
+    if (style_.files.empty()) parts.DropFile();
   }
   parts.suffixes = suffixes;
   result.name = Keep(parts);
 }
 
 void NameSpeller::SpellForInstrumentation(ProfileName parts, NewName& result) const {
-  if (parts.separator == '\0') {
+  if (!parts.HasFile()) {
     // ThinLTO makes a local function external, and gives it a suffix.
     const bool is_known = shows_linkage_ && !of_unknown_linkage_.contains(result.given) &&
                           Suffixes::Parse(parts.suffixes).module_hash.empty();
-    result.evidence = is_instrumented_alike_ ? Evidence::kLookup
-                      : is_known             ? Evidence::kLinkage
-                                             : Evidence::kSymbol;
+    result.known = is_instrumented_alike_ ? KnownPart::kWholeName
+                   : is_known             ? KnownPart::kLinkage
+                                          : KnownPart::kSymbol;
     return;
   }
   result.may_be_local =
       of_unknown_linkage_.contains(result.given) && MangledLinkage(parts.symbol) != Linkage::kLocal;
-  result.evidence = is_instrumented_alike_ ? Evidence::kLookup
-                    : result.may_be_local  ? Evidence::kSymbol
-                                           : Evidence::kLinkage;
+  result.known = is_instrumented_alike_ ? KnownPart::kWholeName
+                 : result.may_be_local  ? KnownPart::kSymbol
+                                        : KnownPart::kLinkage;
   if (style_.convention == Convention::kFrontEnd) {
-    parts.file = BaseName(parts.file);
-    parts.separator = ':';
+    parts.SetFile(BaseName(parts.file), Convention::kFrontEnd);
   } else if (is_instrumented_alike_) {
-    parts.separator = ';';
+    parts.UseSemicolon();
   } else if (!parts.file.empty() && !parts.HasBaseNameOnly()) {
     const SourcePaths::Spelling& spelling = paths_->Of(parts.file);
-    parts.file = spelling.likeliest;
-    parts.separator = ';';
+    parts.SetFile(spelling.likeliest, Convention::kIr);
     result.other_file = spelling.other;
   }
   result.name = Keep(parts);

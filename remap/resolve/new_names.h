@@ -19,7 +19,7 @@ struct NewName {
   std::string_view name;
   std::string_view given;       // As in Symbols::names.
   std::string_view other_file;  // Another way in which its file may be spelled.
-  Evidence evidence = Evidence::kSymbol;
+  KnownPart known = KnownPart::kSymbol;
   Linkage binding = Linkage::kUnknown;
   bool is_function = true;
   bool may_be_local = false;       // It is static in the program, but perhaps only since the link.

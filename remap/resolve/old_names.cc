@@ -45,15 +45,16 @@ void OldNames::Recognize(std::string_view guess) {
     parts.suffixes = suffixes;
     TryWhole(parts.Join());
   }
-  if (parts.separator == '\0') return;
+  if (!parts.HasFile()) return;
   TryBare(guess);
-  parts.separator = ':';  // As before LLVM 18.
+  parts.UseColon();  // As before LLVM 18.
   TryWhole(parts.Join());
   parts.file = BaseName(parts.file);  // As in a front-end profile.
   TryWhole(parts.Join());
 }
 
-// Until now, a bare hash could turn out to be that of several names.
+// Several names can share the hash of a BareName(), so such a hash stays open to further guesses
+// until the end of the round in which it was recognised.
 void OldNames::FinishRoundOfGuesses() {
   absl::erase_if(unknown_, [&](const auto& entry) { return hashes_[entry.second].bare; });
 }

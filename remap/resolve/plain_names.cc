@@ -16,13 +16,13 @@ namespace {
 
 // "a.cc;Blend<int>" gives "b.cc;Mix<int>", if the rules moved its file and renamed it so.
 std::string OldPlainName(const NewName& function, const Rewriter& backward) {
-  const size_t start = function.name.rfind(';') + 1;
+  const size_t start = function.name.size() - AfterFile(function.name).size();
   const std::string_view file = function.name.substr(0, start);
   const std::string_view arguments =
       function.name.substr(std::min(function.name.find('<', start), function.name.size()));
   const Rewrite old = backward.Apply(std::string(file).append(function.stand_in));
   if (old.outcome != Rewrite::Outcome::kRewritten) return std::string(function.name);
-  const size_t old_start = old.name.rfind(';') + 1;
+  const size_t old_start = old.name.size() - AfterFile(old.name).size();
   return old.name.substr(0, old_start) + PlainNameOf(old.name.substr(old_start)).append(arguments);
 }
 

@@ -5,14 +5,13 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include "remap/formats/instr/version.h"
 
 namespace cxxremap {
 
 void Resolution::Finish() {
   DecideHashes();
-  // Where the build does not show the later pass, a name that the link left alone follows the
-  // first.
+  // Without a build made with -fcs-profile-generate, a context-sensitive record gets the decision
+  // of the ordinary record of the same name, if there is one.
   if (new_build_ != nullptr && !context_sensitive_.empty() &&
       !new_build_->context_sensitive()->has_body_hashes()) {
     for (Decision& decision : context_sensitive_) {
@@ -75,7 +74,7 @@ void Resolution::FindReplacements() {
     if (is_front_end && decision.in_new_build()) {
       // A clang before 22 wants the long hash, which only its own build has.
       for (const uint64_t hash : new_build_->BodyHashes(decision.position)) {
-        if ((hash & instr::kShortHashMask) == use.body_hash) record.body_hash = hash;
+        if (ComparableHash(Convention::kFrontEnd, hash) == use.body_hash) record.body_hash = hash;
       }
     }
     if (record.name != NewName(decision.old_name) || record.body_hash != use.body_hash) {

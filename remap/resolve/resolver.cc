@@ -22,13 +22,69 @@ namespace {
 // Rules that chain, or that hold at only some places of a name, give it several old spellings.
 constexpr size_t kGuessesPerName = 8;
 
-// The name with another separator after its file, if it has this one.
-std::string_view WithSeparator(std::string_view name, char from, char to,
-                               llvm::BumpPtrAllocator& arena) {
-  ProfileName parts = ProfileName::Split(name);
-  if (parts.separator != from) return name;
-  parts.separator = to;
-  return llvm::StringRef(parts.Join()).copy(arena);
+// Before LLVM 18, an IR profile had a colon after a local function's path. The index takes a colon
+// to follow a base name, so such names get a semicolon while they are decided.
+class OldSeparators {
+ public:
+  OldSeparators(Convention convention, const NewBuild* new_build, llvm::BumpPtrAllocator& arena)
+      : is_ir_(convention == Convention::kIr),
+        build_uses_colon_(new_build != nullptr && new_build->uses_colon()),
+        arena_(arena) {}
+
+  // A decision for each name, to keep it. If the profile has a name in both forms, the two join.
+  Decisions StartDecisions(const std::vector<std::string_view>& names) {
+    Decisions decisions;
+    decisions.list.reserve(names.size());
+    for (std::string_view name : names) {
+      if (is_ir_) {
+        if (ProfileName parts = ProfileName::Split(name); parts.UseSemicolon()) {
+          name = llvm::StringRef(parts.Join()).copy(arena_);
+          had_colon_.emplace(name, decisions.list.size());
+        }
+      }
+      decisions.list.push_back({name, name});
+    }
+    for (uint32_t i = 0; i < names.size() && !had_colon_.empty(); ++i) {
+      if (const auto same = had_colon_.find(names[i]); same != had_colon_.end())
+        decisions.list[i].joins = same->second;
+    }
+    return decisions;
+  }
+
+  // A new name for the decision's record, with a colon if the old name had one or the new build's
+  // clang wants one.
+  std::string_view AsWritten(const Decision& decision, std::string_view name) const {
+    if (!is_ir_ || !(build_uses_colon_ || had_colon_.contains(decision.old_name))) return name;
+    ProfileName parts = ProfileName::Split(name);
+    if (parts.UseColon()) return llvm::StringRef(parts.Join()).copy(arena_);
+    return name;
+  }
+
+  // Gives the decisions their old names as the profile spells them, and new names to match.
+  void Restore(const std::vector<std::string_view>& names, Decisions& decisions) const {
+    for (auto [name, decision] : llvm::zip(names, decisions.list)) {
+      decision.new_name = AsWritten(decision, decision.new_name);
+      decision.old_name = name;
+      if (decision.outcome == RecordOutcome::kUnchanged && decision.moves())
+        decision.outcome = RecordOutcome::kRenamed;
+    }
+  }
+
+ private:
+  bool is_ir_;
+  bool build_uses_colon_;
+  llvm::BumpPtrAllocator& arena_;
+  NameMap<uint32_t> had_colon_;  // The position of each such name, by its form with a semicolon.
+};
+
+void WarnOfSetAside(const Decisions& decisions, std::vector<std::string>& warnings) {
+  SharedWarning set_aside;
+  for (const Decision& decision : decisions.list) {
+    if (decision.set_aside) set_aside.Add(decision.old_name);
+  }
+  set_aside.Warn("given the suffix " + std::string(kUnmatchedSuffix) +
+                     ", so as not to pass for a new function",
+                 warnings);
 }
 
 // A profile may have hashed a suffix that its reader will strip.
@@ -57,6 +113,18 @@ class OldBodies {
     return hash != Hashes().end() ? std::optional(hash->second) : std::nullopt;
   }
 
+  CanAddUp HaveOneBody() {
+    const bool can_merge = names_.kind() != ProfileKind::kBoltYaml;
+    return [this, can_merge](uint32_t a, uint32_t b) { return can_merge && MayBeOne(a, b); };
+  }
+
+  // Only an instrumentation profile can hold two bodies of one function under one name.
+  CanAddUp CanShareName() {
+    if (!IsInstrumentation(names_.convention())) return HaveOneBody();
+    return [](uint32_t, uint32_t) { return true; };
+  }
+
+ private:
   bool MayBeOne(uint32_t a, uint32_t b) {
     if (!Hashes().contains(a) || !Hashes().contains(b))
       return Hashes().contains(a) == Hashes().contains(b);
@@ -64,7 +132,6 @@ class OldBodies {
     return SameBody(kind, Hashes()[a], Hashes()[b]);
   }
 
- private:
   absl::flat_hash_map<uint32_t, uint64_t>& Hashes() {
     if (hashes_) return *hashes_;
     hashes_.emplace();
@@ -126,7 +193,8 @@ void Resolver::RecognizeHashes(OldNames& old_names, const std::vector<std::strin
       if (other != name) old_names.Recognize(other);
     }
   });
-  // No name may be rewritten into one that the profile has, unnoticed, as a hash.
+  // The profile may have a function's new name too, as a hash. That must be known, or rewriting
+  // would merge the two.
   guess_from(std::vector(old_names.ordinary().names()), [&](std::string_view name) {
     const Rewrite rewrite = forward_.Apply(name);
     if (rewrite.outcome == Rewrite::Outcome::kRewritten) old_names.Recognize(rewrite.name);
@@ -139,79 +207,53 @@ std::vector<Decision> Resolver::Decide(const OldNames& old_names, bool context_s
       (context_sensitive ? old_names.context_sensitive() : old_names.ordinary()).names();
   llvm::BumpPtrAllocator& arena = resolution.arena_;
   std::vector<std::string>& warnings = resolution.warnings_;
-  const bool is_ir = old_names.convention() == Convention::kIr;
 
-  // Before LLVM 18 an IR profile had ':' after the whole path, where others have it after a base
-  // name.
-  Decisions decisions;
-  decisions.list.reserve(names.size());
-  NameMap<uint32_t> respelled;
-  for (const std::string_view name : names) {
-    const std::string_view plain = is_ir ? WithSeparator(name, ':', ';', arena) : name;
-    if (plain != name) respelled.emplace(plain, decisions.list.size());
-    decisions.list.push_back({plain, plain});
-  }
-  for (uint32_t i = 0; i < names.size() && !respelled.empty(); ++i) {
-    if (const auto same = respelled.find(names[i]); same != respelled.end())
-      decisions.list[i].joins = same->second;
-  }
-
+  OldSeparators separators(old_names.convention(), new_build, arena);
+  Decisions decisions = separators.StartDecisions(names);
   OldBodies bodies(old_names, context_sensitive);
-  const bool can_merge = old_names.kind() != ProfileKind::kBoltYaml;
-  const CanAddUp have_one_body = [&](uint32_t a, uint32_t b) {
-    return can_merge && bodies.MayBeOne(a, b);
-  };
-  const std::optional<Rules> pending =
-      Renumberer(RuleSet::Of(rules_), Direction::kOldToNew).StillToApply(names);
-  const Rewriter forward = pending ? Rewriter(*pending) : forward_;
+  const Rewriter forward = ForwardFor(names);
   if (new_build != nullptr) {
-    // Only an instrumentation profile can hold two bodies of one function side by side.
-    const CanAddUp always = [](uint32_t, uint32_t) { return true; };
     MatchNames(
-        *new_build, IsInstrumentation(old_names.convention()) ? always : have_one_body,
-        [&](uint32_t position) { return bodies.Of(position); }, decisions, arena, warnings);
+        *new_build, bodies.CanShareName(), [&](uint32_t position) { return bodies.Of(position); },
+        decisions, arena, warnings);
     MatchPlainNames(*new_build, backward_, decisions);
     if (resolution.verdicts_ != nullptr && !context_sensitive)
       TakePartners(*resolution.verdicts_, names, *new_build, decisions);
-    const bool is_older = !new_build->is_whole() && llvm::any_of(decisions.list, NeedsRewriting) &&
-                          IsFromBeforeTheChange(decisions);
-    RewriteNames(is_older ? backward_ : forward, new_build->convention(), false, decisions, arena,
-                 warnings);
+    RewriteNames(IsOlderThanProfile(*new_build, decisions) ? backward_ : forward,
+                 new_build->convention(), /*sets_outcome=*/false, decisions, arena, warnings);
   } else {
-    RewriteNames(forward, old_names.convention(), true, decisions, arena, warnings);
-    SettleBothSides(RuleSet::Of(rules_), have_one_body, bodies.any(), decisions, warnings);
+    RewriteNames(forward, old_names.convention(), /*sets_outcome=*/true, decisions, arena,
+                 warnings);
+    AddUpOrHoldDoubled(RuleSet::Of(rules_), bodies.HaveOneBody(), bodies.any(), decisions,
+                       warnings);
   }
   AvoidCollisions(
       decisions,
       [&](std::string_view name) { return new_build != nullptr && new_build->HasSpelling(name); },
       arena);
 
-  const auto as_written = [&](uint32_t i, std::string_view name) {
-    const bool colon = respelled.contains(decisions.list[i].old_name) ||
-                       (new_build != nullptr && new_build->uses_colon());
-    return is_ir && colon ? WithSeparator(name, ';', ':', arena) : name;
-  };
   for (const auto& [i, alias] : decisions.aliases) {
+    const Decision& decision = decisions.list[i];
     resolution.aliases_.push_back(
-        {as_written(i, decisions.list[i].new_name), as_written(i, alias)});
+        {separators.AsWritten(decision, decision.new_name), separators.AsWritten(decision, alias)});
   }
-  SharedWarning set_aside;
-  for (uint32_t i = 0; i < names.size(); ++i) {
-    Decision& decision = decisions.list[i];
-    decision.new_name = as_written(i, decision.new_name);
-    decision.old_name = names[i];
-    if (decision.outcome == RecordOutcome::kUnchanged && decision.moves())
-      decision.outcome = RecordOutcome::kRenamed;
-    if (decision.set_aside) set_aside.Add(names[i]);
-  }
-  set_aside.Warn("given the suffix " + std::string(kUnmatchedSuffix) +
-                     ", so as not to pass for a new function",
-                 warnings);
+  separators.Restore(names, decisions);
+  WarnOfSetAside(decisions, warnings);
   return std::move(decisions.list);
 }
 
-// Whether a module's matches went against the rules, as its calls to other modules then must too.
-bool Resolver::IsFromBeforeTheChange(const Decisions& decisions) const {
+// The rules, less any `renumber` that these names show to have been applied already.
+Rewriter Resolver::ForwardFor(const std::vector<std::string_view>& names) const {
+  const std::optional<Rules> pending =
+      Renumberer(RuleSet::Of(rules_), Direction::kOldToNew).StillToApply(names);
+  return pending ? Rewriter(*pending) : forward_;
+}
+
+// Whether one module is from before the change and the profile from after it, which shows in a
+// match that goes against the rules. The names of what it calls in other modules must then go that
+// way too.
+bool Resolver::IsOlderThanProfile(const NewBuild& build, const Decisions& decisions) const {
+  if (build.is_whole() || llvm::none_of(decisions.list, NeedsRewriting)) return false;
   const auto first =
       llvm::find_if(decisions.list, [](const Decision& each) { return each.moves(); });
   return first != decisions.list.end() &&

@@ -32,7 +32,7 @@ class Resolver {
                      absl::Span<const Symbols> old_build = {},
                      const OutlineVerdicts* verdicts = nullptr) const;
 
-  // The first step of that.
+  // The first step of Resolve(): finds the names of the hashes that the profile holds without one.
   void RecognizeHashes(OldNames& old_names, const std::vector<std::string_view>& new_names,
                        absl::Span<const Symbols> old_build = {}) const;
 
@@ -44,7 +44,8 @@ class Resolver {
  private:
   std::vector<Decision> Decide(const OldNames& old_names, bool context_sensitive,
                                const NewBuild* new_build, Resolution& resolution) const;
-  bool IsFromBeforeTheChange(const Decisions& decisions) const;
+  Rewriter ForwardFor(const std::vector<std::string_view>& names) const;
+  bool IsOlderThanProfile(const NewBuild& build, const Decisions& decisions) const;
 
   Rules rules_;
   Rewriter forward_;

@@ -30,7 +30,7 @@ RecordOutcome OutcomeOf(const Rewrite& rewrite, const Decision& decision) {
 bool LacksFile(Convention convention, std::string_view old_name, std::string_view name) {
   if (!IsInstrumentation(convention)) return false;
   const ProfileName parts = ProfileName::Split(name);
-  return parts.separator == '\0' && MangledLinkage(parts.symbol) == Linkage::kLocal &&
+  return !parts.HasFile() && MangledLinkage(parts.symbol) == Linkage::kLocal &&
          MangledLinkage(ProfileName::Split(old_name).symbol) != Linkage::kLocal;
 }
 
@@ -87,7 +87,7 @@ void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_out
     }
     if (!sets_outcome) return;
     decision.outcome = OutcomeOf(rewrite, decision);
-    decision.unsettled = !rewrite.settled();
+    decision.one_of_several = !rewrite.settled();
     if (decision.outcome != RecordOutcome::kNotRewritten) return;
     if (!rewrite.rule.empty())
       failures.emplace_back(i, "a rule allows several spellings (" + rewrite.rule + ")");
@@ -103,8 +103,8 @@ void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_out
     names.Warn("not rewritten, because " + cause, warnings);
 }
 
-void SettleBothSides(const RuleSet& rules, const CanAddUp& have_one_body, bool has_body_hashes,
-                     Decisions& decisions, std::vector<std::string>& warnings) {
+void AddUpOrHoldDoubled(const RuleSet& rules, const CanAddUp& have_one_body, bool has_body_hashes,
+                        Decisions& decisions, std::vector<std::string>& warnings) {
   std::vector<Decision>& list = decisions.list;
   NameMap<uint32_t> staying;
   for (uint32_t i = 0; i < list.size(); ++i) {

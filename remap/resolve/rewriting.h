@@ -24,8 +24,8 @@ void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_out
 // For a rewritten profile that had some functions under both their old and their new names. Either
 // it was merged across the change, and they add up. Or it is from after the change, which left the
 // old name to other code, and then nothing may move.
-void SettleBothSides(const RuleSet& rules, const CanAddUp& have_one_body, bool has_body_hashes,
-                     Decisions& decisions, std::vector<std::string>& warnings);
+void AddUpOrHoldDoubled(const RuleSet& rules, const CanAddUp& have_one_body, bool has_body_hashes,
+                        Decisions& decisions, std::vector<std::string>& warnings);
 
 }  // namespace cxxremap
 

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "remap/names/profile_name.h"
 
 namespace cxxremap {
 
@@ -47,7 +48,7 @@ void Collector::AddPlainFunction(std::string_view file, std::string_view name,
 }
 
 void Collector::NoteDefiningFile(std::string_view name, std::string_view file) {
-  const std::string respelled = InFile(file, name.substr(name.rfind(';') + 1));
+  const std::string respelled = InFile(file, AfterFile(name));
   symbols_.by_defining_file.emplace(name, llvm::StringRef(respelled).copy(*arena_));
 }
 

@@ -8,7 +8,7 @@
 namespace cxxremap {
 namespace {
 
-// These two spare most symbols a parse.
+// This test and the next look only at the text, which spares most symbols a parse.
 bool IsInAnonymousNamespace(std::string_view symbol) {
   constexpr std::string_view kLength = "12_";
   const size_t at = symbol.find("GLOBAL__N_1", kLength.size());
@@ -25,11 +25,11 @@ bool MayShowLocalLinkage(llvm::StringRef symbol) {
   return false;
 }
 
-bool IsLocal(const ProfileName& old_name, const ProfileName& new_name, Evidence evidence) {
-  const bool was_local = old_name.separator != '\0';
-  const bool has_file = new_name.separator != '\0';
-  if (evidence != Evidence::kSymbol && (has_file || !was_local)) return has_file;
-  if (evidence != Evidence::kSymbol) return MangledLinkage(new_name.symbol) == Linkage::kLocal;
+bool IsLocal(const ProfileName& old_name, const ProfileName& new_name, KnownPart known) {
+  const bool was_local = old_name.HasFile();
+  const bool has_file = new_name.HasFile();
+  if (known != KnownPart::kSymbol && (has_file || !was_local)) return has_file;
+  if (known != KnownPart::kSymbol) return MangledLinkage(new_name.symbol) == Linkage::kLocal;
   if (old_name.symbol == new_name.symbol) return was_local;
   // A name may be local without showing it, as a static operator is. So only a change counts.
   const Linkage linkage = MangledLinkage(new_name.symbol);
@@ -72,29 +72,38 @@ std::string SuffixesOf(Convention convention, const ProfileName& old_name,
 }  // namespace
 
 std::optional<std::string> LookupName(Convention convention, const ProfileName& old_name,
-                                      const ProfileName& new_name, Evidence evidence,
+                                      const ProfileName& new_name, KnownPart known,
                                       const PathMover& paths) {
   ProfileName name = {"", '\0', old_name.underscore && IsMangled(new_name.symbol), new_name.symbol,
                       new_name.suffixes};
   std::string suffixes;
-  if (evidence != Evidence::kLookup) {
+  if (known != KnownPart::kWholeName) {
     name.suffixes = suffixes = SuffixesOf(convention, old_name, new_name);
   }
 
   // Clang needs the file of every local function. The others keep one where the profile gave it.
   const bool needs_file = IsInstrumentation(convention);
-  if ((!needs_file && old_name.separator == '\0') ||
-      !IsLocal(old_name, new_name, needs_file ? evidence : Evidence::kSymbol)) {
+  if ((!needs_file && !old_name.HasFile()) ||
+      !IsLocal(old_name, new_name, needs_file ? known : KnownPart::kSymbol)) {
     return name.Join();
   }
   const std::string file =
       FileOf(old_name.separator == ';' ? Convention::kIr : convention, old_name, new_name, paths);
   if (file.empty()) return std::nullopt;
-  name.file = file;
-  name.separator = old_name.separator != '\0'      ? old_name.separator
-                   : convention == Convention::kIr ? ';'
-                                                   : ':';
+  name.SetFile(file, convention);
+  if (old_name.HasFile()) name.separator = old_name.separator;
   return name.Join();
+}
+
+std::optional<std::string> LookupName(const ProfileName& old_name, ProfileName new_name,
+                                      const PathMover& paths) {
+  const std::string moved = paths.Path(old_name.file).text;
+  if (NormalPath(moved) == new_name.file) new_name.file = moved;  // DWARF drops a "./".
+  const bool gains_file = new_name.HasFile() && MangledLinkage(old_name.symbol) != Linkage::kLocal;
+  const Convention convention = old_name.HasBaseNameOnly()         ? Convention::kFrontEnd
+                                : old_name.HasFile() || gains_file ? Convention::kIr
+                                                                   : Convention::kLinker;
+  return LookupName(convention, old_name, new_name, KnownPart::kSymbol, paths);
 }
 
 Linkage MangledLinkage(std::string_view symbol) {

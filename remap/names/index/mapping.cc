@@ -131,18 +131,8 @@ std::string Mapping::ProfileName(size_t position) const {
   const Match found = match(position);
   const std::string_view name = old_name(position);
   if (found.outcome != Outcome::kRemapped) return std::string(name);
-  // Only the names themselves say what kind of profile and build they are from.
-  const auto old_parts = cxxremap::ProfileName::Split(name);
-  auto new_parts = cxxremap::ProfileName::Split(found.name);
-  const PathMover& paths = state_->table->uniqs().forward();
-  const std::string moved = paths.Path(old_parts.file).text;
-  if (NormalPath(moved) == new_parts.file) new_parts.file = moved;  // DWARF drops a "./".
-  const bool gains_file =
-      new_parts.separator != '\0' && MangledLinkage(old_parts.symbol) != Linkage::kLocal;
-  const Convention convention = old_parts.HasBaseNameOnly()                 ? Convention::kFrontEnd
-                                : old_parts.separator != '\0' || gains_file ? Convention::kIr
-                                                                            : Convention::kLinker;
-  return LookupName(convention, old_parts, new_parts, Evidence::kSymbol, paths)
+  return LookupName(cxxremap::ProfileName::Split(name), cxxremap::ProfileName::Split(found.name),
+                    state_->table->uniqs().forward())
       .value_or(std::string(found.name));
 }
 
