@@ -34,7 +34,7 @@ class LazyProfile {
   absl::StatusOr<std::unique_ptr<ResolvedProfile>> Read(const Module& module) const;
 
  private:
-  // What takes a pass over all the profile's names, and so is made only when it is needed.
+  // The result of a pass over all the profile's names. That is slow, so it is made on first use.
   struct Scan {
     std::once_flag done;
     absl::Status status;

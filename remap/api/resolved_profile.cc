@@ -47,7 +47,7 @@ void ResolvedProfile::ListFunctions() {
     for (const std::string_view key : {name.given, name.name})
       functions_.try_emplace(key, function);
   };
-  // One that has kept its name speaks for any that joined it.
+  // Where two records add up, the one that the other joins is listed, so it goes first.
   for (const bool joined : {false, true}) {
     for (const Decision& each : resolution_->decisions()) {
       if (!Fits(each.outcome) || (each.joins != Decision::kNone) != joined) continue;

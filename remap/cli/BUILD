@@ -1,4 +1,4 @@
-# The command line: main.cc lists the commands, and each has one short file.
+# The command line: main.cc lists the commands, and command.h says what one is made of.
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
@@ -9,12 +9,10 @@ cc_library(
     srcs = [
         "command.cc",
         "console.cc",
-        "help.cc",
     ],
     hdrs = [
         "command.h",
         "console.h",
-        "help.h",
     ],
     linkopts = ["-pthread"],
     deps = [
@@ -30,21 +28,14 @@ cc_library(
         "check.cc",
         "commands.h",
         "convert.cc",
-        "cxxmap_warnings.cc",
-        "cxxmap_warnings.h",
-        "explain.cc",
         "flags.cc",
-        "infer.cc",
         "inputs.cc",
         "inputs.h",
         "main.cc",
         "match.cc",
+        "name_commands.cc",
         "outline.cc",
-        "presets.cc",
-        "profile_list.cc",
-        "profile_list.h",
-        "rename.cc",
-        "symbols.cc",
+        "rule_commands.cc",
     ],
     deps = [
         ":frame",

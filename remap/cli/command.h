@@ -1,4 +1,4 @@
-// What a command is made of. To add one, write a file that defines its Command, declare that in
+// What a command is made of. To add one, define its Command, declare that in
 // commands.h, and list it in main.cc.
 
 #ifndef REMAP_CLI_COMMAND_H_
@@ -83,6 +83,16 @@ struct Command {
   absl::StatusOr<Answer> (*run)(const Arguments&);
   Updates updates = kNothing;
 };
+
+// What `cxxremap --help` and `cxxremap COMMAND --help` print.
+std::string Help(const std::vector<Command>& commands);
+std::string Help(const Command& command);
+
+// "cxxremap match OLD NEW [OPTION]...".
+std::string Synopsis(const Command& command);
+
+// The shortest way to give an option: "-o", "--json".
+std::string Spelling(const Option& option);
 
 }  // namespace cxxremap
 

@@ -5,7 +5,7 @@
 
 namespace cxxremap {
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name, or else in rule_commands.cc or name_commands.cc.
 Command CheckCommand();
 Command ConvertCommand();
 Command ExplainCommand();

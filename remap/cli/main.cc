@@ -1,14 +1,13 @@
 #include <fcntl.h>
 #include <unistd.h>
-
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "llvm/Config/llvm-config.h"
+#include "remap/cli/command.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
-#include "remap/cli/help.h"
 #include "remap/support/output.h"
 #include "remap/support/signals.h"
 #include "remap/support/status.h"

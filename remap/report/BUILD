@@ -18,8 +18,6 @@ genrule(
 cc_library(
     name = "report",
     srcs = [
-        "blocks.cc",
-        "blocks.h",
         "html.cc",
         "json.cc",
         "losses.cc",

@@ -25,7 +25,7 @@ struct Unprofiled {
   std::vector<Function> listed;  // Those beside the hottest losses first.
 };
 
-// The names of the new build's functions, and those of them that no fitting record is for.
+// The names of all the new build's functions, and of those that get no record which fits.
 struct NewFunctions {
   static NewFunctions Of(const NewBuild& new_build, const std::vector<Finding>& findings,
                          const estimate::Estimates* estimates = nullptr);

@@ -25,7 +25,8 @@ void Stay(Decision& decision) {
 
 // Distinct matches can still share a spelling, since a profile may leave out their files.
 Claims ClaimForMatches(const DecisionList& matches, IsTaken is_reserved, DecisionList& unmatched) {
-  // As a rule no other wants a reserved name, and then the many verbatim matches need no claim.
+  // Most matches are verbatim, and those differ from each other. They need to go into the map only
+  // if some other match wants one of the new build's names.
   const bool contested = llvm::any_of(matches, [&](const Decision* each) {
     return !each->verbatim && is_reserved(each->new_name);
   });

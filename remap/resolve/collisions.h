@@ -15,9 +15,10 @@ namespace cxxremap {
 // Added to a name that may not keep its spelling and has no other.
 inline constexpr std::string_view kUnmatchedSuffix = ".unmatched";
 
-// Changes the decisions until their new names and aliases are distinct, but for those that join,
-// and only a match has one for which `is_reserved`. A name that cannot have the spelling it wants
-// goes back to its old one, and is ambiguous if it was to be renamed. The order does not matter.
+// Changes the decisions until no two have the same new name or alias, unless one joins the other.
+// A name for which `is_reserved`, as the new build's are, may go only to its match. A name that
+// cannot have the spelling it wants goes back to its old one, and is ambiguous if it was to be
+// renamed. The order of the decisions does not matter.
 void AvoidCollisions(Decisions& decisions, absl::FunctionRef<bool(std::string_view)> is_reserved,
                      llvm::BumpPtrAllocator& arena);
 

@@ -22,19 +22,21 @@ struct Decision {
   std::string_view new_name;
   RecordOutcome outcome = RecordOutcome::kNotFound;
 
-  // Of its match in the new build, which gives it the first claim on `new_name`.
+  // The position of its match among the new build's names. If two decisions want one `new_name`,
+  // the one with a match gets it.
   uint32_t position = kNone;
 
   // The decision for the same function under its other name, if the profile has both. The two
   // records add up.
   uint32_t joins = kNone;
 
-  bool verbatim = false;        // `new_name` is its match as it stands, and so no other's match.
+  bool verbatim = false;        // `new_name` is spelled exactly as in the new build.
   bool set_aside = false;       // It was given kUnmatchedSuffix.
   bool one_of_several = false;  // `new_name` is only one of several that the rules allow.
 };
 
-// Decisions about distinct names, and the copies of their records that are to be offered too.
+// A decision for each distinct name. An alias is a further name under which a copy of the record is
+// written, where it is not known which of the two the compiler will look up.
 struct Decisions {
   std::vector<Decision> list;
   std::vector<std::pair<uint32_t, std::string_view>> aliases;  // By position in `list`.

@@ -25,7 +25,7 @@ enum class RecordOutcome : uint8_t {
   kAmbiguous,
   kNotFound,
   kUnparseable,   // Or too complex.
-  kNotRewritten,  // There is no new build to look in, and the rules do not settle the name.
+  kNotRewritten,  // There is no new build to look in, and the rules give no one spelling.
 };
 
 inline constexpr std::array kOutcomes = {RecordOutcome::kUnchanged,   RecordOutcome::kRenamed,
@@ -55,8 +55,8 @@ struct Finding {
   Role role = Role::kFunction;
   RecordOutcome outcome = RecordOutcome::kNotFound;
   bool body_compared = false;  // Both sides have a control-flow hash of one kind.
-  uint64_t hash = 0;           // All that is known of a name that nothing supplied.
-  std::string_view old_name;   // Empty for such a name.
+  uint64_t hash = 0;           // Set if the profile has only the name's hash.
+  std::string_view old_name;   // Empty if no name was found for that hash.
   std::string_view new_name;   // As the converted profile has it.
   Weight weight = 0;
   bool lost_with_caller = false;  // The outcome is that of the record which holds it.

@@ -2,18 +2,24 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/edits/siblings.h"
 #include "remap/names/index/table.h"
 #include "remap/names/itanium/numbered.h"
+#include "remap/names/name_map.h"
 #include "remap/resolve/shared_warning.h"
 #include "remap/support/for_each_range.h"
+#include "remap/symbols/symbols.h"
 
 namespace cxxremap {
 namespace {
@@ -124,8 +130,8 @@ class Matcher {
     });
   }
 
-  // The index lets a missing file pass if no other name has the symbol, which one module cannot
-  // show. There it takes a rule that changes the linkage.
+  // The index matches "a.cc;f" with "f" if no other name has that symbol. One module cannot show
+  // that none has, so there such a match counts only if a rule changes the function's linkage.
   bool IsProven(size_t i, const Match& match) const {
     if (build_.is_whole() || match.outcome == Outcome::kExact) return true;
     // Nor can it show that an overload is gone, so the compiler must have a hash to check.
@@ -206,8 +212,8 @@ class Matcher {
     }
   }
 
-  // Which candidate it is does not matter if they differ only in what the reader never sees, or in
-  // what the profile never told apart.
+  // An ambiguous name can still be matched if the choice makes no difference: the candidates would
+  // all be written alike, or the old record already held the samples of them all.
   void TakeAnyCandidate(uint32_t i, const std::vector<uint32_t>& owners) {
     const ClassMember old_name(old_names_[i], i, table_.rules().equivalences());
     std::vector<std::pair<std::string, uint32_t>> choices;
@@ -246,6 +252,18 @@ class Matcher {
   std::mutex mutex_;  // For the arena and the aliases.
 };
 
+// "a.cc;Blend<int>" gives "b.cc;Mix<int>", if the rules moved its file and renamed it so.
+std::string OldPlainName(const NewName& function, const Rewriter& backward) {
+  const size_t start = function.name.size() - AfterFile(function.name).size();
+  const std::string_view file = function.name.substr(0, start);
+  const std::string_view arguments =
+      function.name.substr(std::min(function.name.find('<', start), function.name.size()));
+  const Rewrite old = backward.Apply(std::string(file).append(function.stand_in));
+  if (old.outcome != Rewrite::Outcome::kRewritten) return std::string(function.name);
+  const size_t old_start = old.name.size() - AfterFile(old.name).size();
+  return old.name.substr(0, old_start) + PlainNameOf(old.name.substr(old_start)).append(arguments);
+}
+
 }  // namespace
 
 void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const OldHash& old_hash,
@@ -274,6 +292,51 @@ void TakePartners(const OutlineVerdicts& verdicts, const std::vector<std::string
   }
   llvm::erase_if(decisions.aliases,
                  [&](const auto& alias) { return verdicts.partners.contains(names[alias.first]); });
+}
+
+void MatchPlainNames(const NewBuild& build, const Rewriter& backward, Decisions& decisions) {
+  // For each old name, the new ones and their positions in the build.
+  absl::flat_hash_map<std::string, std::map<std::string_view, uint32_t>> successors;
+  const std::vector<NewName>& names = build.names();
+  for (uint32_t i = 0; i < names.size(); ++i) {
+    if (names[i].stand_in.empty()) continue;
+    successors[OldPlainName(names[i], backward)].emplace(names[i].name, i);
+  }
+  if (successors.empty()) return;
+  // A C function, for one, keeps its plain name whatever becomes of a namesake in a namespace.
+  for (uint32_t i = 0; i < names.size(); ++i) {
+    const auto found = successors.find(std::string(names[i].name));
+    if (names[i].stand_in.empty() && found != successors.end()) {
+      found->second.emplace(names[i].name, i);
+    }
+  }
+
+  NameMap<uint32_t> owners;  // The decision that has each new name.
+  std::vector<uint32_t> renamed;
+  for (uint32_t i = 0; i < decisions.list.size(); ++i) {
+    Decision& decision = decisions.list[i];
+    if (const auto found = successors.find(std::string(decision.old_name));
+        found != successors.end()) {
+      const auto same = found->second.find(decision.old_name);
+      const auto [name, position] = *(same != found->second.end() ? same : found->second.begin());
+      for (const auto& other : found->second) {
+        if (other.first != name) decisions.aliases.emplace_back(i, other.first);
+      }
+      if (name != decision.old_name) {
+        decision = {decision.old_name, name, RecordOutcome::kRenamed, position};
+        renamed.push_back(i);
+        continue;
+      }
+    }
+    if (decision.in_new_build() && decision.joins == Decision::kNone) {
+      owners.emplace(decision.new_name, i);
+    }
+  }
+  // Sharing a plain name is no collision.
+  for (const uint32_t i : renamed) {
+    const auto [owner, is_first] = owners.emplace(decisions.list[i].new_name, i);
+    if (!is_first) decisions.list[i].joins = owner->second;
+  }
 }
 
 }  // namespace cxxremap

@@ -52,7 +52,7 @@ inline bool IsTarget(NameUse::Role role) {
 // name joins the others once Recognize() comes across it.
 class OldNames {
  public:
-  // A NameUse, by positions.
+  // A NameUse whose name is given as a `position` in the list that `in` names.
   struct Use {
     enum class In : uint8_t { kNames, kContextSensitive, kHashes };
 
@@ -75,7 +75,8 @@ class OldNames {
   // Recognises the hashes of the profile's own names. The profile must outlive this.
   explicit OldNames(const Profile& profile);
 
-  // A hash that agrees proves a name, so any guess is safe.
+  // Recognize() hashes a guess in each way that a profile may spell it, and keeps the name if the
+  // profile has such a hash. A wrong guess matches nothing, so any guess is safe.
   bool has_unknown_hashes() const { return !unknown_.empty(); }
   void Recognize(std::string_view guess);
   void FinishRoundOfGuesses();

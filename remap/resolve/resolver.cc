@@ -12,7 +12,6 @@
 #include "remap/names/rewrite/renumberer.h"
 #include "remap/resolve/collisions.h"
 #include "remap/resolve/matching.h"
-#include "remap/resolve/plain_names.h"
 #include "remap/resolve/rewriting.h"
 #include "remap/resolve/shared_warning.h"
 

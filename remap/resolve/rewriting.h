@@ -14,9 +14,9 @@ namespace cxxremap {
 
 bool NeedsRewriting(const Decision& decision);
 
-// Gives each name without a match the spelling that the rules lead to, and offers it under the
-// others that they allow. Where `sets_outcome`, there is no build to have been looked in, and this
-// says how that went.
+// Gives each name without a match the spelling that the rules lead to, with any others that they
+// allow as aliases. Set `sets_outcome` if there is no new build: the outcome then says whether the
+// rewriting worked. Otherwise it keeps saying why the name has no match.
 void RewriteNames(const Rewriter& rewriter, Convention convention, bool sets_outcome,
                   Decisions& decisions, llvm::BumpPtrAllocator& arena,
                   std::vector<std::string>& warnings);

@@ -10,7 +10,7 @@
 
 namespace cxxremap {
 
-// The names that one thing is true of. They share one warning, however many they are.
+// Collects the names that deserve the same warning, so that it is given once for them all.
 class SharedWarning {
  public:
   void Add(std::string_view name) {
@@ -33,7 +33,7 @@ class SharedWarning {
   std::string_view first_;
 };
 
-// For those with Match::name_reused.
+// The warning for names with Match::name_reused.
 inline constexpr std::string_view kReusedRemark =
     "moved although the new build has the old name too (such a rule suits only profiles from "
     "before the change)";

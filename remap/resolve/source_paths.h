@@ -17,7 +17,7 @@ class SourcePaths {
  public:
   struct Spelling {
     std::string_view likeliest;
-    std::string_view other;  // What it is if the evidence misleads. Often empty.
+    std::string_view other;  // The second likeliest. Often empty.
   };
 
   // `as_given` if the new files are as the compiler was given them, and not from DWARF.

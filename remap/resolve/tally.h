@@ -21,7 +21,10 @@ struct Amount {
 
 // The share of `whole` out of `scale`, by weight or, if it has none, by count. It is rounded down,
 // so that 100% means that nothing at all is missing.
-uint64_t Share(const Amount& part, const Amount& whole, uint64_t scale);
+inline uint64_t Share(const Amount& part, const Amount& whole, uint64_t scale) {
+  if (whole.weight != 0) return static_cast<uint64_t>(part.weight * scale / whole.weight);
+  return whole.count == 0 ? 0 : part.count * scale / whole.count;
+}
 
 // In hundredths of a percent.
 inline unsigned BasisPoints(const Amount& part, const Amount& whole) {
@@ -61,6 +64,34 @@ class Tally {
   uint64_t promoted_ = 0;
   bool has_uncompared_bodies_ = false;
 };
+
+inline void Tally::Add(const Finding& finding, uint64_t inputs) {
+  amounts_[static_cast<size_t>(finding.role)][static_cast<size_t>(finding.outcome)] +=
+      {inputs, finding.weight};
+  if (finding.old_name.empty()) nameless_ += inputs;
+  if (finding.promoted) promoted_ += inputs;
+  has_uncompared_bodies_ |=
+      finding.role == Role::kFunction && Fits(finding.outcome) && !finding.body_compared;
+}
+
+inline Amount Tally::Total(Role role) const {
+  Amount total;
+  for (const RecordOutcome outcome : kOutcomes) total += Of(role, outcome);
+  return total;
+}
+
+inline Amount Tally::Fitting(Role role) const {
+  Amount fitting;
+  for (const RecordOutcome outcome : kOutcomes) {
+    if (Fits(outcome)) fitting += Of(role, outcome);
+  }
+  return fitting;
+}
+
+inline Role Tally::MainRole() const {
+  const bool only_mentions = Total(Role::kFunction).count == 0 && Total(Role::kMention).count != 0;
+  return only_mentions ? Role::kMention : Role::kFunction;
+}
 
 }  // namespace cxxremap
 

@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "remap/advise/infer/infer.h"
 #include "remap/resolve/matching.h"
-#include "remap/resolve/profile_style.h"
+#include "remap/resolve/new_build.h"
 #include "remap/resolve/resolver.h"
 
 namespace cxxremap {

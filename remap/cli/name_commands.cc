@@ -1,9 +1,12 @@
+// The commands that print names: rename and symbols.
+
 #include <map>
 #include <string>
 
 #include "cxxremap/rewriter.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/LineIterator.h"
+#include "llvm/Support/raw_ostream.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
@@ -35,7 +38,7 @@ struct Failures {
   size_t count = 0;
 };
 
-absl::StatusOr<Answer> Run(const Arguments& arguments) {
+absl::StatusOr<Answer> RunRename(const Arguments& arguments) {
   if (!arguments.Has(kRulesOption)) return arguments.UsageError("rename needs -r RULES");
   ASSIGN_OR_RETURN(Rules rules, LoadRules(arguments));
   const Rewriter rewriter(std::move(rules),
@@ -78,6 +81,18 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   return failures.empty() ? Answer::kYes : Answer::kNo;
 }
 
+absl::StatusOr<Answer> RunSymbols(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const std::vector<Symbols> files, ReadNames(arguments.operands()));
+  HideProgress();
+  RETURN_IF_ERROR(
+      StreamOutput(arguments.Value(kOutputOption).value_or("-"), [&](llvm::raw_ostream& out) {
+        for (const Symbols& file : files) {
+          for (const std::string_view name : file.names) out << name << '\n';
+        }
+      }));
+  return Answer::kYes;
+}
+
 }  // namespace
 
 Command RenameCommand() {
@@ -88,7 +103,18 @@ Command RenameCommand() {
           0,
           Command::kAny,
           {kRulesOption, kReverse, kOutputOption},
-          Run};
+          RunRename};
+}
+
+Command SymbolsCommand() {
+  return {"symbols",
+          "FILE... [-o FILE]",
+          "Print the names that binaries, bitcode, profiles or lists hold",
+          "new-binary > new.txt",
+          1,
+          Command::kAny,
+          {kOutputOption},
+          RunSymbols};
 }
 
 }  // namespace cxxremap
