@@ -10,7 +10,7 @@
 namespace cxxremap {
 namespace {
 
-// Each costs a probe of the profile's table. Past this many, a scan takes over.
+// Each old spelling of a name costs a lookup in the profile. A name with more is found by a scan.
 constexpr size_t kMostSpellings = 16;
 
 }  // namespace
@@ -66,8 +66,8 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
   return ResolvedProfile::Of(std::move(excerpt), resolver_, file, seen, also_in_profile);
 }
 
-// If the module has a name that `rename` moves away, and so has the profile, then that was another
-// function, which lives on in some other module.
+// Suppose that a rule renames f to g, and both the module and the profile have an f. The profile's
+// f is then the function that is now g, perhaps in another module, and the module's f is a new one.
 void LazyProfile::FindReused(std::string_view name, const std::vector<std::string>& found,
                              ReusedNames::RuleGroup& reused) const {
   const RenameOperands& operands = RuleSet::Of(resolver_.rules()).renames();
@@ -105,8 +105,9 @@ bool LazyProfile::Probe(std::string_view name, std::vector<std::string>& found) 
   return spellings.complete;
 }
 
-// An index that has at least the profile's equivalents of these names. A compile asks once, and so
-// parses only what may be one. A reader that asks again gets an index of all.
+// Returns an index that has at least the profile's equivalents of these names. A compile calls this
+// once, so the first call parses only the names that may be equivalent. Later calls share an index
+// of all.
 absl::StatusOr<Index> LazyProfile::Search(const std::vector<std::string_view>& names) const {
   if (!searched_.exchange(true)) {
     if (const auto kept = IdentifiersKept(names, RuleSet::Of(resolver_.rules()))) {

@@ -80,7 +80,7 @@ absl::StatusOr<std::string> ProfileFlag(const std::string& path, unsigned clang)
   return "-fprofile-use=";
 }
 
-// Builds change directory.
+// The paths must be absolute, since a build may run the compiler in any folder.
 std::string Absolute(const std::string& path) {
   llvm::SmallString<128> absolute(path);
   return llvm::sys::fs::make_absolute(absolute) ? path : std::string(absolute);

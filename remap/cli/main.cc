@@ -27,8 +27,9 @@ std::vector<Command> Commands() {
   };
 }
 
-// A file that is opened later would take a closed stream's place, and get what was meant for that.
-// Using what fills the place here fails, as using the closed stream would.
+// If a standard stream is closed, the next file to be opened gets its descriptor, and with it what
+// was meant for the stream. So the descriptor is taken here, by a file that fails as the closed
+// stream would.
 void FillClosedStreams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) != -1) continue;

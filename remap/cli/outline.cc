@@ -89,7 +89,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
                                  now.compiled + now.reused + now.failed, commands.size()));
   };
   ShowProgress(absl::StrFormat("outlined 0 of %d sources", commands.size()));
-  // Whatever cannot be used of the earlier one is simply made again.
+  // An earlier outline that cannot be read is no error: its commands are just run again.
   const Input earlier = EarlierOutput(*output);
   const Progress done = OutlineCommands(commands, outline::ReadOutline(earlier).value_or(Outline()),
                                         jobs, observe, builder);
@@ -101,7 +101,8 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   const Outline result = outline::Sorted(std::move(builder).Finish());
   const std::string bytes = outline::EncodeOutline(result);
   HideProgress();
-  // A file that keeps its time spares a build from compiling everything again.
+  // An unchanged outline is not written again, since a newer file would make a build redo what
+  // depends on it.
   if (bytes != earlier.bytes()) RETURN_IF_ERROR(WriteText(*output, bytes));
   Say(absl::StrFormat("sources: %d compiled, %d up to date, %d failed; functions: %d\n",
                       done.compiled, done.reused, done.failed, result.functions.size() - 1));

@@ -24,11 +24,9 @@ namespace {
 using estimate::BlockCounts;
 using outline::Outline;
 
-// These keep the page within what a browser loads quickly.
+// These keep the page of a large profile within what a browser loads quickly.
 constexpr size_t kMostFunctions = 200;
 constexpr size_t kMostBlocks = 300;
-
-// Keeps the page of a large profile within what a browser loads quickly.
 constexpr size_t kNameBytes = 240;
 
 // The line of the function's own source at which a block begins, even if that is an inlined call.

@@ -90,7 +90,7 @@ Report Report::Of(const Resolution& resolution, const Rules& rules, const NewBui
   report.estimates = estimates;
   report.unprofiled =
       ListUnprofiled(NewFunctions::Of(new_build, findings, report.estimates), report.losses);
-  // A linker asks for no more than a name.
+  // A linker matches by name alone, so there is no body to compare.
   report.by_names_alone =
       report.tally.has_uncompared_bodies() && new_build.convention() != Convention::kLinker;
   return report;

@@ -13,7 +13,8 @@ namespace {
 
 using Visitor = absl::FunctionRef<absl::Status(const BuildPart&)>;
 
-// An archive in a universal binary is two deep, and a thin archive can hold itself.
+// Nesting needs a limit, since a thin archive can list itself. An archive in a universal binary is
+// two levels deep.
 constexpr int kMaxNesting = 4;
 
 absl::Status Visit(std::string_view bytes, const std::string& name, int nesting, Visitor visit);

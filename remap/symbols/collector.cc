@@ -66,7 +66,7 @@ void Collector::NoteProducers(std::string_view text) {
   }
 }
 
-// Libraries that another clang built leave their names too, so only a single answer counts.
+// A library that another clang built names that one, so the version is known only if all agree.
 std::optional<unsigned> Collector::ClangVersion() const {
   std::vector<unsigned> possible;
   for (const unsigned clang : named_clangs_) {

@@ -24,7 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Counts that are stale, damaged or only of some objects say less than the notes do.
+// The counts are ignored if they are stale, damaged or missing for some objects.
 std::shared_ptr<const Profile> ProfileOfBuild(const Input& input,
                                               const std::vector<gcov::Notes>& notes) {
   absl::StatusOr<std::vector<gcov::Counts>> counts = gcov::ReadCounts(input);
@@ -67,7 +67,8 @@ bool HasObjectOrProgram(const gcov::Notes& notes) {
   return false;
 }
 
-// What only one live object of a program has: its source, and the public functions defined there.
+// What no two current objects of one program can share: a source file, and the public functions
+// defined in it.
 std::vector<std::string> ContentsOf(const gcov::Notes& notes) {
   std::vector<std::string> contents = {notes.SourcePath()};
   for (const gcov::NotedFunction& function : notes.functions) {
