@@ -18,6 +18,8 @@ cc_test(
         "//remap/api:sample_reader",
         "//remap/formats/instr",
         "//remap/formats/sample:sample_profile",
+        "//remap/outline",
+        "//remap/outline:test_outline",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/strings",
         "@com_google_googletest//:gtest_main",

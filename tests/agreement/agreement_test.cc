@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +22,8 @@
 #include "remap/api/lazy_profile.h"
 #include "remap/formats/instr/instr_index.h"
 #include "remap/formats/sample/sample_index.h"
+#include "remap/outline/outline_file.h"
+#include "remap/outline/test_outline.h"
 #include "tests/agreement/llvm_profiles.h"
 #include "tests/agreement/random_change.h"
 
@@ -30,6 +34,27 @@ namespace {
 uint32_t Seeds() {
   const char* const given = std::getenv("SEEDS");
   return given != nullptr ? std::stoul(given) : 40;
+}
+
+// An outline in which each function is one line of its own, with its indirect call if it has one.
+std::string WriteOutline(const std::string& name, const ModelProgram& program) {
+  std::map<std::string, std::vector<outline::TestFunction>> files;
+  std::set<std::string, std::less<>> callers;
+  for (const auto& [id, function] : program) {
+    const std::string line = absl::StrCat("work", id, " body", id, "_", function.body_hash);
+    files[function.file].push_back({function.IrName(), {{line}}, function.body_hash});
+    if (program.count(function.callee) != 0) callers.insert(function.IrName());
+  }
+  std::vector<outline::TestUnit> units;
+  units.reserve(files.size());
+  for (const auto& [file, functions] : files) units.push_back({file, functions});
+  outline::Outline made = outline::MakeTestOutline(units);
+  for (outline::Unit& unit : made.units) unit.clang_version = 19;  // It puts ";" after a file.
+  for (outline::Function& function : made.functions) {
+    if (callers.count(made.NameOf(function)) == 0) continue;
+    function.sites[InstrRecord::kCallTargets] = {{0, function.blocks[0].instructions[0].location}};
+  }
+  return WriteTempFile(name, outline::EncodeOutline(made));
 }
 
 // How much a way in is told of the new build.
@@ -163,6 +188,26 @@ TEST_P(Agreement, ConvertWithoutTheNewBuild) {
   });
 }
 
+// Outlines serve only instrumentation profiles.
+class AgreementWithOutlines : public Agreement {};
+
+// A changed or new function may get an estimate. Every other one must keep what was measured.
+TEST_P(AgreementWithOutlines, Convert) {
+  ForEachSeed([&] {
+    ConvertOptions options;
+    options.rules = rules_;
+    options.from = {WriteOutline("old.outline", change_->profiled)};
+    options.to = {WriteOutline("new.outline", change_->built)};
+    const std::string output = WriteTempFile("converted", "");
+    const absl::StatusOr<Conversion> conversion = Convert({profile_}, output, options);
+    ASSERT_EQ(conversion.status(), absl::OkStatus());
+    ASSERT_TRUE(conversion->guessed_percent.has_value()) << "the outlines were not used";
+    for (const auto& [id, function] : change_->built) {
+      if (HasRecord(id)) Expect(id, ReadWithLlvm(GetParam(), output, function), Sees::kWholeBuild);
+    }
+  });
+}
+
 TEST_P(Agreement, Check) {
   ForEachSeed([&] {
     CheckOptions options;
@@ -213,6 +258,7 @@ TEST_P(Agreement, Plugin) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Indexed, Agreement, testing::Values(Format::kIndexed));
+INSTANTIATE_TEST_SUITE_P(Indexed, AgreementWithOutlines, testing::Values(Format::kIndexed));
 INSTANTIATE_TEST_SUITE_P(Samples, Agreement, testing::Values(Format::kSamples));
 INSTANTIATE_TEST_SUITE_P(Md5Samples, Agreement, testing::Values(Format::kMd5Samples));
 

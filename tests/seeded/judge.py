@@ -55,6 +55,7 @@ class NewBuild:
     files: list[str] = field(default_factory=list)
     shows_inlined: bool = True
     shows_files: bool = True
+    old_outline: str = ""  # For --from. With it, changed and new functions are estimated.
 
 
 class Judge:

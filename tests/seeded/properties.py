@@ -36,6 +36,7 @@ class Truth:
             and (f.file, f.linkage) != (old.functions[f.id].file, old.functions[f.id].linkage)
         }
         self._like_named = like_named
+        self._added = set(change.program.functions) - set(old.functions)
 
     def is_right(self, use):
         owner = self.records[use.key].named_function
@@ -56,6 +57,21 @@ class Truth:
     def beyond_the_rules(self):
         return {r for r in self.records.values() if r.functions & self.unstated}
 
+    def without_estimates(self, uses):
+        """The counts of a changed or new function are estimates, and so name no record."""
+        return {
+            use
+            for use in uses
+            if use.key in self.records
+            and not {use.function, self.records[use.key].function} & (self.new_bodies | self._added)
+        }
+
+    def unknown_without_to(self):
+        """The records that may be found although the rules alone cannot promise it."""
+        if self.mode.encoding == "md5" and not self.mode.gives_old_names:
+            return set(self.records.values())  # No rule can be applied to a bare hash.
+        return self.beyond_the_rules()
+
     def misnamed_after_thin_lto(self, build):
         """A stated limit: only a context-sensitive build shows what ThinLTO calls a function."""
         if not (self.mode.profile == "context-sensitive" and self.mode.thin_lto):
@@ -70,6 +86,8 @@ class Truth:
     def hidden_in(self, build):
         """The records of which this kind of --to cannot say that they fit."""
         hidden = set()
+        if build.old_outline:  # What only the outlines pair is reported as estimated.
+            hidden |= self.unstated
         if not build.shows_inlined:
             hidden |= self.inlinable
         if not build.shows_files:

@@ -7,6 +7,7 @@ import properties
 import report
 from edits import generate_change
 from instr_judge import InstrJudge
+from judge import NewBuild
 from mode import generate_mode
 from order_judge import OrderJudge
 from program import generate_program
@@ -55,10 +56,12 @@ class Scenario:
         arguments += [word for file in to for word in ("--to", file)]
         return self._workspace.run(self._cxxremap, command, *arguments, *more)
 
-    def _convert(self, kind, to):
+    def _convert(self, kind, to, *more):
         """Returns the summary, the records that are then found, and any violations."""
-        summary = self._ask("convert", to, "-o", f"out/to-{kind}").stderr
+        summary = self._ask("convert", to, *more, "-o", f"out/to-{kind}").stderr
         uses = self._uses(f"out/to-{kind}")
+        if "--from" in more:
+            uses = self._truth.without_estimates(uses)
         found = self._truth.found(uses)
         if self._mode.encoding == "md5" and not (to or self._mode.gives_old_names):
             uses = uses - self._uses(self._judge.profile)  # No rule can move a bare hash.
@@ -79,16 +82,17 @@ class Scenario:
             summary,
             self._found_without_to,
             may_claim=truth.beyond_the_rules() | truth.with_new_body(),
-            may_omit=self._found_without_to,
+            may_omit=truth.unknown_without_to(),
         )
 
     def _with_to(self, build):
         truth = self._truth
-        summary, found, violations = self._convert(build.kind, build.files)
+        more = ["--from", build.old_outline] if build.old_outline else []
+        summary, found, violations = self._convert(build.kind, build.files, *more)
         yield from violations
         yield from properties.recovers(truth, build, found, self._found_without_to)
 
-        check = self._ask("check", build.files).stdout
+        check = self._ask("check", build.files, *more).stdout
         may_claim = set()
         if report.compares_only_names(check):
             may_claim = truth.with_new_body() | truth.misnamed_after_thin_lto(build)
@@ -106,8 +110,14 @@ class Scenario:
 
     def run(self):
         workspace, mode, judge = self._workspace, self._mode, self._judge
-        judge.profile_old(Sources(workspace, mode, self._old, is_new=False))
-        builds = judge.build_new(Sources(workspace, mode, self._change.program, is_new=True))
+        old = Sources(workspace, mode, self._old, is_new=False)
+        judge.profile_old(old)
+        old_outline = old.outline(self._cxxremap) if mode.profile == "ir" else ""
+        new = Sources(workspace, mode, self._change.program, is_new=True)
+        builds = judge.build_new(new)
+        if old_outline:
+            outline = new.outline(self._cxxremap)
+            builds.append(NewBuild("outline", [outline], old_outline=old_outline))
         workspace.write_lines("rules", self._change.rules)
 
         self._truth = properties.Truth(mode, self._old, self._change, judge)

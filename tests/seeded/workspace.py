@@ -1,5 +1,6 @@
 """A folder in which programs are built. All that happens there is also written to replay.sh."""
 
+import json
 import shlex
 import shutil
 import subprocess
@@ -70,17 +71,31 @@ class Sources:
     def output(self, name):
         return f"out/{self.side}-{name}"
 
-    def compile(self, name, *flags, llvm_options=()):
-        """Returns the objects, and what the compiler printed."""
+    def _commands(self, name, flags, llvm_options=()):
+        """Yields a command for each file. Its last word is the object."""
         options = [
             word for each in (*self._llvm_options, *llvm_options) for word in ("-mllvm", each)
         ]
-        objects, printed = [], ""
         for file, path in enumerate(self._paths):
-            objects.append(self.output(f"{name}.{file}.o"))
-            command = [CLANG, *self._flags, *options, *flags, "-c", path, "-o", objects[-1]]
-            printed += self.workspace.run(*command).stderr
-        return objects, printed
+            output = self.output(f"{name}.{file}.o")
+            yield [CLANG, *self._flags, *options, *flags, "-c", path, "-o", output]
+
+    def compile(self, name, *flags, llvm_options=()):
+        """Returns the objects, and what the compiler printed."""
+        commands = list(self._commands(name, flags, llvm_options))
+        printed = "".join(self.workspace.run(*command).stderr for command in commands)
+        return [command[-1] for command in commands], printed
+
+    def outline(self, cxxremap):
+        """Returns the outline of a build with -fprofile-generate."""
+        commands = self._commands("outlined", ["-fprofile-generate"])
+        entries = [
+            {"directory": str(self.workspace.root), "file": path, "arguments": command}
+            for path, command in zip(self._paths, commands, strict=True)
+        ]
+        database = self.workspace.write_lines(self.output("commands.json"), [json.dumps(entries)])
+        self.workspace.run(cxxremap, "outline", database, "-o", self.output("outline"))
+        return self.output("outline")
 
     def unoptimised_ir(self, *flags):
         as_text = ["-gline-tables-only", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
