@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What estimates gain and cost on a real project across real commits: this one's core, profiled at
-# OLD and built at NEW. docs/estimating.md has the method. Usage: benchmarks/history.sh OLD NEW
+# OLD and built at NEW. docs/performance.md has the method. Usage: benchmarks/history.sh OLD NEW
 set -euo pipefail
 export LC_ALL=C
 (($# == 2)) || { echo "usage: benchmarks/history.sh OLD_COMMIT NEW_COMMIT" >&2 && exit 2; }
@@ -68,14 +68,14 @@ none=$(instructions)
 "$cxxremap" outline old -o old.outline
 timed 'its outline' "$cxxremap" outline new -o new.outline
 echo "the outline has $(wc -c <new.outline) bytes"
-"$cxxremap" convert old.profdata --infer --to new.outline -o renamed.profdata 2>/dev/null
 timed 'convert --infer' "$cxxremap" convert old.profdata --infer --from old.outline --to new.outline \
   -o estimated.profdata
 
 build new -fprofile-use=../new.profdata
 fresh=$(instructions)
 echo "instructions: $none with no profile, and $fresh with a fresh one"
-for profile in renamed estimated; do
+cp old.profdata stale.profdata
+for profile in estimated stale; do
   build new -fprofile-use=../$profile.profdata 2>warnings
   awk -v none="$none" -v fresh="$fresh" -v profile=$profile -v warnings="$(grep -c warning: warnings)" \
     '{ printf "%s: benefit %.2f, %d warnings\n", profile, (none - $1) / (none - fresh), warnings }' \

@@ -48,6 +48,7 @@ LINT_PACKAGES=(
   git
   libbenchmark-dev
   libgmock-dev
+  mypy
   shellcheck
 )
 
