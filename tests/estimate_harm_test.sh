@@ -120,6 +120,37 @@ END
   estimate_and_expect_fast a.c
 }
 
+test_code_behind_a_changed_case_label_is_not_cold() {
+  sources a.c <<END
+NI void work(int n, int mode) {
+  switch (mode) {
+    case 7: puts("seven"); break;
+-    case 5:
++    case 1:
+      $HOT_LOOP
+      break;
+    case 9: B[0] = n; break;
+  }
+}
+$(main_calling 'work(n, argc);')
+END
+  estimate_and_expect_fast a.c
+}
+
+test_a_loop_that_ran_only_briefly_is_not_cold_once_it_has_new_callers() {
+  sources a.c <<END
+NI void helper(int n) {
+  $HOT_LOOP
+}
+NI void work(int n, int r) {
+  if (r == 0) helper(n % 4);
++  if (r == 1) helper(n);
+}
+$(main_calling 'work(n, r);')
+END
+  estimate_and_expect_fast a.c
+}
+
 test_a_function_that_is_now_reached_through_a_pointer_is_not_cold() {
   local is_new
   for is_new in + ''; do

@@ -45,6 +45,9 @@ calls() {
        END { for (i = 1; i <= n; ++i) print name[i], count[of[i]] }' meter.ll | tr -d '"' >calls
 }
 
+# The new Audit(long) gets no record, and `calls` asks clang to warn of such functions.
+expect_warnings_only_of_audit() { expect_eq "$(grep 'warning:' stderr | matching -v 'no profile data.*_Z5Auditl')" ''; }
+
 # counters PROFILE NAME: those of the one function whose name has that text.
 counters() { "$PROFDATA" show --counts --function="$2" "$1" | sed -n 's/.*Block counts: //p' | grep .; }
 
@@ -63,7 +66,7 @@ test_clang_uses_every_estimate_and_promotes_as_with_a_fresh_profile() {
   run 0 cxxremap convert old.profdata "${BOTH[@]}" -o out
   expect_matches stderr '^estimated +[0-9]+ +[1-9][0-9]* '
   calls out
-  expect_lacks stderr warning
+  expect_warnings_only_of_audit
   expect_contains stderr 'Promote indirect call to _ZNK5Miles5ScaleEl' # Miles::Scale(long) const
   expect_matches calls '^_Z5TotalRK4Unitl 20$'                         # Total(const Unit&, long)
   expect_counters_near out Total 15
@@ -101,7 +104,9 @@ test_renumbered_lambdas_keep_their_own_counts() {
 test_new_code_is_not_cold_and_exact_records_stay_exact() {
   cxxremap convert old.profdata "${BOTH[@]}" -o out
   calls out
-  expect_matches calls '^_Z5Auditl [1-9][0-9]{2,}$' # Audit(long)
+  # Audit(long) is wholly new, and is compiled as without a profile.
+  expect_matches meter.ll '^define .*@_Z5Auditl'
+  expect_lacks calls _Z5Auditl
   local name
   for name in Log Alarm Skip Miles; do expect_eq "$(counters out "$name")" "$(counters old.profdata "$name")"; done
 }
@@ -134,7 +139,7 @@ test_every_clang_at_hand_uses_estimates_made_for_it() {
     outline new "$compiler" -O2
     cxxremap convert old.profdata "${BOTH[@]}" -o out
     calls out "$compiler"
-    expect_lacks stderr warning
+    expect_warnings_only_of_audit
     expect_contains stderr 'Promote indirect call to _ZNK5Miles5ScaleEl'
     expect_matches calls '^_Z6Smoothl (39|40)..$' # Smooth(long)
   done
@@ -149,7 +154,7 @@ test_check_keeps_estimates_apart_and_has_a_gate_for_each() {
   expect_lacks stdout 'can be estimated'
   run 0 cxxremap check old.profdata "${BOTH[@]}" --min-weight-with-estimates 99 --json
   jq -e '.fit_percent < 99 and .percent_with_estimates == 100 and .min_weight_with_estimates.passed and
-         .losses == [] and .without_record.count == 0 and
+         .losses == [] and [.without_record.first[].name] == ["_Z5Auditl"] and
          (.functions | .unchanged.weight + .estimated.weight == .total.weight)' stdout
 }
 

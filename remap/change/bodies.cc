@@ -82,6 +82,13 @@ bool SameGraph(const Function& old_one, const Function& new_one) {
                     new_one.blocks.end(), same_block);
 }
 
+bool SameCases(const Block& old_one, const Block& new_one) {
+  const auto same = [](const auto& a, const auto& b) { return a.case_value == b.case_value; };
+  return old_one.terminator == new_one.terminator &&
+         std::equal(old_one.edges.begin(), old_one.edges.end(), new_one.edges.begin(),
+                    new_one.edges.end(), same);
+}
+
 bool SameQuestion(const Change& change, const Condition& old_one, const Condition& new_one) {
   const Build& before = change.old_build();
   const Build& now = change.new_build();
@@ -104,7 +111,7 @@ bool CountersStillApply(const Change& change, const Function& old_one, const Fun
   if (!SameGraph(old_one, new_one)) return false;
   bool same_code = true;
   for (const auto [before, now] : llvm::zip(old_one.blocks, new_one.blocks)) {
-    if (before.condition.negated != now.condition.negated ||
+    if (before.condition.negated != now.condition.negated || !SameCases(before, now) ||
         !SameQuestion(change, before.condition, now.condition)) {
       return false;
     }

@@ -114,6 +114,16 @@ TEST_F(EstimateTest, ANewLoopIsWarmAndLongAndSoIsWhatItCalls) {
   EXPECT_EQ(estimates_.trust.functions.at(0).name, "f");
 }
 
+TEST_F(EstimateTest, ALoopDoesNotRunAwayOnTheCountsOfABranchElsewhere) {
+  // The old branch never failed. The new code has it again, as the only way out of a loop.
+  const std::string test = "less a b c d e f g";
+  Run({{"f", {{test, {1, 2}}, {"one", {3}}, {"two", {3}}, {"ret"}}},
+       {"g", {{"begin", {1}}, {"end"}}}},
+      {{"f", {{"ret"}}}, {"g", {{"begin", {1}}, {test, {2, 3}}, {"step", {1}}, {"end"}}}},
+      {{"f", {90000, 90000, 0, 90000}}, {"g", {1000, 1000}}});
+  EXPECT_LT(CountsOf("g").at(1), 1000U * 200);
+}
+
 TEST_F(EstimateTest, AFunctionWhoseAddressIsNowTakenLosesItsZeros) {
   const TestFunction target = {"target", {{"work"}}};
   Run({{"f", {{"store"}}}, target}, {{"f", {{"store", {}, "", "target"}}}, target},
@@ -163,6 +173,17 @@ TEST(GraphTest, WorksOutTheBlocksThatHaveNoCounter) {
   for (const int block : {0, 1, 2}) function.blocks[block].counter = outline::kNoCounter;
   EXPECT_THAT(FlowFromCounters(outline, function, Graph(function), {0, 0, 0, 70, 10, 2}).blocks,
               ElementsAre(2, 12, 80, 70, 10, 2));
+}
+
+TEST(GuessTest, ALoopBeforeAThrowStillEnds) {
+  Outline outline = MakeTestOutline(
+      {{"a.cc", {{"f", {{"a", {1}}, {"again", {2, 3}}, {"destroy", {1}}, {"resume"}}}}}});
+  outline.functions[1].blocks[3].terminator = outline::Terminator::kDeadEnd;
+  const Build build(outline);
+  const Graph graph(outline.functions[1]);
+  EXPECT_GT(GuessEdges(build, outline.functions[1], graph, Loops(graph),
+                       CountAllocations(build))[graph.first_edge[1] + 1],
+            0.1);
 }
 
 TEST(GuessTest, AllocatingIsRareAndWhatCannotReturnNeverRuns) {

@@ -114,12 +114,15 @@ class Planner {
     return {before + gained, 2 * (arrivals.guessed + by_pointer) > before + gained};
   }
 
-  // Whether it was all but cold, and has gained so many calls that it is no longer. That it has
-  // lost some is less sure, and to be too hot does less harm.
-  bool HasOutgrown(double before, Calls calls) const {
+  // Whether a function whose counts were all but cold has gained so many calls that they no longer
+  // describe it. The calls may be warm themselves, or may make its loops run far longer. That it
+  // has lost some is less sure, and to be too hot does less harm.
+  bool HasOutgrown(const Flow& flow, Calls calls) const {
+    const double before = flow.blocks[0];
     if (before == 0) return calls.count > 0;
-    return before < warm_ && calls.count > evidence_.thresholds.cold &&
-           calls.count > kGrowthOfUnchanged * before;
+    if (before >= warm_ || calls.count < kGrowth * before) return false;
+    const double hottest = *std::max_element(flow.blocks.begin(), flow.blocks.end());
+    return calls.count > evidence_.thresholds.cold || (hottest > before && hottest < warm_);
   }
 
   bool CountersApply(const Measured& old_one, const Function& function) const {
@@ -145,7 +148,7 @@ class Planner {
     if (const auto others = others_.find(function.name); others != others_.end()) {
       if (!TakeOtherRecords(position, graph, others->second, calls)) return;
     }
-    if (plan.old_one != nullptr && !HasOutgrown(before, calls) &&
+    if (plan.old_one != nullptr && !HasOutgrown(plan.old_one->flow, calls) &&
         CountersApply(*plan.old_one, function)) {
       plan.keeps_record = true;
       const bool is_exact = change_.functions().OfNew(function.name)->exact;
@@ -158,7 +161,7 @@ class Planner {
       if (plan.old_one != nullptr) plan.estimate = NeverRuns(graph);
       return;
     }
-    if (calls.count <= kGrowthOfChanged * before) calls = {before};
+    if (calls.count < kGrowth * before) calls = {before};
     plan.estimate = EstimateBody(evidence_, function, graph, counterpart, calls);
     plan.needs_no_record = plan.estimate && IsBetterWithoutRecord(position, *plan.estimate, calls);
     if (plan.estimate) return Propagate(position, *plan.estimate);
@@ -182,9 +185,9 @@ class Planner {
     const Flow flow = FlowFromCounters(new_.outline, function, graph, (*fitting)->counters);
     Propagate(position, flow.blocks, &Work::measured);
     if (old_one != nullptr) return instr::Weight(*old_one->record) / 2 > instr::Weight(**fitting);
-    if (!HasOutgrown(flow.blocks[0], calls)) return false;
+    // The calls of the new build's own run are among those that reach it.
     calls.count -= flow.blocks[0];
-    return true;
+    return HasOutgrown(flow, calls);
   }
 
   // clang trusts a record's branch weights, so guessed ones can make worse code than none. But
@@ -192,11 +195,8 @@ class Planner {
   // program all of it is optimised for size. In a foreign library our guesses, which know the
   // allocator, do better.
   bool IsBetterWithoutRecord(uint32_t position, const BodyEstimate& estimate, Calls calls) const {
-    bool has_calls = false;
-    calls_.ForEachCall(position, [&](const CallGraph::Call&) { has_calls = true; });
-    const int level = new_.IsForeign(*new_.functions[position]) ? 3 : has_calls ? 2 : 1;
     return estimate.is_all_guessed && calls.count >= warm_ && evidence_.thresholds.for_speed == 0 &&
-           level <= kNoRecord;
+           !new_.IsForeign(*new_.functions[position]);
   }
 
   static BodyEstimate NeverRuns(const Graph& graph) {

@@ -28,14 +28,10 @@ inline constexpr double kLeavesLoop = 0.4;
 inline constexpr double kIfEqual = 0.6;
 inline constexpr double kLeastShareOfNewPath = 0.02;
 inline constexpr double kMostShareOfUnknownPaths = 0.04;
-inline constexpr double kNoRecord = 1;
 inline constexpr double kTimesCold = 8;
-inline constexpr double kShareOfHot = 0;
-inline constexpr double kTripsOfSimpleLoop = 256;
+inline constexpr double kTripsOfSimpleLoop = 128;
 inline constexpr double kTripsOfOtherLoop = 32;
-inline constexpr double kTripsOfForeignLoop = 256;
-inline constexpr double kGrowthOfChanged = 2;
-inline constexpr double kGrowthOfUnchanged = 4;
+inline constexpr double kGrowth = 2;
 
 }  // namespace cxxremap::estimate
 

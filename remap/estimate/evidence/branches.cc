@@ -16,7 +16,8 @@ using outline::Terminator;
 // An invoke is like a branch on whether its call returns.
 Condition ConditionOf(const Block& block) {
   if (block.terminator != Terminator::kInvoke || block.instructions.empty()) return block.condition;
-  return {block.instructions.back().location, block.instructions.back().opcode};
+  const outline::Instruction& call = block.instructions.back();
+  return {call.location, static_cast<uint16_t>(~call.opcode)};  // Not a test of its result.
 }
 
 // The first line that a case leads to. A new enumerator renumbers the cases, but not this.
@@ -147,8 +148,11 @@ BranchCounts Branches::OfSwitch(const Function& function, const Block& block,
   for (const auto [edge, destination] : llvm::zip(block.edges, destinations)) {
     std::optional<double> count =
         renumbered ? std::nullopt : count_of(*key, kByValue, edge.case_value);
-    if (!count && (count = count_of(*key, kByDestination, destination)))
+    if (!count && (count = count_of(*key, kByDestination, destination))) {
+      // Its enumerator may have been renumbered, or its label may be another now.
       *count /= edges_to[destination];
+      result.basis = Basis::kLikely;
+    }
     result.counts.push_back(count);
   }
   return result;
@@ -157,12 +161,9 @@ BranchCounts Branches::OfSwitch(const Function& function, const Block& block,
 BranchCounts Branches::OfAligned(const Block& block, const Measured& counterpart,
                                  uint32_t aligned) const {
   const Block& old_block = counterpart.function->blocks[aligned];
-  const auto same_case = [](const auto& a, const auto& b) { return a.case_value == b.case_value; };
   if (!counterpart.ran || counterpart.flow.blocks[aligned] == 0 ||
-      !std::equal(block.edges.begin(), block.edges.end(), old_block.edges.begin(),
-                  old_block.edges.end(), same_case)) {
+      !change::SameCases(old_block, block))
     return {};
-  }
   const double* const counts = &counterpart.flow.edges[first_edges_.at(&counterpart)[aligned]];
   const bool is_same = change::SameQuestion(change_, old_block.condition, block.condition);
   return {is_same ? Basis::kMeasured : Basis::kLikely, {counts, counts + block.edges.size()}};

@@ -37,6 +37,7 @@ class Guesser {
         loops_(loops),
         never_returns_(graph.size()),
         allocations_(graph.size()),
+        can_return_(graph.size()),
         can_avoid_allocating_(graph.size()) {
     std::vector<bool> allocates(graph.size());
     for (const uint32_t number : llvm::reverse(graph.order)) {
@@ -50,6 +51,7 @@ class Guesser {
     }
     for (const uint32_t block : graph.order) {
       if (function.blocks[block].terminator != Terminator::kReturn) continue;
+      graph.MarkBackwards(block, can_return_, [](uint32_t) { return true; });
       graph.MarkBackwards(block, can_avoid_allocating_,
                           [&](uint32_t each) { return !allocates[each]; });
     }
@@ -104,7 +106,9 @@ class Guesser {
     const uint32_t target = graph_.target[edge];
     if (block.terminator == Terminator::kInvoke) return position == 0 ? 1 : kUnwinds;
     if (position == 0 && SuspendsCoroutine(build_.outline, block)) return kUnwinds;
-    if (never_returns_[target]) return kNoReturn;
+    // A loop that runs destructors before a throw, or that exit() follows, still ends.
+    const bool is_only_end = loops_.IsExit(edge) && !can_return_[graph_.source[edge]];
+    if (never_returns_[target] && !is_only_end) return kNoReturn;
     if (const uint32_t expected = block.edges[position].expected_weight) return expected;
 
     const bool if_equal = block.condition.equality && position == (block.condition.negated ? 1 : 0);
@@ -125,8 +129,9 @@ class Guesser {
   const Loops& loops_;
 
   // By block.
-  std::vector<bool> never_returns_;         // It can only end in a throw or an abort.
-  std::vector<double> allocations_;         // In it, and in the blocks that it dominates.
+  std::vector<bool> never_returns_;  // It can only end in a throw or an abort.
+  std::vector<double> allocations_;  // In it, and in the blocks that it dominates.
+  std::vector<bool> can_return_;
   std::vector<bool> can_avoid_allocating_;  // Some way from it to a return has no allocation.
 };
 

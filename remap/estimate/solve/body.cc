@@ -40,6 +40,7 @@ class BodyEstimator {
     GatherEvidence();
     if (!BelieveCalls(calls)) return std::nullopt;
     DropVotesAgainstMeasuredBranches();
+    DropLikelyBranchesOfEndlessLoops();
     for (const double guess : guesses_) beliefs_.edges.push_back({guess, kTrustInGuess});
     for (const uint32_t block : graph_.order) BelieveEdges(block);
 
@@ -88,7 +89,8 @@ class BodyEstimator {
     branches_.resize(graph_.size());
     for (const uint32_t number : graph_.order) {
       const Block& block = function_.blocks[number];
-      if (block.edges.size() > 1 && block.terminator != Terminator::kOther)
+      if (llvm::is_contained({Terminator::kBranch, Terminator::kSwitch, Terminator::kInvoke},
+                             block.terminator))
         branches_[number] = evidence_.branches.Of(function_, block, counterpart_, aligned[number]);
     }
   }
@@ -99,7 +101,8 @@ class BodyEstimator {
     if (counterpart_ != nullptr) {
       const double before = counterpart_->flow.blocks[0];
       if (calls.count == before) return true;
-      for (Belief& block : beliefs_.blocks) block.value *= calls.count / std::max(before, 1.0);
+      scale_ = calls.count / std::max(before, 1.0);
+      for (Belief& block : beliefs_.blocks) block.value *= scale_;
       for (BranchCounts& branch : branches_) branch.basis = std::min(branch.basis, Basis::kLikely);
       return true;
     }
@@ -124,6 +127,25 @@ class BodyEstimator {
         if (!dropped[block] && IsMeasured(edge) && IsOnlyWayIn(edge) && IsVoted(target))
           dropped[target] = (*CountOf(edge) > 0) != (beliefs_.blocks[target].value > 0);
       }
+    }
+  }
+
+  // A branch elsewhere may never have gone the way that here is the only one out of a loop. By its
+  // counts the loop would run for ever.
+  void DropLikelyBranchesOfEndlessLoops() {
+    std::vector<bool> is_left(graph_.size());
+    std::vector<uint32_t> never_taken;
+    for (uint32_t edge = 0; edge < guesses_.size(); ++edge) {
+      if (!loops_.IsExit(edge) || guesses_[edge] < kNever) continue;
+      if (CountOf(edge) == 0) {
+        never_taken.push_back(graph_.source[edge]);
+      } else {
+        is_left[loops_.LoopOf(graph_.source[edge])] = true;
+      }
+    }
+    for (const uint32_t block : never_taken) {
+      if (!is_left[loops_.LoopOf(block)] && branches_[block].basis == Basis::kLikely)
+        branches_[block] = {};
     }
   }
 
@@ -195,60 +217,65 @@ class BodyEstimator {
     return edges;
   }
 
-  // By header, as RaiseLoops() takes them. A loop is known if the exit that it takes most often was
-  // measured, or if old counts make it warm anyway.
-  std::vector<LoopFloor> FloorsOfLoops(const Flow& flow, const std::vector<bool>& may_run) const {
-    struct Loop {
-      uint32_t main_exit = Loops::kNone;
-      double chance_to_leave = 0;  // In each round, by the exits that were measured.
-      bool has_old_counts = false;
-      bool has_calls = false;
-      bool has_inner_loop = false;
+  // What a loop's own blocks show, without those of its inner loops.
+  struct LoopFacts {
+    uint32_t main_exit = Loops::kNone;  // The one that it takes most often.
+    double chance_to_leave = 0;         // In each round, by the exits that were measured.
+    double old_count = 0;  // The most that the old profile saw of it, before any scaling.
+    bool has_inner_loop = false;
+    bool may_vectorise = true;
+  };
+
+  // By header.
+  std::vector<LoopFacts> FactsOfLoops(const Flow& flow) const {
+    std::vector<LoopFacts> facts(graph_.size());
+    const auto is_call = [&](const outline::Instruction& each) {
+      return CallsFunction(build_, each);
     };
-    std::vector<Loop> found(graph_.size());
     for (const uint32_t block : graph_.order) {
       const uint32_t header = loops_.LoopOf(block);
       if (header == Loops::kNone) continue;
-      Loop& loop = found[header];
-      loop.has_old_counts |= beliefs_.blocks[block].value > 0;
-      loop.has_calls |= llvm::any_of(function_.blocks[block].instructions,
-                                     [&](const auto& each) { return CallsFunction(build_, each); });
+      LoopFacts& loop = facts[header];
+      loop.old_count = std::max(loop.old_count, beliefs_.blocks[block].value / scale_);
+      loop.may_vectorise &= llvm::none_of(function_.blocks[block].instructions, is_call);
       if (block == header && loops_.ParentOf(header) != Loops::kNone)
-        found[loops_.ParentOf(header)].has_inner_loop = true;
+        facts[loops_.ParentOf(header)].has_inner_loop = true;
       for (const uint32_t edge : graph_.EdgesOut(block)) {
+        loop.old_count = std::max(loop.old_count, CountOf(edge).value_or(0));
         if (!loops_.IsExit(edge)) continue;
+        loop.may_vectorise &= !function_.blocks[block].condition.with_null;
         if (loop.main_exit == Loops::kNone || flow.edges[edge] > flow.edges[loop.main_exit])
           loop.main_exit = edge;
         if (IsMeasured(edge)) loop.chance_to_leave += beliefs_.edges[edge].value;
       }
     }
+    return facts;
+  }
+
+  // By header. A loop's length is known if its main exit was measured, or if it was warm and still
+  // is.
+  std::vector<LoopFloor> FloorsOfLoops(const Flow& flow, const std::vector<bool>& may_run) const {
+    const std::vector<LoopFacts> facts = FactsOfLoops(flow);
+    const auto enters = [&](uint32_t edge) { return may_run[edge] && !loops_.IsBackEdge(edge); };
     std::vector<LoopFloor> floors(graph_.size());
     for (const uint32_t header : graph_.order) {
-      const auto is_entered = [&](uint32_t edge) {
-        return may_run[edge] && !loops_.IsBackEdge(edge);
-      };
-      if (loops_.LoopOf(header) != header || llvm::none_of(graph_.edges_in[header], is_entered))
+      if (loops_.LoopOf(header) != header || llvm::none_of(graph_.edges_in[header], enters))
         continue;
-      const auto [exit, chance_to_leave, has_old_counts, has_calls, has_inner_loop] = found[header];
-      const bool has_exit = exit != Loops::kNone;
-      if (has_exit && IsMeasured(exit) && *CountOf(exit) > 0) {
-        // Wrong votes may have cut it short. Half leaves the others, and new exits, their say.
-        floors[header].trips = 0.5 / chance_to_leave;
-        continue;
+      const LoopFacts& loop = facts[header];
+      const uint32_t exit = loop.main_exit;
+      if (exit != Loops::kNone && IsMeasured(exit) && CountOf(exit) > 0) {
+        // Wrong votes may have cut it short. Half leaves the right ones, and new exits, their say.
+        floors[header].trips = 0.5 / loop.chance_to_leave;
+      } else if (loop.old_count < warm_ || flow.blocks[header] < warm_) {
+        const double trips = loop.may_vectorise ? kTripsOfSimpleLoop : kTripsOfOtherLoop;
+        floors[header] = {loop.has_inner_loop ? 1 : trips, warm_};
       }
-      if ((has_old_counts || (has_exit && CountOf(exit))) && flow.blocks[header] >= warm_) continue;
-      floors[header] = {has_inner_loop ? 1
-                        : has_calls    ? kTripsOfOtherLoop
-                                       : kTripsOfSimpleLoop,
-                        warm_};
-      if (build_.IsForeign(function_.blocks[header]))
-        floors[header].trips = std::min(floors[header].trips, kTripsOfForeignLoop);
     }
     return floors;
   }
 
   // Raised counts would multiply from each caller to its callee. So a callee sees no more of a
-  // raise than makes it warm.
+  // raise than makes it warm, and no guess that is hotter than all that was measured.
   std::vector<double> ExpectedCounts(const Flow& likely, const BodyEstimate& estimate) const {
     std::vector<double> counts(graph_.size());
     for (uint32_t block = 0; block < graph_.size(); ++block) {
@@ -256,6 +283,7 @@ class BodyEstimator {
       if (block != 0 && llvm::none_of(graph_.edges_in[block], may_run)) continue;
       counts[block] =
           std::max({1.0, likely.blocks[block], std::min(estimate.flow.blocks[block], warm_)});
+      if (!IsVoted(block)) counts[block] = std::min(counts[block], evidence_.thresholds.hottest);
     }
     return counts;
   }
@@ -307,6 +335,7 @@ class BodyEstimator {
   const std::vector<double> guesses_;   // By edge.
   std::vector<BranchCounts> branches_;  // By block.
   Beliefs beliefs_;
+  double scale_ = 1;  // How many times as often it is called as its counterpart was.
 };
 
 }  // namespace

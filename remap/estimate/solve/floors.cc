@@ -42,8 +42,7 @@ void Rebalance(const Graph& graph, uint32_t block, IsFixed is_fixed, Probabiliti
 }  // namespace
 
 double WarmCount(const Thresholds& thresholds) {
-  return std::max(
-      {kTimesCold * (thresholds.cold + 1), kShareOfHot * thresholds.hot, 2 * thresholds.for_speed});
+  return std::max(kTimesCold * (thresholds.cold + 1), 2 * thresholds.for_speed);
 }
 
 void RaiseEdges(const Graph& graph, const Loops& loops, const std::vector<UnknownEdge>& edges,
