@@ -4,7 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -32,7 +31,6 @@ Keys KeysOf(const Measured* function, const InlineStack& stack) {
 std::vector<Landmark> FindLandmarks(const Build& build, const Function& function,
                                     const Graph& graph) {
   std::vector<Landmark> landmarks;
-  absl::flat_hash_set<Hash> started;
   for (const uint32_t number : graph.order) {
     const Block& block = function.blocks[number];
     bool is_edited = false;
@@ -47,7 +45,6 @@ std::vector<Landmark> FindLandmarks(const Build& build, const Function& function
       const InlineStack stack(build, each.location);
       is_edited = !stack.intact;
       for (const InlineStack::Frame& frame : stack.frames) {
-        if (started.insert(frame.outwards).second) add(Landmark::kStatement, frame.outwards);
         if (!stack.complete || frame.is_foreign) continue;
         add(Landmark::kInner, frame.inwards, each.opcode);
         add(Landmark::kInstance, frame.instance, each.opcode);

@@ -23,7 +23,6 @@ Keys KeysOf(const Measured* function, const InlineStack& stack);
 struct Landmark {
   enum Kind : uint8_t {
     kPlace,      // An instruction, with its whole inline stack.
-    kStatement,  // The start of a statement, or of an inlined call.
     kInner,      // An instruction, with the inner part of its inline stack.
     kInstance,   // The same, in one instantiation of a template.
     kCall,       // A call to a certain function.

@@ -20,7 +20,7 @@ using Landmarks = llvm::ArrayRef<Landmark>;
 using Ballot = std::map<double, double>;
 
 double VotesOf(Landmark::Kind kind) {
-  return std::array{kVotesOfPlace, kVotesOfStatement, kVotesOfInner, kVotesOfInstance,
+  return std::array{kVotesOfPlace, kVotesOfInner,     kVotesOfInstance,
                     kVotesOfCall,  kVotesOfOperation, kVotesOfShape}[kind];
 }
 
@@ -41,16 +41,14 @@ Belief Winner(const Ballot& ballot) {
     if (votes > first.trust) first = {count, votes};
   }
   const double margin = first.trust - second;
-  return margin < 1 ? Belief()
-                    : Belief{first.value, kTrustPerVote * std::sqrt(std::min(margin, kMostVotes))};
+  return margin < 1 ? Belief() : Belief{first.value, std::sqrt(margin)};
 }
 
-// The votes that need no landmark: the entry's, and those of blocks that are in the same position.
+// The votes that need no landmark: those of the blocks that are in the same position.
 void VoteByPosition(const Function& function, const Measured& counterpart,
                     const std::vector<uint32_t>& aligned, std::vector<Ballot>& ballots) {
   const std::vector<double>& counts = counterpart.flow.blocks;
   const bool same_graph = change::SameGraph(*counterpart.function, function);
-  ballots[0][counts[0]] += kVotesOfEntry;
   for (size_t block = 0; block < ballots.size(); ++block) {
     if (same_graph) ballots[block][counts[block]] += kVotesOfSamePosition;
     if (aligned[block] != change::kNoBlock)

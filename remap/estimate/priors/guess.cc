@@ -111,16 +111,14 @@ class Guesser {
     if (never_returns_[target] && !is_only_end) return kNoReturn;
     if (const uint32_t expected = block.edges[position].expected_weight) return expected;
 
-    const bool if_equal = block.condition.equality && position == (block.condition.negated ? 1 : 0);
-    const double factor = if_equal ? kIfEqual : 1;
-    if (block.condition.with_null && !if_equal && !loops_.IsExit(edge))
-      return 1;  // if (p) delete p;
-    if (rivals.one_avoids_allocating && !can_avoid_allocating_[target])
-      return factor * kMustAllocate;
-    if (loops_.IsExit(edge)) return factor * kLeavesLoop;
-    if (rivals.one_leaves_loop) return factor;
-    if (AllocationsBehind(edge) > rivals.fewest_allocations) return factor * kAllocatesMore;
-    return LeadsToCall(edge) ? factor * kCalls : factor;
+    const bool if_not_null =
+        block.condition.with_null && position == (block.condition.negated ? 0 : 1);
+    if (if_not_null && !loops_.IsExit(edge)) return 1;  // if (p) delete p;
+    if (rivals.one_avoids_allocating && !can_avoid_allocating_[target]) return kMustAllocate;
+    if (loops_.IsExit(edge)) return kLeavesLoop;
+    if (rivals.one_leaves_loop) return 1;
+    if (AllocationsBehind(edge) > rivals.fewest_allocations) return kAllocatesMore;
+    return LeadsToCall(edge) ? kCalls : 1;
   }
 
   const Build& build_;

@@ -99,6 +99,7 @@ class BodyEstimator {
   bool BelieveCalls(Calls calls) {
     beliefs_.calls = {calls.count, 1};
     if (counterpart_ != nullptr) {
+      beliefs_.calls.trust = kTrustInOldCalls;
       const double before = counterpart_->flow.blocks[0];
       if (calls.count == before) return true;
       scale_ = calls.count / std::max(before, 1.0);
@@ -179,9 +180,7 @@ class BodyEstimator {
         basis == Basis::kGuessed ? std::max(arrivals - known, 0.0) : known * unknown_share;
     if (known + rest == 0) return;
 
-    const double trust = basis == Basis::kMeasured ? kTrustInMeasured
-                         : basis == Basis::kLikely ? kTrustInLikely
-                                                   : kTrustInGuess;
+    const double trust = basis == Basis::kGuessed ? kTrustInGuess : kTrustInOldBranch;
     for (const auto [edge, count, votes] : llvm::zip(graph_.EdgesOut(block), counts, voted)) {
       double share = (count ? *count : rest * guesses_[edge] / unknown_share) / (known + rest);
       // The fit works with logarithms, and could not lift an edge from nothing. One that was never
@@ -198,7 +197,7 @@ class BodyEstimator {
     std::vector<UnknownEdge> unknown;
     for (uint32_t edge = 0; edge < guesses_.size(); ++edge) {
       if (IsMeasured(edge) || guesses_[edge] < kNever || guesses_[edge] == 1) continue;
-      unknown.push_back({edge, guesses_[edge], !CountOf(edge) && !IsVoted(graph_.target[edge])});
+      unknown.push_back({edge, guesses_[edge]});
     }
     return unknown;
   }

@@ -60,15 +60,14 @@ void RaiseEdges(const Graph& graph, const Loops& loops, const std::vector<Unknow
     rest = rest.drop_front(of_block.size());
     const double arrivals = std::max(flow.blocks[block], 1.0);
     const uint32_t loop = loops.LoopOf(block);
-    const double runs = loop != Loops::kNone ? std::clamp(entries[loop], 1.0, arrivals) : arrivals;
     // An edge that may lead out of its loop has one chance in each run of the loop, not in each
     // round.
-    const double chances = loop != Loops::kNone && has_unknown_exit[loop] ? runs : arrivals;
+    const bool may_leave = loop != Loops::kNone && has_unknown_exit[loop];
+    const double chances = may_leave ? std::clamp(entries[loop], 1.0, arrivals) : arrivals;
     double raised = 0;
-    for (const auto& [edge, guess, is_new] : of_block) {
-      const double wanted = std::max(2 * (cold + 1), is_new ? kLeastShareOfNewPath * runs : 0);
+    for (const auto& [edge, guess] : of_block) {
       const double floor =
-          std::min(wanted, std::min(guess, kMostShareOfUnknownPaths) * chances) / arrivals;
+          std::min(2 * (cold + 1), std::min(guess, kMostShareOfUnknownPaths) * chances) / arrivals;
       if (probabilities.edges[edge] < floor) raised += floors[edge] = floor;
     }
     if (raised == 0) continue;

@@ -24,8 +24,7 @@ double WarmCount(const Thresholds& thresholds);
 // An edge of which no measurement shows that it is rare.
 struct UnknownEdge {
   uint32_t edge = 0;
-  double guess = 0;     // Its probability, from GuessEdges().
-  bool is_new = false;  // Nothing at all is known of it, nor of the code that it leads to.
+  double guess = 0;  // Its probability, from GuessEdges().
 };
 
 // Gives each such edge a small share of its block's flow: enough not to be cold where the block is
