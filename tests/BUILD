@@ -171,6 +171,7 @@ shell_test(
 # It would spend its time in the compiler again.
 shell_test(
     name = "estimate_harm_test",
+    data = ["//docs:report.schema.json"],
     tags = ["no-sanitizers"],
 )
 

@@ -57,8 +57,9 @@ test_the_schema_describes_every_field_of_the_json() {
   jq -r '.. | objects | keys[]' stdout | sort -u >written
   jq -r '.. | .properties? | objects | keys[]' "$ROOT/docs/report.schema.json" | sort -u >described
   comm -3 written described >one_sided
-  # migration_test.sh and estimate_test.sh have these.
-  expect_lines one_sided $'\t'{differences,estimated,min_weight_with_estimates,percent_with_estimates,strict}
+  # migration_test.sh, estimate_test.sh and estimate_harm_test.sh have these.
+  expect_lines one_sided $'\t'{carried_percent,differences,estimated,guessed_percent,max_guessed,measured_percent} \
+    $'\t'{min_weight_with_estimates,most_guessed,new_work,percent_with_estimates,strict,unknown_{functions,instructions}}
 }
 
 test_a_list_cannot_tell_changed_bodies_and_the_report_says_so() {

@@ -426,6 +426,8 @@ test_the_report_tells_a_small_edit_from_a_rewrite_and_has_a_gate() {
   two_files
   run 0 cxxremap check old.profdata "${BOTH[@]}" --max-guessed 1 --json
   jq -e '.max_guessed.passed and .new_work.carried_percent > 90 and .new_work.guessed_percent < 1' stdout
+  jq -e --slurpfile schema "$ROOT/docs/report.schema.json" '$schema[0].properties.new_work.properties as $fields |
+    .new_work | keys == ($fields | keys) and (.most_guessed[0] | keys) == ($fields.most_guessed.items.properties | keys)' stdout
   run 0 cxxremap check old.profdata --from old.outline --to old.outline --max-guessed 0
   expect_contains stdout "100.00% is measured, 0.00% carried across edits and 0.00% guessed"
 

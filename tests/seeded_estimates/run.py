@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from edits import Change, change_of
-from program import Loop, Program, generate, loops_that_run, reachable, source_of, walk
+from program import Call, Loop, Program, generate, loops_that_run, reachable, source_of, walk
 
 CLANG = "clang-19"
 CASES_OF_A_SEED = 10
@@ -83,6 +83,12 @@ def judge(folder: Path, cxxremap: str, old: Program, change: Change) -> Iterator
 
     measured, _ = compile_with(folder, "measured")
     concerned = change.edited | reachable(change.program, change.affected)
+    # clang lays a call to a cold function out of line. One that never ran and was edited is still cold
+    # by the estimate, but has no usable record in the measured profile.
+    cold = change.edited - reachable(old, [Call("f0")], only_taken=True)
+    for name, function in old.functions.items():
+        if any(isinstance(each, Call) and each.callee in cold for each in walk(function.body)):
+            concerned.add(name)
     for name in sorted({"main", *old.functions} - concerned):
         if estimated[name] != measured[name]:
             yield f"{name} has not changed, and gets other code than from the measured profile"
