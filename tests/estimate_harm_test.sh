@@ -151,6 +151,75 @@ END
   estimate_and_expect_fast a.c
 }
 
+test_a_condition_that_changes_from_afar_is_no_longer_measured() {
+  sources a.c <<END
+-#define MODE 2
++#define MODE 1
+NI void by_macro(int n, int mode) {
+  if (mode == MODE)
+    $HOT_LOOP
+}
+NI void by_bound(int k) {
+-  int n = k & 3;
++  int n = k;
+  $HOT_LOOP
+}
+$(main_calling 'by_macro(n, argc), by_bound(n);')
+END
+  estimate_and_expect_fast a.c
+}
+
+test_a_new_member_of_a_class_changes_no_record() {
+  sources a.c <<END
+-struct Options { int verbose, level; } options;
++struct Options { int added, verbose, level; } options;
+NI void work(struct Options *given) {
+  if (given->verbose) puts("");
+  if (options.level > 3) puts("high");
+}
+$(main_calling 'work(&options);')
+END
+  prepare a.c
+  cxxremap convert old.profdata "${BOTH[@]}" -o out
+  expect_same_profile out old.profdata
+}
+
+test_recursion_hides_no_new_caller() {
+  local callee
+  for callee in ping pong; do
+    sources a.c <<END
+NI void pong(int n, int depth);
+NI void ping(int n, int depth) {
+  $HOT_LOOP
+  if (depth > 0) pong(n, depth - 1);
+}
+NI void pong(int n, int depth) { if (depth > 0) ping(n, depth - 1); puts(""); }
+NI void work(int n) {
++  $callee(n, 4);
+  B[n] = n;
+}
+$(main_calling 'work(n);')
+END
+    estimate_and_expect_fast a.c >/dev/null
+  done
+}
+
+test_a_virtual_function_that_never_ran_is_not_cold_after_a_new_virtual_call() {
+  sources a.cc <<END
+struct Task { virtual void run(int n); virtual void more(int n); };
+void Task::run(int n) { B[0] = n; }
+void Task::more(int n) {
+  $HOT_LOOP
+}
+NI void work(Task* task, int n) {
+  task->run(n);
++  task->more(n);
+}
+$(main_calling '{ Task task; Task* volatile some = &task; work(some, n); }')
+END
+  COMPILER=$CLANGXX estimate_and_expect_fast a.cc
+}
+
 test_a_function_that_is_now_reached_through_a_pointer_is_not_cold() {
   local is_new
   for is_new in + ''; do

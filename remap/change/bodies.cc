@@ -92,19 +92,21 @@ bool SameCases(const Block& old_one, const Block& new_one) {
 bool SameQuestion(const Change& change, const Condition& old_one, const Condition& new_one) {
   const Build& before = change.old_build();
   const Build& now = change.new_build();
-  // Under the same source a constant may differ, as an enumerator's does once another is inserted.
   const InlineStack stack(now, new_one.location);
-  if (stack.intact && stack.Whole() != 0 &&
-      stack.Whole() == InlineStack(before, old_one.location).Whole()) {
-    return true;
-  }
+  const bool same_source = stack.intact && stack.Whole() != 0 &&
+                           stack.Whole() == InlineStack(before, old_one.location).Whole();
+  // Two releases of clang compute one condition with other instructions.
+  if (same_source && before.clang_version != now.clang_version) return true;
   if (old_one.test != new_one.test) return false;
   if (old_one.expression == 0 || new_one.expression == 0) return true;
+  // A macro, or a statement further up, may change the question. A new member of a class does not.
+  if (same_source) return old_one.expression == new_one.expression;
   // If each build alone has its symbol, that was most likely renamed.
   const bool same_symbol =
       now.symbols[new_one.symbol] == old_one.symbol ||
       (!before.symbol_is_shared[old_one.symbol] && !now.symbol_is_shared[new_one.symbol]);
-  return old_one.expression == new_one.expression && same_symbol;
+  return old_one.expression == new_one.expression && old_one.fields == new_one.fields &&
+         same_symbol;
 }
 
 bool CountersStillApply(const Change& change, const Function& old_one, const Function& new_one) {

@@ -16,8 +16,8 @@ bool SameGraph(const Function& old_one, const Function& new_one);
 // Whether two blocks end alike: in the same kind of instruction, and with the same cases.
 bool SameCases(const Block& old_one, const Block& new_one);
 
-// Whether a condition still asks the same question, perhaps negated. It does if its source is as it
-// was, or if the same instructions compute it. `n < 10` and `n < 99` are different questions.
+// Whether a condition still asks the same question, perhaps negated: the same instructions compute
+// it. `n < 10` and `n < 99` are different questions.
 bool SameQuestion(const Change& change, const outline::Condition& old_one,
                   const outline::Condition& new_one);
 

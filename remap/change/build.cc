@@ -23,6 +23,8 @@ Build::Build(const Outline& outline)
       file_is_foreign(outline.files.size()) {
   std::iota(lines.begin(), lines.end(), 0);
   std::iota(symbols.begin(), symbols.end(), 0);
+  for (const outline::Unit& unit : outline.units)
+    clang_version = std::max(clang_version, unit.clang_version);
   for (const Function& function : llvm::drop_begin(outline.functions)) {
     if (positions.try_emplace({function.name, function.hash}, functions.size()).second) {
       functions.push_back(&function);

@@ -45,6 +45,7 @@ struct Build {
   Hash ShapeOf(const Block& block) const;
 
   const Outline& outline;
+  uint32_t clang_version = 0;  // The newest among its units.
 
   // One for each name and hash, as a profile has one record for each.
   std::vector<const Function*> functions;

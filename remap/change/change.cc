@@ -192,7 +192,8 @@ class FunctionPairer {
            kLeastLikenessIfAmbiguous;
   }
 
-  // For each place in the unpaired functions, the name of the one that has it, or 0 if several do.
+  // For each place in the source, the name of the unpaired function that has code from there. It is
+  // 0 if several have.
   absl::flat_hash_map<Hash, Id> SoleOwners(Side side) const {
     absl::flat_hash_map<Hash, Id> owners;
     for (const Function* function : builds_[side]->functions) {

@@ -13,7 +13,8 @@
 namespace cxxremap::estimate {
 namespace {
 
-// Each round may find functions that are called through pointers, and the next gives them counts.
+// A round may find calls to a function that it has planned already: by recursion, or through a
+// pointer. The next one counts them.
 constexpr int kMostRounds = 3;
 
 // LLVM's own guess, without a profile, is that a loop makes 32 rounds. Ours is about four.
@@ -28,6 +29,11 @@ struct Arrivals {
   double count = 0;
   double guessed = 0;  // Those of them whose own count is a guess.
   bool from_hot_code = false;
+
+  // Once it has been planned: its old calls, the calls that it was planned with, and `count` then.
+  double old_calls = 0;
+  double planned_calls = 0;
+  double in_time = 0;
 };
 
 class Planner {
@@ -57,27 +63,68 @@ class Planner {
 
   std::vector<Plan> Run() && {
     const std::vector<uint32_t> order = calls_.CallersFirst();
-    for (int round = 0; round == 0 || (round < kMostRounds && FindNewPointers()); ++round) {
+    late_calls_.resize(order.size());
+    for (int round = 0; round < kMostRounds; ++round) {
       plans_.assign(order.size(), {});
       arrivals_.assign(order.size(), {});
       references_.assign(new_.symbols.size(), false);
       for (const uint32_t position : order) PlanFunction(position);
+      const bool more_pointers = FindNewPointers();
+      if (!FindLateCalls() && !more_pointers) break;
     }
     return std::move(plans_);
   }
 
  private:
-  // Marks the functions whose addresses running code can now get at, and could not before. Nobody
-  // has measured how often they are called. Returns whether there are any more than last time.
+  // Notes the calls that reached each function after it was planned. Returns whether they matter.
+  bool FindLateCalls() {
+    bool matter = false;
+    for (const auto [position, arrivals] : llvm::enumerate(arrivals_)) {
+      late_calls_[position] = arrivals.count - arrivals.in_time;
+      const double calls = CallsOf(position, arrivals.old_calls, arrivals.count).count;
+      matter |= calls > 0 && calls >= kGrowth * arrivals.planned_calls;
+    }
+    return matter;
+  }
+
+  // Whether running code has a new call through a pointer, for which the old profile has no target.
+  bool HasNewIndirectCall() const {
+    for (const auto [function, plan] : llvm::zip(new_.functions, plans_)) {
+      if (!plan.estimate) continue;
+      for (const auto [index, site] : llvm::enumerate(function->sites[InstrRecord::kCallTargets])) {
+        if (plan.estimate->expected[site.block] > 0 && !InlineStack(new_, site.location).intact &&
+            evidence_.values.At(*function, plan.old_one, InstrRecord::kCallTargets, index)
+                .empty()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  bool NeverRanAndHasLoop(uint32_t position) const {
+    const Measured* old_one = plans_[position].old_one;
+    if (old_one == nullptr || old_one->ran) return false;
+    const Graph graph(*new_.functions[position]);
+    const Loops loops(graph);
+    return llvm::any_of(graph.order, [&](uint32_t block) { return loops.LoopOf(block) == block; });
+  }
+
+  // Marks the functions that may now be called through a pointer, and nobody has measured how
+  // often. Those are the ones whose addresses running code could not get at before. A new indirect
+  // call may also lead to any other whose address it can get at, and zeros would harm those with
+  // loops. Returns whether there are any more than last time.
   bool FindNewPointers() {
     if (!HasReferences(change_.old_build().outline)) return false;
+    const bool has_new_call = HasNewIndirectCall();
     bool found = false;
     for (Id symbol = 1; symbol < references_.size(); ++symbol) {
       if (!references_[symbol]) continue;
-      if (new_.symbol_is_shared[symbol] && old_references_[new_.symbols[symbol]]) continue;
+      const bool is_new = !new_.symbol_is_shared[symbol] || !old_references_[new_.symbols[symbol]];
       for (const uint32_t position : calls_.BodiesOf(symbol)) {
-        found |= !has_new_pointer_[position];
-        has_new_pointer_[position] = true;
+        if (has_new_pointer_[position]) continue;
+        has_new_pointer_[position] = is_new || (has_new_call && NeverRanAndHasLoop(position));
+        found |= has_new_pointer_[position];
       }
     }
     return found;
@@ -102,21 +149,21 @@ class Planner {
 
   // How often it is called now. Calls through pointers and from outside the outline are taken to be
   // as they were.
-  Calls CallsOf(uint32_t position, double before) const {
+  Calls CallsOf(uint32_t position, double before, double direct) const {
     double old_direct = 0;
     for (const Function* body : change_.OldBodiesOf(*new_.functions[position]))
       old_direct += old_direct_calls_[change_.old_build().PositionOf(*body)];
     const Arrivals& arrivals = arrivals_[position];
     const double by_pointer = has_new_pointer_[position] ? warm_ : 0;
-    // A function may have no counts for all its calls, if the linker took another unit's copy.
-    const double gained = arrivals.count + by_pointer - old_direct;
+    // Only the difference counts. A direct call need not show in the callee's old record, since the
+    // linker may have taken another unit's copy of it.
+    const double gained = direct + by_pointer - old_direct;
     if (gained < 0.5) return {before};
     return {before + gained, 2 * (arrivals.guessed + by_pointer) > before + gained};
   }
 
-  // Whether a function whose counts were all but cold has gained so many calls that they no longer
-  // describe it. The calls may be warm themselves, or may make its loops run far longer. That it
-  // has lost some is less sure, and to be too hot does less harm.
+  // Whether a record that is all but cold must give way to an estimate, because the function has
+  // gained many calls. Those may be warm themselves, or pass arguments that make its loops long.
   bool HasOutgrown(const Flow& flow, Calls calls) const {
     const double before = flow.blocks[0];
     if (before == 0) return calls.count > 0;
@@ -128,7 +175,8 @@ class Planner {
   bool CountersApply(const Measured& old_one, const Function& function) const {
     // The hash does not show that a virtual call has become a call through a plain pointer.
     const size_t vtable_sites = old_one.record->value_sites[InstrRecord::kVTables].size();
-    const bool same_sites = vtable_sites == 0 || !knows_vtables_ ||
+    const bool same_sites = vtable_sites == 0 ||
+                            new_.clang_version < outline::kFirstClangWithVTables ||
                             vtable_sites == function.sites[InstrRecord::kVTables].size();
     return same_sites &&
            (old_one.ran ? change::CountersStillApply(change_, *old_one.function, function)
@@ -143,7 +191,11 @@ class Planner {
     const Measured* const counterpart =
         plan.old_one != nullptr && plan.old_one->ran ? plan.old_one : nullptr;
     const double before = counterpart != nullptr ? counterpart->flow.blocks[0] : 0;
-    Calls calls = CallsOf(position, before);
+    Arrivals& arrivals = arrivals_[position];
+    Calls calls = CallsOf(position, before, arrivals.count + late_calls_[position]);
+    arrivals.old_calls = before;
+    arrivals.planned_calls = calls.count;
+    arrivals.in_time = arrivals.count;
 
     if (const auto others = others_.find(function.name); others != others_.end()) {
       if (!TakeOtherRecords(position, graph, others->second, calls)) return;
@@ -251,14 +303,12 @@ class Planner {
   const Build& new_;
   const CallGraph calls_;
   const double warm_;
-  const bool knows_vtables_ = llvm::any_of(new_.outline.units, [](const outline::Unit& unit) {
-    return unit.clang_version >= outline::kFirstClangWithVTables;
-  });
 
   std::vector<double> old_direct_calls_;  // By old function.
   std::vector<bool> old_references_;      // By old symbol: code that ran could get at its address.
 
-  std::vector<bool> has_new_pointer_;  // These three are by new function.
+  std::vector<double> late_calls_;
+  std::vector<bool> has_new_pointer_;  // These four are by new function.
   std::vector<Arrivals> arrivals_;
   std::vector<Plan> plans_;
   std::vector<bool> references_;  // As `old_references_`.

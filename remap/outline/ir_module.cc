@@ -219,22 +219,29 @@ class FunctionReader {
     }
   }
 
-  // Fills in `expression` and `symbol`. A phi or an alloca stands for a variable, and is not
-  // followed further. Neither the cases of a switch count, nor whether a comparison is negated.
+  // Fills in `expression`, `fields` and `symbol`. A phi or an alloca stands for a variable, and is
+  // not followed further. Neither the cases of a switch count, nor whether a comparison is negated.
   Condition ValueOf(const Statement& statement, Id reference, StringRef callee) {
     Condition value;
     value.symbol = callee.empty() || callee.starts_with("llvm.") ? reference : out_.Add(callee);
-    uint32_t hash = ShortHash(statement.IsCall() ? "call" : statement.opcode);
+    const bool has_fields = statement.opcode == "getelementptr" ||
+                            llvm::is_contained(statement.operands, "getelementptr");
+    // The first field of a class needs no getelementptr, so that leaves its base's hash as it is.
+    uint16_t hash = statement.opcode == "getelementptr"
+                        ? 0
+                        : ShortHash(statement.IsCall() ? "call" : statement.opcode);
     for (const StringRef word : statement.operands) {
       if (IsOneOf(statement.opcode, {"phi", "alloca"}) || IsOneOf(word, {"label", "align"})) break;
       if (const auto input = values_.find(word); input != values_.end()) {
         hash = hash * 31 + input->second.expression;
+        value.fields = value.fields * 31 + input->second.fields;
         if (value.symbol == 0) value.symbol = input->second.symbol;
       } else if (!statement.IsCall() && (llvm::isDigit(word.front()) || word.front() == '-')) {
-        hash = hash * 31 + ShortHash(word);
+        if (has_fields) value.fields = value.fields * 31 + ShortHash(word);
+        if (!has_fields) hash = hash * 31 + ShortHash(word);
       }
     }
-    value.expression = static_cast<uint16_t>(hash % UINT16_MAX + 1);
+    value.expression = hash == 0 ? 1 : hash;
     return value;
   }
 

@@ -66,11 +66,10 @@ struct Condition {
   bool equality = false;   // It is `==` or `!=`.
   bool with_null = false;  // It compares a pointer with null.
 
-  // These two tell `n < 10` from `n < 99`, and `if (verbose)` from `if (Ready())`. The first is a
-  // hash of the instructions that compute the condition, and the second is the first variable or
-  // function that they name. Both are 0 in an outline of version 1.
-  uint16_t expression = 0;
-  Id symbol = 0;  // In `strings`.
+  // What it is computed from, which tells `n < 10` from `n < 99`. An outline of version 1 has none.
+  uint16_t expression = 0;  // A hash of those instructions, without the positions of any fields.
+  uint16_t fields = 0;      // A hash of those positions, which a new member of a class shifts.
+  Id symbol = 0;            // In `strings`: the first variable or function that they name.
 };
 
 struct Edge {

@@ -186,7 +186,7 @@ class Layout {
     Where(condition.location);
     Numbers(condition.test, condition.negated, condition.equality, condition.with_null);
     if (version_ == 1) return;
-    io_.Number(condition.expression);
+    Numbers(condition.expression, condition.fields);
     String(condition.symbol);
   }
 

@@ -263,7 +263,7 @@ class BodyEstimator {
       const LoopFacts& loop = facts[header];
       const uint32_t exit = loop.main_exit;
       if (exit != Loops::kNone && IsMeasured(exit) && CountOf(exit) > 0) {
-        // Wrong votes may have cut it short. Half leaves the right ones, and new exits, their say.
+        // Wrong votes may have cut it short, so it keeps at least half of its measured rounds.
         floors[header].trips = 0.5 / loop.chance_to_leave;
       } else if (loop.old_count < warm_ || flow.blocks[header] < warm_) {
         const double trips = loop.may_vectorise ? kTripsOfSimpleLoop : kTripsOfOtherLoop;
@@ -273,8 +273,9 @@ class BodyEstimator {
     return floors;
   }
 
-  // Raised counts would multiply from each caller to its callee. So a callee sees no more of a
-  // raise than makes it warm, and no guess that is hotter than all that was measured.
+  // If callees were given the raised counts, a chain of unknown loops would multiply them. So a
+  // block passes on its likely count, or a warm one if it was raised. No guess exceeds the hottest
+  // old count.
   std::vector<double> ExpectedCounts(const Flow& likely, const BodyEstimate& estimate) const {
     std::vector<double> counts(graph_.size());
     for (uint32_t block = 0; block < graph_.size(); ++block) {
