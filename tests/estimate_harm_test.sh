@@ -204,6 +204,22 @@ END
   done
 }
 
+test_new_recursion_in_a_loop_does_not_multiply_its_own_calls() {
+  sources a.c <<END
+NI void release(int n) {
++  for (int i = 0; i < A[n]; i++) release(n + i);
+  B[n] = n;
+}
+$(main_calling 'for (int k = 0; k < 500; k++) release(argc);')
+END
+  prepare a.c
+  cxxremap convert old.profdata "${BOTH[@]}" -o out
+  run 0 env -C new "$CLANG" -O2 -fprofile-use=../out -S -emit-llvm a.c -o ../a.ll
+  local calls
+  calls=$(sed -n 's/.*"function_entry_count", i64 \([0-9]*\).*/\1/p' a.ll | sort -n | tail -n 1)
+  ((calls >= 10000 && calls < 30000)) || fail "10000 calls have become $calls"
+}
+
 test_a_virtual_function_that_never_ran_is_not_cold_after_a_new_virtual_call() {
   sources a.cc <<END
 struct Task { virtual void run(int n); virtual void more(int n); };

@@ -77,11 +77,14 @@ class Planner {
 
  private:
   // Notes the calls that reached each function after it was planned. Returns whether they matter.
+  // An estimate may have a function call itself more than once for each call, which would multiply
+  // its count in every round. So these calls can add to the old ones only enough to make it warm.
   bool FindLateCalls() {
     bool matter = false;
     for (const auto [position, arrivals] : llvm::enumerate(arrivals_)) {
-      late_calls_[position] = arrivals.count - arrivals.in_time;
-      const double calls = CallsOf(position, arrivals.old_calls, arrivals.count).count;
+      double& late = late_calls_[position];
+      late = std::min(arrivals.count - arrivals.in_time, OldDirectCallsOf(position) + warm_);
+      const double calls = CallsOf(position, arrivals.old_calls, arrivals.in_time + late).count;
       matter |= calls > 0 && calls >= kGrowth * arrivals.planned_calls;
     }
     return matter;
@@ -147,17 +150,21 @@ class Planner {
     return pair.exact || pair.reason == pairing::Reason::kSymbol ? best : nullptr;
   }
 
+  double OldDirectCallsOf(uint32_t position) const {
+    double calls = 0;
+    for (const Function* body : change_.OldBodiesOf(*new_.functions[position]))
+      calls += old_direct_calls_[change_.old_build().PositionOf(*body)];
+    return calls;
+  }
+
   // How often it is called now. Calls through pointers and from outside the outline are taken to be
   // as they were.
   Calls CallsOf(uint32_t position, double before, double direct) const {
-    double old_direct = 0;
-    for (const Function* body : change_.OldBodiesOf(*new_.functions[position]))
-      old_direct += old_direct_calls_[change_.old_build().PositionOf(*body)];
     const Arrivals& arrivals = arrivals_[position];
     const double by_pointer = has_new_pointer_[position] ? warm_ : 0;
     // Only the difference counts. A direct call need not show in the callee's old record, since the
     // linker may have taken another unit's copy of it.
-    const double gained = direct + by_pointer - old_direct;
+    const double gained = direct + by_pointer - OldDirectCallsOf(position);
     if (gained < 0.5) return {before};
     return {before + gained, 2 * (arrivals.guessed + by_pointer) > before + gained};
   }
