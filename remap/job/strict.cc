@@ -75,19 +75,19 @@ std::vector<Difference> Differences(const instr::Data& data, const Resolution& r
     const InstrRecord& record = data.records[i];
     const Finding& finding = findings[i];
     const std::string_view name = finding.new_name;
-    if (finding.outcome == RecordOutcome::kBodyChanged) {
-      other_bodies.emplace_back(name, &record);
-    } else if (!built_names.contains(name)) {
+    const bool body_changed = finding.outcome == RecordOutcome::kBodyChanged;
+    if (!body_changed && !built_names.contains(name)) {
       differences.push_back({Difference::kOnlyInProfile, instr::Weight(record), record.name,
                              finding.outcome == RecordOutcome::kAmbiguous
                                  ? "could be one of several functions in the binary"
                                  : "only in the profile"});
-    } else if (const auto built = unclaimed.extract(Key(name, record.body_hash))) {
+    } else if (!body_changed && unclaimed.contains(Key(name, record.body_hash))) {
+      const auto built = unclaimed.extract(Key(name, record.body_hash));
       std::string cause = CompareShapes(record, *built.mapped(), TimestampCounters(data));
       if (cause.empty()) continue;
       differences.push_back({Difference::kChanged, instr::Weight(record), name, std::move(cause)});
     } else {
-      // The binary cannot write this record, as when it is instrumented in another way.
+      // The binary cannot write this record: its body changed, or is instrumented in another way.
       other_bodies.emplace_back(name, &record);
     }
   }

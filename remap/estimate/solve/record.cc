@@ -51,8 +51,10 @@ class Ways {
     for (const uint32_t block : graph.order) {
       if (from_entry ? block == 0 : graph.EdgesOut(block).empty()) Reach(block, block);
     }
-    for (size_t i = 0; i < order_.size(); ++i) {
-      const uint32_t block = order_[i];
+    // `order_` is the queue of the search, and grows as it is read.
+    size_t visited = 0;
+    while (visited < order_.size()) {
+      const uint32_t block = order_[visited++];
       const auto follow = [&](const auto& edges, const std::vector<uint32_t>& far_ends) {
         for (const uint32_t edge : edges) {
           if (may_run[edge]) Reach(far_ends[edge], block);
