@@ -87,6 +87,18 @@ test_a_file_keeps_its_permissions_and_a_new_one_follows_umask() {
   expect_eq "$(stat -c %a out/result)" 604
 }
 
+test_a_file_that_would_get_the_same_bytes_keeps_its_time() {
+  { echo :ir && record main 1 1; } >profile
+  cxxremap convert profile --format indexed -o out/result
+  touch -d 2001-01-01 out/result
+  cxxremap convert profile --format indexed -o out/result
+  [[ out/result -ot names ]]
+  expect_eq "$(ls -A out)" result
+  { echo :ir && record main 1 2; } >profile
+  cxxremap convert profile --format indexed -o out/result
+  [[ ! out/result -ot names ]]
+}
+
 test_a_folder_may_have_blanks_and_percent_signs() {
   mkdir 'feature%2F x'
   cxxremap symbols names -o 'feature%2F x/100%'

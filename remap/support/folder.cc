@@ -61,11 +61,15 @@ class Update {
 
   absl::Status Commit() {
     for (const auto& [path, new_file, old_file] : changes_) {
+      if (!new_file.empty() && HaveSameBytes(new_file, path)) continue;
       if (!old_file.empty()) RETURN_IF_ERROR(CannotWrite(path, Move(path, old_file)));
       if (!new_file.empty()) RETURN_IF_ERROR(CannotWrite(path, Move(new_file, path)));
     }
     std::error_code ignored;
-    for (const Change& change : changes_) fs::remove(change.old_file, ignored);
+    for (const Change& change : changes_) {
+      fs::remove(change.old_file, ignored);
+      fs::remove(change.new_file, ignored);
+    }
     return absl::OkStatus();
   }
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/support/signals.h"
 #include "remap/support/status.h"
@@ -86,6 +87,7 @@ absl::Status Replace(const std::string& path, Writer write) {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
   const llvm::FileRemover remover(temporary);
   RETURN_IF_ERROR(CreateFile(temporary, path, write));
+  if (HaveSameBytes(temporary, path)) return absl::OkStatus();
   // Some file systems have no permissions to keep.
   if (permissions) static_cast<void>(fs::setPermissions(temporary, *permissions));
   return CannotWrite(path, fs::rename(temporary, target.string()));
@@ -119,6 +121,15 @@ absl::Status StreamOutput(const std::string& path,
     return absl::OkStatus();
   };
   return CanReplace(path) ? Replace(path, always_succeed) : WriteInPlace(path, always_succeed);
+}
+
+bool HaveSameBytes(const std::string& first, const std::string& second) {
+  const auto map = [](const std::string& path) {
+    return llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  };
+  const auto one = map(first);
+  const auto other = map(second);
+  return one && other && (*one)->getBuffer() == (*other)->getBuffer();
 }
 
 std::string FollowLinks(std::filesystem::path path) {

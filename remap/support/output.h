@@ -2,7 +2,8 @@
 //
 // A file is replaced in one step, after all of it is written: a failure or a signal leaves what was
 // there, and no temporary file. It keeps its permissions, and a symbolic link to it stays a link.
-// Devices and FIFOs are written in place.
+// If it has the very same bytes it is left alone, since a new time would make a build redo all that
+// depends on it. Devices and FIFOs are written in place.
 
 #ifndef REMAP_SUPPORT_OUTPUT_H_
 #define REMAP_SUPPORT_OUTPUT_H_
@@ -26,6 +27,9 @@ absl::Status StreamOutput(const std::string& path,
                           absl::FunctionRef<void(llvm::raw_ostream&)> write);
 
 absl::Status WriteText(const std::string& path, std::string_view text);
+
+// Whether both are files with the same bytes, so that there is no need to replace one by the other.
+bool HaveSameBytes(const std::string& first, const std::string& second);
 
 // Where a symbolic link leads, or any other path as it is. Unlike realpath(), this follows a link
 // to a file that does not exist yet.
