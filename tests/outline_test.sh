@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2016  # Scripts that the tests write expand their own variables.
 # `outline`, with real compilers. What clang instruments is the judge of what it holds.
 
 # database SOURCE... -- COMMAND...: writes build/compile_commands.json.
@@ -71,6 +72,134 @@ test_a_command_may_be_one_string() {
     '[{$directory, file: "meter.cc", $command}, {$directory, file: "start.S", command: "as start.S"}]' >commands.json
   cxxremap outline commands.json -o outline
   cxxremap symbols outline | expect_contains - _Z3SumRK4Unitl # Sum(const Unit&, long)
+}
+
+# expect_seen COMMAND...: after this change to the tree, a second run gives what a first one would.
+expect_seen() {
+  cp outline before
+  "$@"
+  run 0 cxxremap outline build -o outline
+  expect_contains stderr 'sources: 1 compiled'
+  cxxremap symbols before >names-before
+  cxxremap symbols outline >names
+  run 1 cmp names names-before
+}
+
+test_a_second_run_sees_all_that_decides_the_code() {
+  mkdir second third 'odd #$'
+  lines a.c '#include <name.h>' 'int NAME(void) { return 0; }' \
+    '#if __has_include("optional.h")' 'int Optional(void) { return 0; }' '#endif' \
+    '#ifdef __OPTIMIZE__' 'int Optimised(void) { return 0; }' '#endif' \
+    'static int Embedded(void) { return 1; }' 'int Use(void) { return (' '#embed "data"' ') == 66 ? Embedded() : 0; }'
+  printf A >data
+  lines second/name.h '#define NAME Second'
+  lines third/name.h '#define NAME Third'
+  lines options.cfg -O0
+  database ../a.c -- "$CLANG" -std=c23 --config ../options.cfg '-I../odd #$'
+  export CPATH=$PWD/third
+  cxxremap outline build -o outline
+  expect_seen export CPATH="$PWD/second"
+  expect_seen lines 'odd #$/name.h' '#define NAME Hiding'
+  expect_seen lines 'odd #$/name.h' '#define NAME Edited'
+  expect_seen touch optional.h
+  expect_seen eval 'printf B >data'
+  expect_seen lines options.cfg -O1
+  run 0 cxxremap outline build -o outline
+  expect_contains stderr 'sources: 0 compiled, 1 up to date'
+}
+
+test_a_source_that_is_moved_in_during_its_compile_is_compiled_again() {
+  lines build/a.c 'int Before(void) { return 0; }'
+  lines build/next 'int After(void) { return 0; }'
+  touch -d 2020-01-01 build/next
+  lines cc '#!/bin/sh' "$CLANG"' "$@" >log 2>&1' \
+    'case "$*" in *-emit-llvm*) [ -f next ] && mv next a.c ;; esac' 'cat log'
+  chmod +x cc
+  database a.c -- ../cc
+  cxxremap outline build -o outline
+  expect_seen true
+  expect_lines names After
+}
+
+test_it_reads_the_databases_that_build_tools_write() {
+  lines a.c 'int main(void) { return sizeof(SLASH) != 2; }' '_Static_assert(sizeof(SLASH) == 2, "");'
+  lines b.in '#include <limit.h>' 'int Other(void) { return LIMIT; }'
+  local slash="'-DSLASH=\"\\\\\"'"
+  cat >build.ninja <<END
+rule run
+  command = \$line
+build a.o: run a.c
+  line = rm -f a.o && ccache $CLANG $slash @a.o.modmap -c a.c -o a.o 2> log
+build b.o: run b.in
+  line = cd build && env CPATH=.. $CLANG -x c -c ../b.in -o ../b.o
+build a.ddi: run a.c
+  line = clang-scan-deps-19 -format=p1689 -- $CLANG -x c a.c -c -o a.o > a.tmp && mv a.tmp a.ddi
+build copy.c: run a.c
+  line = cp a.c copy.c
+build m.pcm: run m.cppm
+  line = $CLANG -std=c++20 --precompile m.cppm -o m.pcm
+build start.o: run start.inc
+  line = $CLANG -x assembler-with-cpp -c start.inc
+build program: run a.o b.o
+  line = : && $CLANG a.o b.o -o program && :
+build all: phony program
+END
+  ninja -t compdb >ninja.json
+  run 0 cxxremap outline ninja.json -j1 -o outline
+  expect_contains stderr 'sources: 2 compiled, 0 up to date, 0 failed; functions: 2'
+
+  "$CLANG" -DSLASH='"/"' -MJ entry.json -c a.c
+  { echo '[' && cat entry.json && echo ']'; } >joined.json
+  run 0 cxxremap outline joined.json -o outline
+  expect_contains stderr 'sources: 1 compiled'
+
+  # bear lists the driver's child too.
+  jq -n --arg directory "$PWD" --arg clang "$CLANG" \
+    '[{$directory, file: "a.c", arguments: [$clang, "-cc1", "-emit-obj", "-x", "c", "a.c"]}]' >child.json
+  expect_error 'only its `clang -cc1` is listed' cxxremap outline child.json -o outline
+  sed 's/,$//' entry.json | jq -s '.[0] + [.[1]]' child.json - >bear.json
+  run 0 cxxremap outline bear.json -o outline
+  expect_contains stderr '0 failed; functions: 1'
+}
+
+test_the_output_replaces_nothing_that_a_compile_reads() {
+  lines build/flags.rsp -O2
+  lines options.cfg -O2
+  database '../odd "name".c' -- "$CLANG" @flags.rsp --config ../options.cfg
+  local file
+  for file in build/compile_commands.json build/flags.rsp 'odd "name".c' limit.h options.cfg; do
+    cp "$file" before
+    expect_error 'is an input, which -o would replace' cxxremap outline build -o "$file"
+    cmp "$file" before
+  done
+}
+
+test_the_files_that_clang_makes_on_its_way_are_removed() {
+  lines m.cppm 'export module m;' 'export int Get() { return 1; }'
+  lines cc '#!/bin/sh' "$CLANG"' "-###" "$@" 2>>../plan' "exec $CLANG"' "$@"'
+  chmod +x cc
+  database ../m.cppm -- ../cc -std=c++20 --coverage -fmodule-output=m.pcm
+  mkdir scratch
+  TMPDIR=$PWD/scratch cxxremap outline build -o outline
+  expect_eq "$(find build scratch -mindepth 1)" build/compile_commands.json
+  expect_contains plan "-coverage-notes-file=$PWD/scratch/"
+  TMPDIR=$PWD/scratch cxxremap outline build -o again
+  cmp outline again
+}
+
+test_no_compiler_outlives_it() {
+  # The wrapper's child holds a FIFO open, which comes to its end only once that child is gone.
+  lines cc '#!/bin/sh' 'touch "$TMPDIR/part"' '{ echo started; exec sleep 60; } >../alive &' wait
+  chmod +x cc
+  database ../meter.cc -- ../cc
+  mkdir scratch
+  mkfifo alive
+  local signal
+  for signal in TERM KILL; do
+    TMPDIR=$PWD/scratch cxxremap outline build -o outline &
+    { read -r _ && kill "-$signal" $! && timeout 30 cat; } <alive
+    timeout 30 sh -c 'while [ -n "$(ls scratch)" ]; do sleep 0.05; done'
+  done
 }
 
 test_a_compile_that_fails_is_named_now_and_whenever_the_outline_is_used() {

@@ -28,6 +28,13 @@ test_help_gives_every_command_an_example_and_no_option_of_llvm() {
   expect_error "unknown option '--print-all-options'" cxxremap match --print-all-options a b
 }
 
+test_help_says_where_outlines_go() {
+  local command
+  for command in convert check; do
+    cxxremap "$command" --help | expect_matches - '^ +--from .*outline'
+  done
+}
+
 test_wrong_usage_names_the_fault() {
   expect_error 'too few arguments' cxxremap match old
   expect_error "unexpected argument 'third'" cxxremap match old new third
@@ -40,6 +47,9 @@ test_wrong_usage_names_the_fault() {
   expect_error "not 'xml'" cxxremap convert old -o out --format xml
   expect_error "not 'new'" cxxremap convert old -o out --profile-version new
   expect_error 'check needs --to' cxxremap check old
+  expect_error '-j needs a value' cxxremap outline build -o out -j
+  expect_error '-j is given twice' cxxremap outline build -o out -j2 -j=2
+  expect_error "unknown option '-ouput'" cxxremap outline build -ouput out
 }
 
 test_a_missing_input_is_named() {

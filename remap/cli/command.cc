@@ -27,6 +27,25 @@ std::vector<option> GetoptTable(const std::vector<Option>& options) {
   return table;
 }
 
+// A number may follow its letter at once, as in -j2. A file may not, or else the misspelt "-ouput"
+// would write to "uput".
+std::string GetoptLetters(const std::vector<Option>& options) {
+  std::string letters = ":";
+  for (const Option& each : options) {
+    if (each.letter != nullptr && each.value == "N") letters.append(each.letter).append(":");
+  }
+  return letters;
+}
+
+// The option that getopt means by a code, which is a position or one of GetoptLetters(); or null.
+const Option* FindOption(const std::vector<Option>& options, int code) {
+  if (code >= kFirstOption) return &options[code - kFirstOption];
+  const auto found = llvm::find_if(options, [&](const Option& each) {
+    return each.letter != nullptr && each.value == "N" && each.letter[0] == code;
+  });
+  return found == options.end() ? nullptr : &*found;
+}
+
 bool SameOption(const Option& a, const Option& b) { return std::string_view(a.name) == b.name; }
 
 std::string LongSpelling(const Option& option) {
@@ -49,15 +68,16 @@ absl::StatusOr<Arguments> Arguments::Parse(const Command& command, int argc, cha
 
   Arguments arguments;
   arguments.command_ = command.name;
-  for (int code = 0; (code = getopt_long_only(argc, argv, ":", table.data(), nullptr)) != -1;) {
-    if (code >= kFirstOption) {
-      const Option& given = options[code - kFirstOption];
-      if (given.occurs == Option::kOnce && arguments.Has(given)) {
-        return arguments.UsageError(Spelling(given) + " is given twice");
+  const std::string letters = GetoptLetters(options);
+  for (int code = 0;
+       (code = getopt_long_only(argc, argv, letters.c_str(), table.data(), nullptr)) != -1;) {
+    if (const Option* given = FindOption(options, code)) {
+      if (given->occurs == Option::kOnce && arguments.Has(*given)) {
+        return arguments.UsageError(Spelling(*given) + " is given twice");
       }
-      arguments.values_.emplace_back(given.name, given.value.empty() ? "" : optarg);
-    } else if (optopt >= kFirstOption) {
-      return arguments.UsageError(Spelling(options[optopt - kFirstOption]) +
+      arguments.values_.emplace_back(given->name, given->value.empty() ? "" : optarg);
+    } else if (const Option* misused = FindOption(options, optopt)) {
+      return arguments.UsageError(Spelling(*misused) +
                                   (code == ':' ? " needs a value" : " takes no value"));
     } else {
       return arguments.UsageError("unknown option '" + std::string(argv[optind - 1]) + "'");
@@ -93,14 +113,20 @@ absl::Status Arguments::CheckFiles(const Command& command) const {
 
   for (const Option& each : command.options) {
     if (each.occurs != Option::kOnce || each.value != "FILE" || !Has(each)) continue;
-    const std::string output = Values(each).front();
     for (const auto& [input, updated] : inputs) {
-      if ((updated && SameOption(each, kOutputOption)) || !WouldReplace(output, input)) continue;
-      return FileError(
-          output, "is an input, which " + Spelling(each) + " would replace; write to another file");
+      if (!updated || !SameOption(each, kOutputOption)) RETURN_IF_ERROR(CheckOutput(each, {input}));
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status Arguments::CheckOutput(const Option& option,
+                                    const std::vector<std::string>& inputs) const {
+  const std::optional<std::string> output = Value(option);
+  const auto is_replaced = [&](const std::string& input) { return WouldReplace(*output, input); };
+  if (!output || llvm::none_of(inputs, is_replaced)) return absl::OkStatus();
+  return FileError(
+      *output, "is an input, which " + Spelling(option) + " would replace; write to another file");
 }
 
 absl::Status Arguments::CheckStandardInput(const std::vector<std::string>& paths) const {

@@ -55,6 +55,10 @@ class Arguments {
   // Fails if more than one of these paths is "-".
   absl::Status CheckStandardInput(const std::vector<std::string>& paths) const;
 
+  // Fails if the file that `option` writes is one of these. Parse() has done so for operands and
+  // options; this is for the inputs that those lead to.
+  absl::Status CheckOutput(const Option& option, const std::vector<std::string>& inputs) const;
+
  private:
   absl::Status Check(const Command& command) const;
   absl::Status CheckFiles(const Command& command) const;

@@ -37,17 +37,26 @@ bool Contains(const CompileCommand& command, const std::vector<std::string>& tex
   return llvm::any_of(texts, [&](const std::string& text) { return line.find(text) != line.npos; });
 }
 
-// What the last run wrote there, or nothing.
-Input EarlierOutput(const std::string& path) {
-  const Input nothing = Input::FromBytes("", path);
-  return path != "-" && llvm::sys::fs::is_regular_file(path) ? Input::Read(path).value_or(nothing)
-                                                             : nothing;
+// What the last run wrote there. If that cannot be read, its commands are just run again.
+Outline EarlierOutline(const std::string& path) {
+  if (path == "-" || !llvm::sys::fs::is_regular_file(path)) return {};
+  const absl::StatusOr<Input> input = Input::Read(path);
+  return input.ok() ? outline::ReadOutline(*input).value_or(Outline()) : Outline();
+}
+
+// The files that a command names itself: its compiler, its source and its response files.
+std::vector<std::string> NamedFiles(const CompileCommand& command) {
+  std::vector<std::string> files = {command.Resolve(command.arguments.front()),
+                                    command.Resolve(command.source)};
+  for (llvm::StringRef word : command.arguments) {
+    if (word.consume_front("@")) files.push_back(command.Resolve(word.str()));
+  }
+  return files;
 }
 
 // Adds a database's commands to `commands`, or a finished outline to `out`.
-absl::Status ReadOperand(std::string path, std::vector<CompileCommand>& commands,
+absl::Status ReadOperand(const std::string& path, std::vector<CompileCommand>& commands,
                          outline::Builder& out) {
-  if (llvm::sys::fs::is_directory(path)) path += "/compile_commands.json";
   ASSIGN_OR_RETURN(const Input input, ReadInput(path));
   if (outline::IsOutline(input.bytes())) {
     ASSIGN_OR_RETURN(const Outline part, outline::ReadOutline(input));
@@ -70,8 +79,13 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
 
   outline::Builder builder;
   std::vector<CompileCommand> commands;
-  for (const std::string& path : arguments.operands()) {
+  for (std::string path : arguments.operands()) {
+    if (llvm::sys::fs::is_directory(path)) path += "/compile_commands.json";
+    RETURN_IF_ERROR(arguments.CheckOutput(kOutputOption, {path}));
     RETURN_IF_ERROR(ReadOperand(path, commands, builder));
+  }
+  for (const CompileCommand& command : commands) {
+    RETURN_IF_ERROR(arguments.CheckOutput(kOutputOption, NamedFiles(command)));
   }
   if (const std::vector<std::string> texts = arguments.Values(kOnly); !texts.empty()) {
     llvm::erase_if(commands, [&](const CompileCommand& each) { return !Contains(each, texts); });
@@ -82,17 +96,17 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
     command.arguments.insert(command.arguments.end(), extra.begin(), extra.end());
   }
 
-  const auto observe = [&](const CompileCommand& command, const absl::Status& status,
-                           Progress now) {
+  absl::Status spares_inputs;
+  const auto observe = [&](const CompileCommand& command, const std::vector<std::string>& inputs,
+                           const absl::Status& status, Progress now) {
+    spares_inputs.Update(arguments.CheckOutput(kOutputOption, inputs));
     if (!status.ok()) Say("error: " + command.source + ": " + std::string(status.message()) + "\n");
     ShowProgress(absl::StrFormat("outlined %d of %d sources",
                                  now.compiled + now.reused + now.failed, commands.size()));
   };
   ShowProgress(absl::StrFormat("outlined 0 of %d sources", commands.size()));
-  // An earlier outline that cannot be read is no error: its commands are just run again.
-  const Input earlier = EarlierOutput(*output);
-  const Progress done = OutlineCommands(commands, outline::ReadOutline(earlier).value_or(Outline()),
-                                        jobs, observe, builder);
+  const Progress done = OutlineCommands(commands, EarlierOutline(*output), jobs, observe, builder);
+  RETURN_IF_ERROR(spares_inputs);
   if (done.failed > 0 && done.failed == commands.size()) {
     return FileError(*output, "not written, since no source could be outlined");
   }
@@ -101,9 +115,7 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   const Outline result = outline::Sorted(std::move(builder).Finish());
   const std::string bytes = outline::EncodeOutline(result);
   HideProgress();
-  // An unchanged outline is not written again, since a newer file would make a build redo what
-  // depends on it.
-  if (bytes != earlier.bytes()) RETURN_IF_ERROR(WriteText(*output, bytes));
+  RETURN_IF_ERROR(WriteText(*output, bytes));
   Say(absl::StrFormat("sources: %d compiled, %d up to date, %d failed; functions: %d\n",
                       done.compiled, done.reused, done.failed, result.functions.size() - 1));
   return done.failed == 0 ? Answer::kYes : Answer::kNo;

@@ -49,7 +49,6 @@ cc_library(
         ":outline",
         "//remap/support:input",
         "//remap/support:llvm_error",
-        "//remap/support:signals",
         "//remap/support:status",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/functional:function_ref",

@@ -8,18 +8,18 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
+#include <cstdlib>
+#include <filesystem>
 #include <string_view>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
 #include "remap/outline/outline.h"
-#include "remap/support/input.h"
-#include "remap/support/signals.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::outline {
@@ -35,8 +35,8 @@ constexpr std::string_view kModuleEnd = "*** IR Dump Before InstrProfiling";
 
 // None of these changes a hash.
 constexpr std::array kPrintInstrumented = {
-    "-fprofile-generate", "-c", "-emit-llvm", "-o", "/dev/null", "-w", "-Qunused-arguments",
-    "-fno-color-diagnostics", "-fno-crash-diagnostics",
+    "-fprofile-generate", "-c", "-emit-llvm", "-w", "-Qunused-arguments", "-fno-color-diagnostics",
+    "-fno-crash-diagnostics",
     // Asking for a remark gives the IR its source locations, and the next option the symbol of
     // every inlined function. A -g option would do so too, but can change the number of counters.
     "-Rpass=nonesuch", "-Xclang", "-fdebug-info-for-profiling", "-gcolumn-info",
@@ -52,32 +52,114 @@ struct Printed {
   bool succeeded = false;
 };
 
-// Runs a program until it ends or prints `enough`. LLVM's ExecuteAndWait() has neither a pipe nor a
-// working directory.
-absl::StatusOr<Printed> Run(std::vector<std::string> arguments, const std::string& directory,
-                            std::string_view enough = "") {
-  if (!llvm::sys::fs::is_directory(directory)) return FileError(directory, "no such directory");
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
+std::vector<char*> Pointers(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
+// A process group and a temporary folder for one run of the compiler. Both end with this object,
+// and with them all that the compiler started or wrote.
+//
+// The group's first member is a shell that waits on a pipe from this process. However this process
+// ends, even by SIGKILL, the pipe closes and the shell cleans up.
+class Job {
+ public:
+  Job() = default;
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job() {
+    if (group_ != 0) kill(-group_, SIGKILL);
+    while (group_ != 0 && llvm::sys::RetryAfterSignal(-1, waitpid, -group_, nullptr, 0) > 0) {
+    }
+    if (lifeline_ >= 0) close(lifeline_);
+    std::error_code ignored;
+    if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
+  }
+
+  absl::Status Open() {
+    llvm::SmallString<128> folder;
+    llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+    std::error_code ignored;
+    std::string name = std::filesystem::absolute(folder.c_str(), ignored) / "cxxremap-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      return FileError(folder.c_str(), "cannot hold a temporary folder: " + llvm::sys::StrError());
+    }
+    folder_ = name;
+    std::array<int, 2> pipe{};
+    if (pipe2(pipe.data(), O_CLOEXEC) != 0) return FileError("a pipe", llvm::sys::StrError());
+    lifeline_ = pipe[1];
+    const absl::StatusOr<pid_t> shell = Start(
+        {"/bin/sh", "-c", R"(trap '' TERM; read -r _; kill -TERM 0; rm -rf -- "$0")", folder_}, "/",
+        pipe[0], kNoFile);
+    close(pipe[0]);
+    group_ = shell.value_or(0);
+    return shell.status();
+  }
+
+  static constexpr int kNoFile = -1;
+
+  // LLVM's ExecuteAndWait() has neither a pipe nor a working directory.
+  absl::StatusOr<pid_t> Start(std::vector<std::string> arguments, const std::string& directory,
+                              int input, int output) const {
+    std::vector<std::string> variables = {"TMPDIR=" + folder_};
+    for (char** each = environ; *each != nullptr; ++each) {
+      if (!StringRef(*each).starts_with("TMPDIR=")) variables.emplace_back(*each);
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+      const int file = stream == STDIN_FILENO ? input : output;
+      if (file == kNoFile) {
+        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+      } else {
+        posix_spawn_file_actions_adddup2(&actions, file, stream);
+      }
+    }
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setpgroup(&attributes, group_);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, arguments[0].c_str(), &actions, &attributes,
+                                   Pointers(arguments).data(), Pointers(variables).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) return FileError(arguments[0], "cannot be run: " + llvm::sys::StrError(error));
+    return child;
+  }
+
+  const std::string& folder() const { return folder_; }
+
+ private:
+  std::string folder_;
+  pid_t group_ = 0;
+  int lifeline_ = kNoFile;
+};
+
+// Runs a program until it ends or prints `enough`.
+absl::StatusOr<Printed> Run(std::vector<std::string> arguments, const Surroundings& where,
+                            std::string_view enough = "") {
+  if (!llvm::sys::fs::is_directory(where.directory)) {
+    return FileError(where.directory, "no such directory");
+  }
+  Job job;
+  RETURN_IF_ERROR(job.Open());
+  arguments.insert(arguments.begin(), where.prefix.begin(), where.prefix.end());
+  // clang names other files after its output, such as the notes of --coverage.
+  if (!enough.empty()) arguments.insert(arguments.end(), {"-o", job.folder() + "/unfinished"});
   std::array<int, 2> pipe{};
   if (pipe2(pipe.data(), O_CLOEXEC) != 0) return FileError("a pipe", llvm::sys::StrError());
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, pipe[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, pipe[1], STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
+  const absl::StatusOr<pid_t> child =
+      job.Start(std::move(arguments), where.directory, Job::kNoFile, pipe[1]);
   close(pipe[1]);
 
   Printed printed;
   std::array<char, 1 << 16> buffer;
-  while (error == 0 && !printed.succeeded) {
+  while (child.ok() && !printed.succeeded) {
     const ssize_t size =
         llvm::sys::RetryAfterSignal(-1, read, pipe[0], buffer.data(), buffer.size());
     if (size <= 0) break;
@@ -87,33 +169,37 @@ absl::StatusOr<Printed> Run(std::vector<std::string> arguments, const std::strin
     printed.succeeded = !enough.empty() && (fresh.contains("\n" + std::string(enough)) ||
                                             fresh.contains("\n; " + std::string(enough)));
   }
-  if (printed.succeeded) kill(child, SIGKILL);
+  // Were the pipe closed first, clang would take that for a crash.
+  if (printed.succeeded) kill(*child, SIGKILL);
   close(pipe[0]);
-  if (error != 0) return FileError(arguments[0], "cannot be run: " + llvm::sys::StrError(error));
+  RETURN_IF_ERROR(child.status());
   int status = 0;
-  llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
+  llvm::sys::RetryAfterSignal(-1, waitpid, *child, &status, 0);
   if (enough.empty()) printed.succeeded = status == 0;
   return printed;
 }
 
-// clang lists them with the escapes of a C string.
-absl::StatusOr<std::vector<std::string>> ReadHeaderList(const std::string& path) {
-  ASSIGN_OR_RETURN(const Input list, Input::Read(path));
-  std::vector<std::string> headers;
-  for (const StringRef line : llvm::split(list.bytes(), '\n')) {
-    if (line.empty()) continue;
-    std::string& header = headers.emplace_back();
-    for (size_t i = 0; i < line.size(); ++i) {
-      header += line[line[i] == '\\' && i + 1 < line.size() ? ++i : i];
+// The files after the colon of a rule for Make, which clang writes as "a\ b\#$$.h" for "a b#$.h".
+std::vector<std::string> ReadPrerequisites(StringRef rule) {
+  std::vector<std::string> files(1);
+  while (!rule.empty() && rule.front() != '\n') {
+    if (rule.consume_front("\\\n") || rule.consume_front(" ")) {
+      files.emplace_back();
+      continue;
     }
+    const bool is_escape =
+        rule.starts_with("\\ ") || rule.starts_with("\\#") || rule.starts_with("$$");
+    files.back() += rule[is_escape ? 1 : 0];
+    rule = rule.drop_front(is_escape ? 2 : 1);
   }
-  return headers;
+  llvm::erase(files, "");
+  return files;
 }
 
 }  // namespace
 
-absl::StatusOr<ClangVersion> AskVersion(const std::string& compiler, const std::string& directory) {
-  ASSIGN_OR_RETURN(const Printed printed, Run({compiler, "--version"}, directory));
+absl::StatusOr<ClangVersion> AskVersion(const std::string& compiler, const Surroundings& where) {
+  ASSIGN_OR_RETURN(const Printed printed, Run({compiler, "--version"}, where));
   ClangVersion version;
   if (StringRef(printed.text).split("clang version ").second.consumeInteger(10, version.major) ||
       version.major < kOldestClang) {
@@ -123,23 +209,29 @@ absl::StatusOr<ClangVersion> AskVersion(const std::string& compiler, const std::
   return version;
 }
 
-absl::StatusOr<Instrumented> Instrument(std::vector<std::string> arguments,
-                                        const std::string& directory, const ClangVersion& version) {
-  llvm::SmallString<128> list;
-  std::error_code error = llvm::sys::fs::createTemporaryFile("cxxremap", "headers", list);
-  if (!error) error = llvm::sys::fs::make_absolute(list);
-  if (error) return FileError("a temporary file", error.message());
-  const llvm::FileRemover remover(list);
-  RemoveOnSignal(std::string(list));
+absl::StatusOr<Dependencies> AskDependencies(std::vector<std::string> arguments,
+                                             const Surroundings& where) {
+  arguments.insert(arguments.end(), {"-M", "-MT", "dependencies", "-v", "-w", "-Qunused-arguments",
+                                     "-ffile-compilation-dir=."});
+  ASSIGN_OR_RETURN(const Printed printed, Run(std::move(arguments), where));
+  Dependencies found;
+  if (!printed.succeeded) return found;
+  const auto [log, rule] = StringRef(printed.text).split("\ndependencies:");
+  found.files = ReadPrerequisites(rule);
+  for (StringRef line : llvm::split(log, '\n')) {
+    found.options += line.split("\" -cc1 ").second;
+    if (line.consume_front("Configuration file: ")) found.configuration_files.emplace_back(line);
+  }
+  return found;
+}
 
+absl::StatusOr<std::string> Instrument(std::vector<std::string> arguments,
+                                       const Surroundings& where, const ClangVersion& version) {
   arguments.insert(arguments.end(), kPrintInstrumented.begin(), kPrintInstrumented.end());
-  // -MD writes its file only at the very end.
-  arguments.insert(arguments.end(), {"-Xclang", "-sys-header-deps", "-Xclang",
-                                     "-header-include-file", "-Xclang", std::string(list)});
   if (version.major >= kFirstClangWithVTables) {
     arguments.insert(arguments.end(), {"-mllvm", "-enable-vtable-value-profiling"});
   }
-  ASSIGN_OR_RETURN(Printed printed, Run(std::move(arguments), directory, kModuleEnd));
+  ASSIGN_OR_RETURN(Printed printed, Run(std::move(arguments), where, kModuleEnd));
   const size_t start = printed.text.find(kModuleStart);
   if (!printed.succeeded || start == std::string::npos) {
     const StringRef said = StringRef(printed.text).take_front(start).take_front(2000).rtrim();
@@ -148,8 +240,7 @@ absl::StatusOr<Instrumented> Instrument(std::vector<std::string> arguments,
   }
   // Without the start of the second dump.
   printed.text.resize(printed.text.rfind('\n', printed.text.rfind(kModuleEnd)) + 1);
-  ASSIGN_OR_RETURN(std::vector<std::string> headers, ReadHeaderList(std::string(list)));
-  return Instrumented{std::move(printed.text.erase(0, start)), std::move(headers)};
+  return std::move(printed.text.erase(0, start));
 }
 
 }  // namespace cxxremap::outline

@@ -10,22 +10,34 @@
 
 namespace cxxremap::outline {
 
+// Where a command runs.
+struct Surroundings {
+  std::string directory;
+  std::vector<std::string> prefix;  // EnvironmentPrefix().
+};
+
 struct ClangVersion {
   unsigned major = 0;
   std::string text;  // The release and the target.
 };
 
-absl::StatusOr<ClangVersion> AskVersion(const std::string& compiler, const std::string& directory);
+absl::StatusOr<ClangVersion> AskVersion(const std::string& compiler, const Surroundings& where);
 
-struct Instrumented {
-  std::string ir;                    // The module as text, with line tables.
-  std::vector<std::string> headers;  // All that it included, some more than once.
+// What a compile would go by, were it run now.
+struct Dependencies {
+  std::string options;  // The front end's, with all that configuration files and variables add.
+  std::vector<std::string> files;  // The source, and all that it includes, embeds or tests for.
+  std::vector<std::string> configuration_files;
 };
 
-// Compiles as far as instrumentation, and writes no file. `arguments` are EssentialArguments(). An
-// error has what the compiler said.
-absl::StatusOr<Instrumented> Instrument(std::vector<std::string> arguments,
-                                        const std::string& directory, const ClangVersion& version);
+// Runs the preprocessor. `arguments` are EssentialArguments(). Empty if that fails.
+absl::StatusOr<Dependencies> AskDependencies(std::vector<std::string> arguments,
+                                             const Surroundings& where);
+
+// Compiles as far as instrumentation, and leaves no file. Returns the module as text, with line
+// tables. An error has what the compiler said.
+absl::StatusOr<std::string> Instrument(std::vector<std::string> arguments,
+                                       const Surroundings& where, const ClangVersion& version);
 
 }  // namespace cxxremap::outline
 

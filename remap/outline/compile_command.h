@@ -15,16 +15,19 @@ struct CompileCommand {
 
   std::string directory;
   std::string source;
-  std::vector<std::string> arguments;  // The compiler is first.
+  std::vector<std::string> arguments;  // The compiler is first, after any `env` or launcher.
 };
 
 // Reads a compile_commands.json. Leaves out the commands that make no code of C, C++ or
-// Objective-C, such as those for assembly and for precompiled headers.
+// Objective-C, such as links and those for assembly and for precompiled headers.
 absl::StatusOr<std::vector<CompileCommand>> ReadCompileCommands(const Input& input);
 
 // The arguments that decide what code clang generates: with response files expanded, and without a
 // launcher such as ccache, any file to write, or any profile to make or use.
 absl::StatusOr<std::vector<std::string>> EssentialArguments(const CompileCommand& command);
+
+// The words that give the compiler its environment, such as {"env", "CPATH=include"}, or none.
+std::vector<std::string> EnvironmentPrefix(const CompileCommand& command);
 
 }  // namespace cxxremap::outline
 

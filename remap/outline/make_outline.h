@@ -2,6 +2,7 @@
 #define REMAP_OUTLINE_MAKE_OUTLINE_H_
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -17,12 +18,14 @@ struct Progress {
   size_t failed = 0;
 };
 
-// Hears of each command when it is over, from one thread at a time.
-using Observer = absl::FunctionRef<void(const CompileCommand&, const absl::Status&, Progress)>;
+// Hears of each command when it is over, from one thread at a time. `inputs` are the files that the
+// compiler reads for it, as this process can open them.
+using Observer = absl::FunctionRef<void(
+    const CompileCommand&, const std::vector<std::string>& inputs, const absl::Status&, Progress)>;
 
-// Adds a unit for each command, in no order. One that `earlier` has is not compiled again, if the
-// compiler, the arguments and every file that it read are still the same. `jobs` may be 0, for all
-// cores.
+// Adds a unit for each command, in no order. One that `earlier` has is only preprocessed, if the
+// compiler and its options are the same, and it finds the same files with the same bytes. `jobs`
+// may be 0, for all cores.
 Progress OutlineCommands(const std::vector<CompileCommand>& commands, const Outline& earlier,
                          unsigned jobs, Observer observer, Builder& out);
 
