@@ -4,11 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "remap/estimate/estimate.h"
 #include "remap/outline/builder.h"
+#include "remap/outline/excerpt.h"
 #include "remap/outline/outline_file.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
@@ -42,16 +46,22 @@ void EstimateEverything(const outline::Outline& before) {
 
 }  // namespace
 
-// Mutates the tables, since hardly any mutation of the file would get past its checksum.
+// Mutates one page, since hardly any mutation of the file would get past its checksums.
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
-  absl::StatusOr<outline::Tables> tables = outline::UnwrapTables(AsInput(data, size));
-  if (!tables.ok() || seed % 16 == 0) return LLVMFuzzerMutate(data, size, max_size);
-  std::string& bytes = tables->bytes;
+  const absl::StatusOr<outline::OutlineFile> file = outline::OutlineFile::Open(AsInput(data, size));
+  std::vector<std::string> pages;
+  while (file.ok()) {
+    std::optional<std::string> page = file->InflatePage(pages.size());
+    if (!page) break;
+    pages.push_back(*std::move(page));
+  }
+  if (pages.empty() || seed % 16 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  std::string& bytes = pages[seed / 16 % pages.size()];
   const size_t old_size = bytes.size();
   bytes.resize(old_size + 16);
   bytes.resize(LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(bytes.data()), old_size, bytes.size()));
-  return outline::WrapTables(*tables).copy(reinterpret_cast<char*>(data), max_size);
+  return outline::JoinPages(file->sizes(), pages).copy(reinterpret_cast<char*>(data), max_size);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -63,6 +73,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (!again.ok() || outline::EncodeOutline(*again) != bytes) std::abort();
   outline::Sorted(*read);
   EstimateEverything(*read);
+  if (read->units.empty()) return 0;
+  absl::StatusOr<outline::OutlineFile> file = outline::OutlineFile::Open(AsInput(data, size));
+  outline::ReadExcerpt(*file, *read, {"main"}).IgnoreError();
   return 0;
 }
 

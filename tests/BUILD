@@ -165,6 +165,7 @@ shell_test(
     data = [
         "//testdata/meter:meter.cc",
         "//testdata/meter:old.v1.outline",
+        "//testdata/meter:old.v2.outline",
     ],
 )
 

@@ -81,6 +81,12 @@ test_an_outline_of_version_1_serves_as_well() {
   expect_counters_near out Smooth 1
 }
 
+test_an_outline_of_version_2_gives_the_same_profile() {
+  cxxremap convert old.profdata "${BOTH[@]}" -o expected
+  cxxremap convert old.profdata --from "$ROOT/testdata/meter/old.v2.outline" --to new.outline -o out
+  cmp expected out
+}
+
 test_a_function_is_followed_to_a_new_signature_or_name() {
   cxxremap convert old.profdata "${BOTH[@]}" -o out
   expect_counters_near out Round 1

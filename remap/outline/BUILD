@@ -9,18 +9,24 @@ cc_library(
     name = "outline",
     srcs = [
         "builder.cc",
+        "excerpt.cc",
+        "importer.h",
+        "layout.h",
         "outline_file.cc",
     ],
     hdrs = [
         "builder.h",
+        "excerpt.h",
         "outline.h",
         "outline_file.h",
     ],
     deps = [
+        "//remap/names:profile_name",
         "//remap/support:bytes",
         "//remap/support:input",
         "//remap/support:status",
         "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/types:span",
         "@llvm-project//llvm:Support",
     ],
@@ -62,6 +68,7 @@ cc_library(
     hdrs = ["test_outline.h"],
     deps = [
         ":outline",
+        "//remap/names:profile_name",
         "@llvm-project//llvm:Support",
     ],
 )

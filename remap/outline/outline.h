@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace cxxremap::outline {
@@ -131,7 +132,7 @@ struct Variable {
 
 inline constexpr unsigned kFirstClangWithVTables = 19;
 
-// One compile command, and what it gave.
+// One compile, and what it gave.
 struct Unit {
   Id source = 0;         // In `strings`.
   uint64_t command = 0;  // A hash of the arguments and of the compiler's version.
@@ -145,11 +146,21 @@ struct Unit {
 
   bool has_references = false;  // An outline of version 1 has none, here or in its blocks.
   std::vector<Variable> variables;
+
+  // A hash of its IR, by which the plugin sees that a module is unchanged. Only the plugin sets it,
+  // and leaves `command` and `inputs` empty.
+  uint64_t ir_digest = 0;
 };
 
 struct Outline : SourceMap {
   std::string_view NameOf(const Function& function) const { return strings[function.name]; }
   Id SymbolOf(const Function& function) const { return subprograms[function.subprogram].symbol; }
+
+  template <typename Entry>
+  const Entry& At(Id id) const {
+    return std::get<const std::vector<Entry>&>(
+        std::tie(strings, files, lines, subprograms, locations, functions, units))[id];
+  }
 
   std::vector<Location> locations{1};
   std::vector<Function> functions{1};  // Two may share a name and hash, if their lines differ.

@@ -1,17 +1,20 @@
 #include "remap/outline/outline_file.h"
 
-#include <limits>
+#include <algorithm>
 #include <optional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
-#include "llvm/Support/LEB128.h"
+#include "llvm/Support/EndianStream.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
+#include "remap/outline/excerpt.h"
+#include "remap/outline/layout.h"
 #include "remap/support/bytes.h"
 #include "remap/support/status.h"
 
@@ -19,220 +22,73 @@ namespace cxxremap::outline {
 namespace {
 
 constexpr std::string_view kMagic = "\xff\x01outline";
+constexpr uint64_t kFirstVersionWithPages = 3;
 
-// Writer and Reader have the same methods, so that Layout describes the file once for both.
-class Writer {
- public:
-  template <typename Integer>
-  void Number(Integer value, uint64_t /*end*/ = 0) {
-    uint8_t encoded[10];
-    bytes_.append(encoded, encoded + llvm::encodeULEB128(static_cast<uint64_t>(value), encoded));
-  }
+// For each table. A page comes to a few kilobytes: smaller ones would compress badly, and larger
+// ones would make a compile inflate more that it does not need.
+constexpr TableSizes kEntriesPerPage = {64, 256, 256, 512, 512, 8, 1, 1};
 
-  // An id that is likely to be close to the last one, as the difference with its sign in bit 0.
-  void Near(Id id, Id& last, uint64_t /*end*/) {
-    Number(id >= last ? 2 * uint64_t{id - last} : 2 * uint64_t{last - id} - 1);
-    last = id;
-  }
+// The blank entry at the start of a table is not stored.
+template <typename Entry>
+constexpr Id kFirstId = std::is_same_v<Entry, Unit> || std::is_same_v<Entry, Bucket> ? 0 : 1;
 
-  void Counter(uint32_t counter, uint64_t /*end*/) { Number(static_cast<uint32_t>(counter + 1)); }
+// Calls `visit` with each table, in the order of the file.
+template <typename AnyOutline, typename Visit>
+void ForEachTable(AnyOutline& outline, Visit visit) {
+  visit(outline.strings);
+  visit(outline.files);
+  visit(outline.lines);
+  visit(outline.subprograms);
+  visit(outline.locations);
+  visit(outline.functions);
+  visit(outline.units);
+}
 
-  void Text(const std::string& text) {
-    Number(text.size());
-    bytes_ += text;
-  }
+template <typename Table>
+using EntryOf = typename std::decay_t<Table>::value_type;
 
-  template <typename Item, typename Each>
-  void List(const std::vector<Item>& items, Each each, size_t blanks = 0) {
-    Number(items.size() - blanks);
-    for (size_t i = blanks; i < items.size(); ++i) each(items[i]);
-  }
+// The number of pages that the tables before this one take.
+uint64_t FirstPageOf(size_t table, const TableSizes& sizes) {
+  uint64_t pages = 0;
+  for (size_t i = 0; i < table; ++i)
+    pages += llvm::divideCeil(uint64_t{sizes[i]}, kEntriesPerPage[i]);
+  return pages;
+}
 
-  void Require(bool /*holds*/) {}
+absl::Status Refuse(const Input& input, const std::string& cause) {
+  return FileError(input.name(), cause + "; make it again with `cxxremap outline`");
+}
 
-  const std::string& bytes() const { return bytes_; }
+absl::Status BadChecksum(const Input& input) {
+  return Refuse(input, "the outline is damaged: its checksum or size is wrong");
+}
 
- private:
-  std::string bytes_;
+absl::Status BadTables(const Input& input) {
+  return Refuse(input, "the outline is damaged: its tables do not fit together");
+}
+
+struct Header {
+  uint64_t version = 0;
+  uint64_t inflated_size = 0;  // Only before version 3, when all of `rest` was compressed as one.
+  std::string_view rest;
 };
 
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : cursor_(bytes) {}
-
-  template <typename Integer>
-  void Number(Integer& value) {
-    value = static_cast<Integer>(cursor_.Leb128(std::numeric_limits<Integer>::max()));
+absl::StatusOr<Header> ReadHeader(const Input& input) {
+  if (!IsOutline(input.bytes())) return FileError(input.name(), "not an outline");
+  Cursor cursor(input.bytes());
+  cursor.Take(kMagic.size());
+  Header header;
+  header.version = cursor.Leb128();
+  if (cursor.ok() && (header.version == 0 || header.version > kVersion)) {
+    return Refuse(input, "an outline of version " + std::to_string(header.version) +
+                             ", and this release reads 1 to " + std::to_string(kVersion));
   }
-
-  template <typename Integer>
-  void Number(Integer& value, uint64_t end) {
-    Require(end > 0);
-    value = static_cast<Integer>(cursor_.Leb128(end - 1));
-  }
-
-  void Near(Id& id, Id& last, uint64_t end) {
-    const uint64_t step = cursor_.Leb128(uint64_t{1} << 33);
-    const uint64_t value = step % 2 == 0 ? last + step / 2 : last - (step + 1) / 2;
-    Require(value < end);
-    id = last = static_cast<Id>(value);
-  }
-
-  void Counter(uint32_t& counter, uint64_t end) {
-    counter = static_cast<uint32_t>(cursor_.Leb128(end)) - 1;
-  }
-
-  void Text(std::string& text) { text = cursor_.Take(cursor_.Leb128()); }
-
-  template <typename Item, typename Each>
-  void List(std::vector<Item>& items, Each each, size_t /*blanks*/ = 0) {
-    for (size_t left = cursor_.Leb128Count(); left > 0 && cursor_.ok(); --left) {
-      each(items.emplace_back());
-    }
-  }
-
-  void Require(bool holds) {
-    if (!holds) cursor_.Fail();
-  }
-
-  bool done() const { return cursor_.done(); }
-
- private:
-  Cursor cursor_;
-};
-
-// The order of the fields, and the range of each. A table refers only to those before it.
-template <typename Stream>
-class Layout {
- public:
-  template <typename T>
-  using Ref = std::conditional_t<std::is_same_v<Stream, Writer>, const T&, T&>;
-
-  Layout(Stream& stream, Ref<Outline> outline, uint64_t version = kVersion)
-      : io_(stream), outline_(outline), version_(version) {}
-
-  void AllTables() {
-    Table(outline_.strings, [&](Ref<std::string> text) { io_.Text(text); });
-    Table(outline_.files, [&](Ref<File> file) {
-      String(file.path);
-      io_.Number(file.digest);
-    });
-    Table(outline_.lines, [&](Ref<Line> line) {
-      io_.Number(line.file, outline_.files.size());
-      Numbers(line.number, line.scope, line.text, line.tokens);
-    });
-    Table(outline_.subprograms, [&](Ref<Subprogram> subprogram) {
-      io_.Near(subprogram.symbol, last_string_, outline_.strings.size());
-      io_.Number(subprogram.line, outline_.lines.size());
-    });
-    Table(outline_.locations, [&](Ref<Location> location) {
-      io_.Near(location.inlined_at, last_location_, outline_.locations.size() - 1);
-      io_.Near(location.subprogram, last_subprogram_, outline_.subprograms.size());
-      io_.Number(location.line, outline_.lines.size());
-      io_.Number(location.token);
-    });
-    Table(outline_.functions, [&](Ref<Function> function) { OneFunction(function); });
-    io_.List(outline_.units, [&](Ref<Unit> unit) { OneUnit(unit); });
-  }
-
-  void OneFunction(Ref<Function> function) {
-    String(function.name);
-    io_.Near(function.subprogram, last_subprogram_, outline_.subprograms.size());
-    Numbers(function.hash, function.counters);
-    size_t counters = 0;
-    io_.List(function.blocks, [&](Ref<Block> block) {
-      OneBlock(block);
-      io_.Counter(block.counter, function.counters);
-      counters += block.counter != kNoCounter ? 1 : 0;
-    });
-    io_.List(function.selects, [&](Ref<Select> select) {
-      io_.Number(select.block, function.blocks.size());
-      io_.Number(select.counter, function.counters);
-      OneCondition(select.condition);
-    });
-    for (auto& sites : function.sites) {
-      io_.List(sites, [&](Ref<Site> site) {
-        io_.Number(site.block, function.blocks.size());
-        Where(site.location);
-      });
-    }
-    io_.Require(function.name != 0 && !function.blocks.empty());
-    io_.Require(function.counters > 0 && function.counters <= counters + function.selects.size());
-    for (const Block& block : function.blocks) {
-      for (const Edge& edge : block.edges) {
-        io_.Require(edge.target != 0 && edge.target < function.blocks.size());
-      }
-    }
-  }
-
- private:
-  template <typename Items, typename Each>
-  void Table(Items& items, Each each) {
-    io_.List(items, each, /*blanks=*/1);
-  }
-
-  template <typename... Integers>
-  void Numbers(Integers&... values) {
-    (io_.Number(values), ...);
-  }
-
-  void String(Ref<Id> id) { io_.Number(id, outline_.strings.size()); }
-  void Strings(Ref<std::vector<Id>> ids) {
-    io_.List(ids, [&](Ref<Id> id) { String(id); });
-  }
-  void Where(Ref<Id> id) { io_.Near(id, last_location_, outline_.locations.size()); }
-
-  void OneCondition(Ref<Condition> condition) {
-    Where(condition.location);
-    Numbers(condition.test, condition.negated, condition.equality, condition.with_null);
-    if (version_ == 1) return;
-    Numbers(condition.expression, condition.fields);
-    String(condition.symbol);
-  }
-
-  void OneBlock(Ref<Block> block) {
-    io_.List(block.instructions, [&](Ref<Instruction> instruction) {
-      Numbers(instruction.opcode, instruction.operands);
-      Where(instruction.location);
-      String(instruction.callee);
-    });
-    io_.List(block.edges,
-             [&](Ref<Edge> edge) { Numbers(edge.target, edge.case_value, edge.expected_weight); });
-    io_.Number(block.terminator, static_cast<uint64_t>(Terminator::kOther) + 1);
-    if (block.terminator == Terminator::kBranch || block.terminator == Terminator::kInvoke) {
-      io_.Require(block.edges.size() == 2);
-    }
-    if (block.terminator == Terminator::kBranch || block.terminator == Terminator::kSwitch) {
-      OneCondition(block.condition);
-    }
-    if (version_ > 1) Strings(block.references);
-  }
-
-  void OneUnit(Ref<Unit> unit) {
-    String(unit.source);
-    Numbers(unit.command, unit.failed, unit.clang_version, unit.flags, unit.profiles_vtables);
-    Id last = 0;
-    io_.List(unit.inputs, [&](Ref<Id> id) { io_.Near(id, last, outline_.files.size()); });
-    io_.List(unit.functions, [&](Ref<Id> id) {
-      io_.Near(id, last, outline_.functions.size());
-      io_.Require(id != 0);
-    });
-    Strings(unit.vtables);
-    if (version_ == 1) return;
-    io_.Number(unit.has_references);
-    io_.List(unit.variables, [&](Ref<Variable> variable) {
-      String(variable.symbol);
-      Strings(variable.references);
-    });
-  }
-
-  Stream& io_;
-  Ref<Outline> outline_;
-  const uint64_t version_;
-  Id last_string_ = 0;
-  Id last_subprogram_ = 0;
-  Id last_location_ = 0;
-};
+  if (header.version < kFirstVersionWithPages) header.inflated_size = cursor.Leb128();
+  header.rest = cursor.Take(cursor.Leb128());
+  if (!cursor.ok()) return Refuse(input, "the outline is cut short");
+  if (!cursor.AtEnd()) return Refuse(input, "the outline has other bytes after its end");
+  return header;
+}
 
 // Version 1 kept the calls to llvm.dbg.* that clang made before release 19, which are no code.
 void DropDebugIntrinsics(Outline& outline) {
@@ -245,8 +101,37 @@ void DropDebugIntrinsics(Outline& outline) {
   }
 }
 
-absl::Status Refuse(const Input& input, const std::string& cause) {
-  return FileError(input.name(), cause + "; make it again with `cxxremap outline`");
+// Versions 1 and 2 have one table after another, each with the number of its entries in front.
+absl::StatusOr<Outline> ReadWithoutPages(const Input& input, const Header& header) {
+  const std::optional<std::string> bytes = Inflate(header.rest, header.inflated_size);
+  if (!bytes) return BadChecksum(input);
+  Outline outline;
+  TableSizes sizes = {};
+  Reader reader(*bytes);
+  Layout<Reader> layout(reader, sizes, header.version);
+  ForEachTable(outline, [&](auto& table) {
+    for (size_t left = reader.Count(); left > 0 && reader.ok(); --left) {
+      const Id id = table.size();
+      layout.Entry(table.emplace_back(), id);
+    }
+    sizes[kTableOf<EntryOf<decltype(table)>>] = table.size();
+  });
+  if (!reader.done()) return BadTables(input);
+  if (header.version == 1) DropDebugIntrinsics(outline);
+  return outline;
+}
+
+template <typename Entry>
+void AddPages(const std::vector<Entry>& table, TableSizes& sizes, std::vector<std::string>& pages) {
+  constexpr size_t kPerPage = kEntriesPerPage[kTableOf<Entry>];
+  sizes[kTableOf<Entry>] = table.size();
+  for (size_t first = 0; first < table.size(); first += kPerPage) {
+    Writer writer;
+    Layout<Writer> layout(writer, sizes);
+    const size_t end = std::min(first + kPerPage, table.size());
+    for (Id id = std::max<Id>(first, kFirstId<Entry>); id < end; ++id) layout.Entry(table[id], id);
+    pages.push_back(writer.bytes());
+  }
 }
 
 }  // namespace
@@ -255,55 +140,121 @@ bool IsOutline(std::string_view bytes) {
   return bytes.size() >= 2 && bytes.substr(0, kMagic.size()) == kMagic.substr(0, bytes.size());
 }
 
-absl::StatusOr<Tables> UnwrapTables(const Input& input) {
-  if (!IsOutline(input.bytes())) return FileError(input.name(), "not an outline");
-  Cursor header(input.bytes());
-  header.Take(kMagic.size());
-  const uint64_t version = header.Leb128();
-  const uint64_t size = header.Leb128();
-  const uint64_t compressed_size = header.Leb128();
-  if (header.ok() && (version == 0 || version > kVersion)) {
-    return Refuse(input, "an outline of version " + std::to_string(version) +
-                             ", and this release reads 1 to " + std::to_string(kVersion));
+absl::StatusOr<OutlineFile> OutlineFile::Open(const Input& input) {
+  ASSIGN_OR_RETURN(const Header header, ReadHeader(input));
+  if (header.version < kFirstVersionWithPages) {
+    ASSIGN_OR_RETURN(const Outline whole, ReadWithoutPages(input, header));
+    return Open(Input::FromBytes(EncodeOutline(whole), input.name()));
   }
-  const std::string_view compressed = header.Take(compressed_size);
-  if (!header.ok()) return Refuse(input, "the outline is cut short");
-  if (!header.AtEnd()) return Refuse(input, "the outline has other bytes after its end");
-  std::optional<std::string> tables = Inflate(compressed, size);
-  if (!tables) return Refuse(input, "the outline is damaged: its checksum or size is wrong");
-  return Tables{version, *std::move(tables)};
+  OutlineFile file(input);
+  Cursor cursor(header.rest);
+  for (Id& size : file.sizes_) size = static_cast<Id>(cursor.Leb128(UINT32_MAX / 2));
+  file.page_ends_ = cursor.Take(FirstPageOf(kTables, file.sizes_), kWord);
+  file.pages_ = cursor.rest();
+  const auto has_blank_entries = llvm::ArrayRef(file.sizes_).take_front(kTableOf<Unit>);
+  if (!cursor.ok() || llvm::is_contained(has_blank_entries, 0U) || file.SizeOf<Bucket>() == 0)
+    return BadTables(input);
+  return file;
 }
 
-absl::StatusOr<Outline> ReadOutline(const Input& input) {
-  ASSIGN_OR_RETURN(const Tables tables, UnwrapTables(input));
+std::optional<std::string> OutlineFile::InflatePage(size_t page) const {
+  const auto end_of = [&](size_t each) { return Cursor(page_ends_).At(each * kWord).Word(); };
+  const uint64_t start = page == 0 ? 0 : end_of(page - 1);
+  Cursor cursor = Cursor(pages_).At(start).Part(end_of(page) - start);
+  const uint64_t size = cursor.Leb128();
+  return cursor.ok() ? Inflate(cursor.rest(), size) : std::nullopt;
+}
+
+template <typename Entry>
+void OutlineFile::ReadPage(Id first, std::vector<Entry>& entries) {
+  constexpr Id kPerPage = kEntriesPerPage[kTableOf<Entry>];
+  const std::optional<std::string> bytes =
+      InflatePage(FirstPageOf(kTableOf<Entry>, sizes_) + first / kPerPage);
+  if (!bytes) return status_.Update(BadChecksum(input_));
+  Reader reader(*bytes);
+  Layout<Reader> layout(reader, sizes_);
+  for (Id id = first; id < std::min(first + kPerPage, SizeOf<Entry>()); ++id) {
+    Entry& entry = entries.emplace_back();
+    if (id >= kFirstId<Entry>) layout.Entry(entry, id);
+  }
+  if (!reader.done()) status_.Update(BadTables(input_));
+}
+
+template <typename Entry>
+const Entry& OutlineFile::At(Id id) {
+  constexpr Id kPerPage = kEntriesPerPage[kTableOf<Entry>];
+  static const Entry kBlank;
+  if (id >= SizeOf<Entry>()) status_.Update(BadTables(input_));
+  std::vector<Entry>& page = std::get<PagesRead<Entry>>(pages_read_)[id / kPerPage];
+  if (page.empty() && status_.ok()) ReadPage(id - id % kPerPage, page);
+  return status_.ok() ? page[id % kPerPage] : kBlank;
+}
+
+template const std::string& OutlineFile::At(Id);
+template const File& OutlineFile::At(Id);
+template const Line& OutlineFile::At(Id);
+template const Subprogram& OutlineFile::At(Id);
+template const Location& OutlineFile::At(Id);
+template const Function& OutlineFile::At(Id);
+template const Unit& OutlineFile::At(Id);
+template const Bucket& OutlineFile::At(Id);
+
+absl::StatusOr<Outline> OutlineFile::ReadAll() {
+  const auto read = [&](auto& table) {
+    using Entry = EntryOf<decltype(table)>;
+    table.clear();
+    while (table.size() < SizeOf<Entry>() && status_.ok()) ReadPage(table.size(), table);
+  };
   Outline outline;
-  Reader reader(tables.bytes);
-  Layout<Reader>(reader, outline, tables.version).AllTables();
-  if (!reader.done())
-    return Refuse(input, "the outline is damaged: its tables do not fit together");
-  if (tables.version == 1) DropDebugIntrinsics(outline);
+  ForEachTable(outline, read);
+  std::vector<Bucket> index;  // Damage there would otherwise first show in some compile.
+  read(index);
+  RETURN_IF_ERROR(status_);
   return outline;
 }
 
-std::string EncodeOutline(const Outline& outline) {
-  Writer writer;
-  Layout<Writer>(writer, outline).AllTables();
-  return WrapTables({kVersion, writer.bytes()});
+absl::StatusOr<Outline> ReadOutline(const Input& input) {
+  ASSIGN_OR_RETURN(const Header header, ReadHeader(input));
+  if (header.version < kFirstVersionWithPages) return ReadWithoutPages(input, header);
+  ASSIGN_OR_RETURN(OutlineFile file, OutlineFile::Open(input));
+  return file.ReadAll();
 }
 
-std::string WrapTables(const Tables& tables) {
-  llvm::SmallVector<uint8_t, 0> compressed;
-  llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(tables.bytes), compressed);
+bool CanBeReadInPart(const Input& input) {
+  return ReadHeader(input).value_or(Header()).version >= kFirstVersionWithPages;
+}
+
+std::string EncodeOutline(const Outline& outline) {
+  TableSizes sizes = {};
+  std::vector<std::string> pages;
+  ForEachTable(outline, [&](const auto& table) { AddPages(table, sizes, pages); });
+  AddPages(MakeIndex(outline), sizes, pages);
+  return JoinPages(sizes, pages);
+}
+
+std::string JoinPages(const TableSizes& sizes, const std::vector<std::string>& pages) {
+  std::string front;
+  std::string back;
+  llvm::raw_string_ostream front_stream(front);
+  llvm::raw_string_ostream back_stream(back);
+  for (const Id size : sizes) llvm::encodeULEB128(size, front_stream);
+  for (const std::string& page : pages) {
+    llvm::SmallVector<uint8_t, 0> compressed;
+    llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(page), compressed);
+    llvm::encodeULEB128(page.size(), back_stream);
+    back_stream << llvm::toStringRef(compressed);
+    llvm::support::endian::write<uint64_t>(front_stream, back.size(), llvm::endianness::little);
+  }
   Writer header;
-  for (const uint64_t number : {tables.version, tables.bytes.size(), compressed.size()})
-    header.Number(number);
-  return std::string(kMagic) + header.bytes() + llvm::toStringRef(compressed).str();
+  header.Number(kVersion);
+  header.Number(front.size() + back.size());
+  return std::string(kMagic) + header.bytes() + front + back;
 }
 
 uint64_t Digest(const Function& function) {
-  static const Outline kNoTables;  // A writer checks no range.
+  static constexpr TableSizes kNoSizes = {};  // A writer checks no range.
   Writer writer;
-  Layout<Writer>(writer, kNoTables).OneFunction(function);
+  Layout<Writer>(writer, kNoSizes).Entry(function, 0);
   return llvm::xxh3_64bits(writer.bytes());
 }
 

@@ -7,6 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "remap/outline/compile_command.h"
+#include "remap/outline/excerpt.h"
 #include "remap/outline/ir_module.h"
 #include "remap/outline/outline_file.h"
 #include "remap/outline/test_outline.h"
@@ -16,6 +17,7 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 constexpr char kSource[] = "void run(int n) {\n  if (n < LIMIT) hook = rare;\n}\n";
 
@@ -115,6 +117,66 @@ TEST(OutlineFileTest, TheOrderOfUnitsDoesNotShowOnceSorted) {
   EXPECT_NE(EncodeOutline(MakeTestOutline({a, b})), EncodeOutline(MakeTestOutline({b, a})));
   EXPECT_EQ(EncodeOutline(Sorted(MakeTestOutline({a, b}))),
             EncodeOutline(Sorted(MakeTestOutline({b, a, b}))));
+}
+
+// A source with functions of these names, each of which has lines of its own.
+TestUnit UnitWith(const std::string& source, const std::vector<std::string>& symbols) {
+  TestUnit unit = {source, {}};
+  for (const std::string& symbol : symbols)
+    unit.functions.push_back({symbol, {{"start " + symbol, {1}}, {"end " + symbol}}});
+  return unit;
+}
+
+// As "source: name name", for each unit.
+std::vector<std::string> ExcerptFor(const TestUnit& module, const std::vector<TestUnit>& old) {
+  OutlineFile file = *OutlineFile::Open(Input::FromBytes(EncodeOutline(MakeTestOutline(old)), "o"));
+  std::vector<std::string_view> names;
+  for (const TestFunction& function : module.functions) names.emplace_back(function.name);
+  const Outline excerpt = *ReadExcerpt(file, MakeTestOutline({module}), names);
+  std::vector<std::string> units;
+  for (const Unit& unit : excerpt.units) {
+    std::string& text = units.emplace_back(excerpt.strings[unit.source] + ":");
+    for (const Id id : unit.functions) text += " " + excerpt.strings[excerpt.functions[id].name];
+  }
+  return units;
+}
+
+TEST(ExcerptTest, HasTheOldUnitAndWhatMovedIntoIt) {
+  std::vector<TestUnit> old = {UnitWith("a.cc", {"f", "g"}), UnitWith("b.cc", {"h", "i"})};
+  for (int i = 0; i < 300; ++i)  // So that every table has several pages.
+    old.push_back(UnitWith(std::to_string(i) + "/a.cc", {"other" + std::to_string(i)}));
+  EXPECT_THAT(ExcerptFor(UnitWith("a.cc", {"f", "h", "other299", "new"}), old),
+              ElementsAre("a.cc: f g", ": h other299"));
+}
+
+TEST(ExcerptTest, FindsASourceThatMovedOrWasRenamedButNotAMereNamesake) {
+  const std::vector<TestUnit> old = {UnitWith("/one/x/util.cc", {"f", "g"}),
+                                     UnitWith("/one/y/util.cc", {"h", "i"})};
+  EXPECT_THAT(ExcerptFor(UnitWith("/two/y/util.cc", {"h", "j", "k"}), old),
+              ElementsAre("/one/y/util.cc: h i", ":"));
+  EXPECT_THAT(ExcerptFor(UnitWith("tools.cc", {"f", "g", "j"}), old),
+              ElementsAre("/one/x/util.cc: f g", ":"));
+  EXPECT_THAT(ExcerptFor(UnitWith("/one/z/util.cc", {"j"}), old), IsEmpty());
+}
+
+TEST(ExcerptTest, TakesAFunctionOfAnotherNameOnlyIfMostOfItsTextMovedIn) {
+  const TestFunction helper = {"a.cc;helper", {{"first", {1}}, {"second", {2}}, {"third"}}};
+  const std::vector<TestUnit> old = {{"a.cc", {helper}}, UnitWith("b.cc", {"h"})};
+  const TestFunction moved = {"b.cc;helper", helper.blocks};
+  const TestFunction namesake = {"b.cc;helper", {{"first", {1}}, {"other"}}};
+  EXPECT_THAT(ExcerptFor({"b.cc", {moved}}, old), ElementsAre("b.cc: h", ": a.cc;helper"));
+  EXPECT_THAT(ExcerptFor({"b.cc", {namesake}}, old), ElementsAre("b.cc: h", ":"));
+}
+
+TEST(OutlineFileTest, NoticesDamageToAnyByte) {
+  const std::string bytes = EncodeOutline(WithLimit("10"));
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    std::string damaged = bytes;
+    damaged[i] ^= 1;
+    // zlib pads its last byte with bits that mean nothing.
+    const absl::StatusOr<Outline> read = ReadOutline(Input::FromBytes(damaged, "damaged"));
+    EXPECT_TRUE(!read.ok() || EncodeOutline(*read) == bytes) << i;
+  }
 }
 
 TEST(CompileCommandTest, KeepsOnlyWhatDecidesTheCode) {

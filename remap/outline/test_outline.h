@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
+#include "remap/names/profile_name.h"
 #include "remap/outline/builder.h"
 
 namespace cxxremap::outline {
@@ -54,7 +55,7 @@ class TestOutliner {
     Unit unit;
     unit.source = out_.Add(given.source);
     unit.has_references = true;
-    unit.inputs = {file_ = out_.Add(File{unit.source, HashOf(text)})};
+    unit.inputs = {file_ = out_.Add(File{out_.Add(BaseName(given.source)), HashOf(text)})};
     line_number_ = 0;
     for (const TestFunction& each : given.functions) unit.functions.push_back(AddFunction(each));
     out_.AddUnit(std::move(unit));
