@@ -23,7 +23,7 @@ set_up_once() {
 expect_as_fresh() {
   cxxremap flags "$1" -r rules.txt --compiler "$CLANGXX" >flags.rsp
   local use compile=("$CLANGXX" -O2 -c -Werror -Wno-profile-instr-unprofiled "${@:3}")
-  use=$(head -n 1 flags.rsp | cut -d= -f1)
+  use=$(grep ^-fprofile flags.rsp | cut -d= -f1)
   "${compile[@]}" @flags.rsp -o remapped.o
   "${compile[@]}" "$use=$2" -o fresh.o
   "${compile[@]}" "$use=$1" -w -o stale.o
@@ -177,6 +177,45 @@ test_flags_work_with_blanks_and_make_the_inputs_dependencies() {
   ./program
 }
 
+test_flags_give_no_warning_in_any_kind_of_run() {
+  lines main.cc 'int main() { return 0; }'
+  lines plain.s nop
+  lines preprocessed.S nop
+  cxxremap flags old-19.profdata -r rules.txt --compiler "$CLANGXX" >flags.rsp
+  local words
+  for words in '-E main.cc' '-c plain.s' '-c preprocessed.S' '-O2 -c main.cc' main.o; do
+    # shellcheck disable=SC2086  # It is a list.
+    run 0 "$CLANGXX" -Wall -Werror @flags.rsp $words
+    expect_lines stderr
+  done
+}
+
+# cached_compile FOLDER: prints whether ccache had the object, which must be what clang gives.
+cached_compile() {
+  local compile=("$CLANGXX" -O2 -w @flags.rsp -MD -c a.cc)
+  rm -f statistics
+  (cd "$1" && ccache "${compile[@]}" -o cached.o && "${compile[@]}" -o a.o && cmp cached.o a.o)
+  grep -oE 'cache_(hit|miss)$' statistics | sort -u
+}
+
+test_ccache_hits_in_another_checkout_and_misses_when_an_input_changes() {
+  export CCACHE_DIR=$PWD/cache CCACHE_STATSLOG=$PWD/statistics
+  counts _Z1bv=10 # b()
+  mkdir first
+  cp counts.profdata first
+  lines first/rules 'rename b a'
+  lines first/a.cc 'void a() {}'
+  (cd first && cxxremap flags counts.profdata -r rules --relative --compiler "$CLANGXX" >flags.rsp)
+  cp -r first second
+  expect_eq "$(cached_compile first)" cache_miss
+  expect_eq "$(cached_compile second)" cache_hit
+  lines second/rules 'rename c a'
+  expect_eq "$(cached_compile second)" cache_miss
+  counts _Z1bv=20
+  cp counts.profdata first
+  expect_eq "$(cached_compile first)" cache_miss
+}
+
 test_a_bad_rule_file_is_a_compiler_error() {
   cxxremap flags old-19.profdata -r rules.txt --compiler "$CLANGXX" >flags.rsp
   echo 'renam a b' >>rules.txt
@@ -210,7 +249,11 @@ test_flags_refuses_what_the_compile_could_not_use() {
   expect_error "index it with" "${flags[@]}" old-19.profraw --compiler "$CLANGXX"
   expect_error "g++: not clang" "${flags[@]}" old-19.profdata --compiler g++
   expect_error "cannot be run" "${flags[@]}" old-19.profdata --compiler ./missing
-  expect_error "needs -r RULES" cxxremap flags old-19.profdata
+  expect_error "needs -r RULES or --from" cxxremap flags old-19.profdata
+  expect_error "needs --record or a PROFILE" cxxremap flags
+  expect_error "--record takes no" cxxremap flags --record -r rules.txt
+  expect_error "rules.txt: not an outline" cxxremap flags old-19.profdata --from rules.txt
+  expect_error "takes one outline" cxxremap flags old-19.profdata --from a --from b
   llvm-profdata-22 merge old-19.profraw -o 13.profdata
   expect_error "13" "${flags[@]}" 13.profdata --compiler clang++-19
 }

@@ -17,6 +17,7 @@ BUILD_PACKAGES=(
 
 TEST_PACKAGES=(
   "${BUILD_PACKAGES[@]}"
+  ccache
   chromium
   clang-14
   clang-19
@@ -35,6 +36,7 @@ TEST_PACKAGES=(
   llvm-19
   llvm-19-dev
   llvm-22
+  make
   man-db
   ninja-build
   python3

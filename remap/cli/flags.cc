@@ -1,10 +1,13 @@
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -12,6 +15,7 @@
 #include "remap/cli/commands.h"
 #include "remap/cli/inputs.h"
 #include "remap/formats/instr/version.h"
+#include "remap/outline/outline_file.h"
 #include "remap/plugin/usable_profile.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
@@ -22,6 +26,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Option kCompiler = {"compiler", "CXX", "The clang to use; by default $CXX, or clang++"};
+constexpr Option kRecord = {"record", "", "Instrument, and leave an outline in each object"};
+constexpr Option kFrom = {"from", "OUTLINE",
+                          "Repair what has changed since the build of this outline",
+                          Option::kRepeated};
+constexpr Option kRelative = {"relative", "",
+                              "Keep relative paths, for a compiler that runs in this folder"};
+
+// Beside each plugin.
+constexpr char kEngine[] = "libcxxremap-plugin-engine.so";
 
 absl::StatusOr<unsigned> ClangVersion(const std::string& compiler) {
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(compiler);
@@ -80,49 +93,143 @@ absl::StatusOr<std::string> ProfileFlag(const std::string& path, unsigned clang)
   return "-fprofile-use=";
 }
 
-// The paths must be absolute, since a build may run the compiler in any folder.
-std::string Absolute(const std::string& path) {
-  llvm::SmallString<128> absolute(path);
-  return llvm::sys::fs::make_absolute(absolute) ? path : std::string(absolute);
+absl::Status CheckOutline(const std::string& path) {
+  ASSIGN_OR_RETURN(const Input input, ReadInput(path));
+  if (!outline::IsOutline(input.bytes())) {
+    return FileError(path,
+                     "not an outline; make one from the build that was profiled, with "
+                     "`cxxremap outline BINARY -o OUT`");
+  }
+  return outline::ReadOutline(input).status();
 }
 
-// A response file takes the character after a backslash as it is, and so does a shell.
-std::string Escaped(const std::string& word) {
-  std::string escaped;
-  for (const char c : word) {
-    if (llvm::StringRef(" \t\r\n\"'\\`$&;|<>()*?[]{}!#").contains(c)) escaped += '\\';
-    escaped += c;
+// What a build is to be compiled with.
+struct Request {
+  bool records = false;
+  std::optional<std::string> profile;
+  std::optional<std::string> outline;
+  std::vector<std::string> rules;
+  std::string compiler;
+  bool keeps_relative_paths = false;
+};
+
+absl::StatusOr<Request> ParseRequest(const Arguments& arguments) {
+  Request request;
+  request.records = arguments.Has(kRecord);
+  if (!arguments.operands().empty()) request.profile = arguments.operands().front();
+  request.outline = arguments.Value(kFrom);
+  request.rules = arguments.Values(kRulesOption);
+  request.keeps_relative_paths = arguments.Has(kRelative);
+  const char* const cxx = std::getenv("CXX");
+  request.compiler =
+      arguments.Value(kCompiler).value_or(cxx != nullptr && *cxx != '\0' ? cxx : "clang++");
+
+  const bool repairs = request.outline || !request.rules.empty();
+  if (request.records && (request.profile || repairs)) {
+    return arguments.UsageError("--record takes no PROFILE, --from or -r");
   }
-  return escaped;
+  if (!request.records && !request.profile) {
+    return arguments.UsageError("too few arguments: flags needs --record or a PROFILE");
+  }
+  if (!request.records && !repairs) {
+    return arguments.UsageError("flags needs -r RULES or --from OUTLINE");
+  }
+  if (arguments.Values(kFrom).size() > 1) {
+    return arguments.UsageError("--from takes one outline; `cxxremap outline` joins several");
+  }
+  if (request.profile == "-" || request.outline == "-" || llvm::is_contained(request.rules, "-")) {
+    return arguments.UsageError("every compile reads these files, so none can be standard input");
+  }
+  if (request.compiler.empty()) return arguments.UsageError("--compiler needs a program");
+  return request;
 }
+
+// A response file and a shell read this alike. sccache reads neither quotes nor backslashes, but on
+// seeing a quote it leaves the file to clang.
+std::string Quote(const std::string& word) {
+  if (word.find_first_of(" \t\r\n\"'\\`$&;|<>()*?[]{}!#") == std::string::npos) return word;
+  std::string quoted = "\"";
+  for (const char c : word) {
+    if (llvm::StringRef("\"\\`$").contains(c)) quoted += '\\';
+    quoted += c;
+  }
+  return quoted + "\"";
+}
+
+// The text of a response file, with one option on each line.
+class ResponseFile {
+ public:
+  explicit ResponseFile(bool keeps_relative_paths) : keeps_relative_paths_(keeps_relative_paths) {}
+
+  void Add(const std::string& option) { text_ += Quote(option) + "\n"; }
+
+  // sccache does not cache a compile with "-Xclang OPTION" unless it knows the option.
+  void AddForFrontEnd(const std::string& option) { Add("-Xclang=" + option); }
+
+  // -Xclang keeps it from the assembler and the linker, which would not know it.
+  void AddForLlvm(const std::string& option) {
+    text_ += "-Xclang -mllvm -Xclang " + Quote(option) + "\n";
+  }
+
+  // Notes that each compile reads the file, and returns the path for it to use. That is absolute
+  // unless the user asks, since a build may run the compiler in any folder.
+  std::string AddInput(const std::string& path) {
+    llvm::SmallString<128> absolute(path);
+    const bool stays = keeps_relative_paths_ || llvm::sys::fs::make_absolute(absolute);
+    return inputs_.emplace_back(stays ? path : std::string(absolute));
+  }
+
+  std::string Finish() && {
+    for (const std::string& path : inputs_) {
+      AddForFrontEnd("-fdepfile-entry=" + path);  // For Make and Ninja.
+      // ccache and sccache both hash what is in the file that this option names, and clang passes
+      // over the word after -Xanalyzer unless it is analysing.
+      text_ += "-Xanalyzer " + Quote("-fsanitize-blacklist=" + path) + "\n";
+    }
+    // A link or an assembly uses few of these, and -Werror would refuse the others.
+    return "--start-no-unused-arguments\n" + text_ + "--end-no-unused-arguments\n";
+  }
+
+ private:
+  const bool keeps_relative_paths_;
+  std::string text_;
+  std::vector<std::string> inputs_;
+};
 
 absl::StatusOr<Answer> Run(const Arguments& arguments) {
-  const std::string& profile = arguments.operands().front();
-  const std::vector<std::string> rules = arguments.Values(kRulesOption);
-  if (rules.empty()) return arguments.UsageError("flags needs -r RULES");
-  if (profile == "-" || llvm::is_contained(rules, "-")) {
-    return arguments.UsageError(
-        "every compile reads these files, so neither can be standard input");
-  }
+  ASSIGN_OR_RETURN(const Request request, ParseRequest(arguments));
   RETURN_IF_ERROR(LoadRules(arguments).status());
+  if (request.outline) RETURN_IF_ERROR(CheckOutline(*request.outline));
+  ASSIGN_OR_RETURN(const unsigned version, ClangVersion(request.compiler));
 
-  const char* const cxx = std::getenv("CXX");
-  const std::string compiler =
-      arguments.Value(kCompiler).value_or(cxx != nullptr && *cxx != '\0' ? cxx : "clang++");
-  if (compiler.empty()) return arguments.UsageError("--compiler needs a program");
-  ASSIGN_OR_RETURN(const unsigned version, ClangVersion(compiler));
-  ASSIGN_OR_RETURN(const std::string use, ProfileFlag(profile, version));
-  ASSIGN_OR_RETURN(const std::string plugin, FindPlugin(compiler, version));
-
-  // -fplugin loads it in time for its option. -Xclang keeps that from the assembler and linker.
-  std::string flags = use + Escaped(Absolute(profile)) + "\n";
-  flags += "-fplugin=" + Escaped(plugin) + "\n-fpass-plugin=" + Escaped(plugin) + "\n";
-  for (const std::string& file : rules) {
-    flags += "-Xclang -mllvm -Xclang -cxxremap-rules=" + Escaped(Absolute(file)) + "\n";
-    flags += "-Xclang -fdepfile-entry=" + Escaped(Absolute(file)) + "\n";
+  ResponseFile flags(request.keeps_relative_paths);
+  if (request.profile) {
+    ASSIGN_OR_RETURN(const std::string use, ProfileFlag(*request.profile, version));
+    flags.Add(use + flags.AddInput(*request.profile));
+  } else {
+    flags.Add("-fprofile-generate");
   }
-  flags += "-Xclang -fdepfile-entry=" + Escaped(Absolute(profile)) + "\n";
-  RETURN_IF_ERROR(WriteText(arguments.Value(kOutputOption).value_or("-"), flags));
+  ASSIGN_OR_RETURN(const std::string plugin, FindPlugin(request.compiler, version));
+  flags.Add("-fplugin=" + flags.AddInput(plugin));  // This loads it in time for its options.
+  flags.Add("-fpass-plugin=" + plugin);
+  flags.AddInput(fs::path(plugin).replace_filename(kEngine));
+
+  for (const std::string& file : request.rules) {
+    flags.AddForLlvm("-cxxremap-rules=" + flags.AddInput(file));
+  }
+  if (request.records) flags.AddForLlvm("-cxxremap-record");
+  if (request.outline) {
+    flags.AddForLlvm("-cxxremap-outline=" + flags.AddInput(*request.outline));
+    flags.AddForLlvm("-no-pgo-warn-mismatch");
+  }
+  if (request.records || request.outline) {
+    // A format for remarks makes clang keep source locations in the IR, with no debug info in the
+    // object. Unlike -Rpass, it leaves the user's own choice of remarks alone.
+    flags.AddForFrontEnd("-opt-record-format");
+    flags.AddForFrontEnd("yaml");
+  }
+  RETURN_IF_ERROR(
+      WriteText(arguments.Value(kOutputOption).value_or("-"), std::move(flags).Finish()));
   return Answer::kYes;
 }
 
@@ -130,12 +237,12 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
 
 Command FlagsCommand() {
   return {"flags",
-          "PROFILE -r RULES... [--compiler CXX] [-o FILE]",
-          "Print the clang flags that remap a profile during each compile",
-          "old.profdata -r rules.txt --compiler clang++-19 > pgo.rsp",
+          "{--record | PROFILE [--from OUTLINE] [-r RULES]...} [OPTION]...",
+          "Print clang's flags to record a build, or to repair a profile in each compile",
+          "app.profdata --from app.outline --compiler clang++-19 > pgo.rsp",
+          0,
           1,
-          1,
-          {kRulesOption, kCompiler, kOutputOption},
+          {kRecord, kFrom, kRulesOption, kCompiler, kRelative, kOutputOption},
           Run};
 }
 

@@ -188,6 +188,7 @@ void RemoveChildrenOfDrivers(std::vector<CompileCommand>& commands) {
 
 // Options that instrument in a way of their own, read a profile, or load our plugin.
 bool ConcernsProfiles(StringRef word) {
+  word.consume_front("-Xclang=");
   return StartsWithAny(word, {"-fprofile-generate", "-fprofile-use", "-fprofile-instr-use",
                               "-fcs-profile-generate", "-fprofile-sample-use", "-fauto-profile",
                               "-fprofile-remapping-file", "-fmemory-profile-use",
@@ -214,6 +215,7 @@ size_t Unwanted(llvm::ArrayRef<const char*> words) {
   // CMake names the header too, and the precompiled one may be stale or not built yet.
   if (at == 1 && word == "-include-pch") return 4;
   if (at > 0) return 0;
+  if (word == "-Xanalyzer") return 2;  // `cxxremap flags` names the profile there too.
   const Words with_value = {"-o",
                             "--output",
                             "-MF",
