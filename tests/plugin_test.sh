@@ -181,7 +181,8 @@ test_flags_give_no_warning_in_any_kind_of_run() {
   lines main.cc 'int main() { return 0; }'
   lines plain.s nop
   lines preprocessed.S nop
-  cxxremap flags old-19.profdata -r rules.txt --compiler "$CLANGXX" >flags.rsp
+  counts main=1
+  cxxremap flags counts.profdata -r rules.txt --compiler "$CLANGXX" >flags.rsp
   local words
   for words in '-E main.cc' '-c plain.s' '-c preprocessed.S' '-O2 -c main.cc' main.o; do
     # shellcheck disable=SC2086  # It is a list.
