@@ -123,6 +123,16 @@ shell_test(
 )
 
 shell_test(
+    name = "repair_test",
+    data = [
+        "//remap/plugin:plugins",
+        "//testdata/meter:meter.cc",
+        "//testdata/meter:old.v2.outline",
+    ],
+    tags = ["no-sanitizers"],  # A stock clang cannot load the plugins.
+)
+
+shell_test(
     name = "infer_test",
     data = [
         "//testdata/demo",

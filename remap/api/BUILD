@@ -55,6 +55,18 @@ cc_library(
 )
 
 cc_library(
+    name = "module_repair",
+    hdrs = ["module_repair.h"],
+    deps = [
+        ":lazy_profile",
+        "//remap/job:estimation",
+        "//remap/outline",
+        "//remap/support:status",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+cc_library(
     name = "convert",
     srcs = ["convert.cc"],
     deps = [

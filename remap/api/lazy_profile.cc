@@ -18,8 +18,15 @@ constexpr size_t kMostSpellings = 16;
 LazyProfile::LazyProfile(std::unique_ptr<const ProfileIndex> index, const Rules& rules)
     : index_(std::move(index)), resolver_(rules) {}
 
-absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module& module) const {
-  Symbols file;
+void LazyProfile::Selection::AddRecord(std::string_view name) {
+  records.emplace_back(name);
+  if (ProfileName parts = ProfileName::Split(name); parts.UseColon() || parts.UseSemicolon())
+    records.push_back(parts.Join());
+}
+
+absl::StatusOr<LazyProfile::Selection> LazyProfile::Select(const Module& module) const {
+  Selection selection;
+  Symbols& file = selection.module;
   file.names = module.defined;
   llvm::append_range(file.names, module.others);
   file.shows_linkage = true;
@@ -28,9 +35,6 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
   const ProfileStyle style = {index_->convention(), {}};
   const NameSpeller speller(file, style, resolver_.paths(), arena);
 
-  std::vector<std::string_view> also_in_profile;
-  NameList wanted;
-  NewBuild::OneModule seen;
   std::vector<std::string_view> names;
   std::vector<std::vector<std::string>> found(file.names.size());
   std::vector<size_t> missing;
@@ -52,18 +56,32 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module&
     }
   }
   for (size_t i = 0; i < names.size(); ++i) {
-    FindReused(names[i], found[i], seen.reused);
-    for (const std::string& each : found[i]) {
-      if (i < with_records) wanted.Add(each);
-      also_in_profile.push_back(each);
-    }
+    FindReused(names[i], found[i], selection.seen.reused);
+    llvm::append_range(i < with_records ? selection.records : selection.others, found[i]);
   }
-  if (!seen.reused.empty()) {
+  if (!selection.seen.reused.empty()) {
     ASSIGN_OR_RETURN(const auto* witnesses, NamesFromAfter());
-    llvm::append_range(also_in_profile, *witnesses);
+    selection.others.insert(selection.others.end(), witnesses->begin(), witnesses->end());
+  }
+  return selection;
+}
+
+absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(
+    const Selection& selection, const ResolvedProfile::CompareOutlines& compare) const {
+  NameList wanted;
+  for (const std::string& name : selection.records) {
+    if (index_->Has(name)) wanted.Add(name);
   }
   ASSIGN_OR_RETURN(std::unique_ptr<Profile> excerpt, index_->Read(wanted.names()));
-  return ResolvedProfile::Of(std::move(excerpt), resolver_, file, seen, also_in_profile);
+  std::vector<std::string_view> in_profile = wanted.names();
+  llvm::append_range(in_profile, selection.others);
+  return ResolvedProfile::Of(std::move(excerpt), resolver_, selection.module, selection.seen,
+                             in_profile, compare);
+}
+
+absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module& module) const {
+  ASSIGN_OR_RETURN(const Selection selection, Select(module));
+  return Read(selection);
 }
 
 // Suppose that a rule renames f to g, and both the module and the profile have an f. The profile's

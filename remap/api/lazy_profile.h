@@ -31,7 +31,25 @@ class LazyProfile {
 
   LazyProfile(std::unique_ptr<const ProfileIndex> index, const Rules& rules);
 
+  // What is to be read for a module. It points into the module's names.
+  struct Selection {
+    // Reads the records of this old name too, whichever separator the profile has after its file.
+    void AddRecord(std::string_view name);
+
+    Symbols module;
+    NewBuild::OneModule seen;
+    std::vector<std::string> records;  // The old names whose records are read.
+    std::vector<std::string> others;   // The profile's other names that the resolver must know of.
+  };
+
+  absl::StatusOr<Selection> Select(const Module& module) const;
+
+  absl::StatusOr<std::unique_ptr<ResolvedProfile>> Read(
+      const Selection& selection, const ResolvedProfile::CompareOutlines& compare = nullptr) const;
+
   absl::StatusOr<std::unique_ptr<ResolvedProfile>> Read(const Module& module) const;
+
+  const Rules& rules() const { return resolver_.rules(); }
 
  private:
   // The result of a pass over all the profile's names. That is slow, so it is made on first use.

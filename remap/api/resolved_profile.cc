@@ -13,7 +13,7 @@ namespace cxxremap {
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
     std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
     const std::optional<NewBuild::OneModule>& module,
-    const std::vector<std::string_view>& also_in_profile) {
+    const std::vector<std::string_view>& also_in_profile, const CompareOutlines& compare) {
   std::unique_ptr<ResolvedProfile> resolved(new ResolvedProfile());
   Symbols& names = resolved->names_ = std::move(new_names);
   for (std::string_view& name : names.names) name = llvm::StringRef(name).copy(resolved->arena_);
@@ -23,10 +23,16 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
   const NewBuild& build =
       resolved->new_build_.emplace(resolver.rules(), absl::Span(&names, 1), style, module);
 
-  OldNames old_names(*profile);
-  for (const std::string_view name : also_in_profile) old_names.AddCopy(name);
-  RETURN_IF_ERROR(profile->Rename(
-      resolved->resolution_.emplace(resolver.Resolve(std::move(old_names), &build))));
+  const auto resolve = [&](const OutlineVerdicts* verdicts) {
+    OldNames old_names(*profile);
+    for (const std::string_view name : also_in_profile) old_names.AddCopy(name);
+    return resolver.Resolve(std::move(old_names), &build, {}, verdicts);
+  };
+  const OutlineVerdicts* verdicts = nullptr;
+  if (compare) {
+    ASSIGN_OR_RETURN(verdicts, compare(*profile, resolve(nullptr)));
+  }
+  RETURN_IF_ERROR(profile->Rename(resolved->resolution_.emplace(resolve(verdicts))));
   resolved->profile_ = std::move(profile);
   resolved->ListFunctions();
   return resolved;

@@ -1,6 +1,7 @@
 #ifndef REMAP_API_RESOLVED_PROFILE_H_
 #define REMAP_API_RESOLVED_PROFILE_H_
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -22,11 +23,17 @@ class ResolvedProfile {
     std::string_view new_name;  // Of its records in profile().
   };
 
+  // Is shown the profile and what the rules alone make of it, and returns what two outlines add to
+  // that. The verdicts must outlive the ResolvedProfile.
+  using CompareOutlines =
+      std::function<absl::StatusOr<const OutlineVerdicts*>(const Profile&, const Resolution&)>;
+
   // Copies the new names. `also_in_profile` are from a part of the profile that was not read.
   static absl::StatusOr<std::unique_ptr<ResolvedProfile>> Of(
       std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
       const std::optional<NewBuild::OneModule>& module,
-      const std::vector<std::string_view>& also_in_profile = {});
+      const std::vector<std::string_view>& also_in_profile = {},
+      const CompareOutlines& compare = nullptr);
 
   // For the names of a whole build, as `cxxremap symbols` prints them.
   static absl::StatusOr<std::unique_ptr<ResolvedProfile>> Of(

@@ -35,6 +35,7 @@ cc_library(
         "match.cc",
         "name_commands.cc",
         "outline.cc",
+        "report.cc",
         "rule_commands.cc",
     ],
     deps = [
@@ -46,6 +47,7 @@ cc_library(
         "//remap/formats:open",
         "//remap/formats:profile",
         "//remap/formats/instr",
+        "//remap/job",
         "//remap/names:profile_name",
         "//remap/names/index",
         "//remap/names/rewrite",
@@ -54,6 +56,7 @@ cc_library(
         "//remap/outline",
         "//remap/outline:make_outline",
         "//remap/plugin:usable_profile",
+        "//remap/report",
         "//remap/resolve",
         "//remap/support:input",
         "//remap/support:machine",

@@ -15,6 +15,7 @@ Command MatchCommand();
 Command OutlineCommand();
 Command PresetsCommand();
 Command RenameCommand();
+Command ReportCommand();
 Command SymbolsCommand();
 
 }  // namespace cxxremap

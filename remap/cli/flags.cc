@@ -13,8 +13,10 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 #include "remap/cli/commands.h"
+#include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
 #include "remap/formats/instr/version.h"
+#include "remap/job/build_report.h"
 #include "remap/outline/outline_file.h"
 #include "remap/plugin/usable_profile.h"
 #include "remap/support/output.h"
@@ -93,14 +95,23 @@ absl::StatusOr<std::string> ProfileFlag(const std::string& path, unsigned clang)
   return "-fprofile-use=";
 }
 
-absl::Status CheckOutline(const std::string& path) {
+// One compile sees too little to tell whether the outline and the profile are of the same build.
+absl::Status CheckOutline(const std::string& path, const std::string& profile_path) {
   ASSIGN_OR_RETURN(const Input input, ReadInput(path));
   if (!outline::IsOutline(input.bytes())) {
     return FileError(path,
                      "not an outline; make one from the build that was profiled, with "
                      "`cxxremap outline BINARY -o OUT`");
   }
-  return outline::ReadOutline(input).status();
+  ASSIGN_OR_RETURN(const Input profile, ReadInput(profile_path));
+  ASSIGN_OR_RETURN(std::vector<std::string> warnings, CheckOutlineFits(profile, input));
+  if (!outline::CanBeReadInPart(input)) {
+    warnings.push_back(path +
+                       ": each compile must read all of an outline of this version; rewrite it "
+                       "with `cxxremap outline OLD -o NEW`");
+  }
+  for (const std::string& warning : warnings) Say("warning: " + warning + "\n");
+  return absl::OkStatus();
 }
 
 // What a build is to be compiled with.
@@ -199,7 +210,7 @@ class ResponseFile {
 absl::StatusOr<Answer> Run(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Request request, ParseRequest(arguments));
   RETURN_IF_ERROR(LoadRules(arguments).status());
-  if (request.outline) RETURN_IF_ERROR(CheckOutline(*request.outline));
+  if (request.outline) RETURN_IF_ERROR(CheckOutline(*request.outline, *request.profile));
   ASSIGN_OR_RETURN(const unsigned version, ClangVersion(request.compiler));
 
   ResponseFile flags(request.keeps_relative_paths);

@@ -22,8 +22,9 @@ constexpr int kErrorStatus = 2;
 std::vector<Command> Commands() {
   return {
       // In the order of the help.
-      ConvertCommand(), CheckCommand(),  OutlineCommand(), InferCommand(),   MatchCommand(),
-      ExplainCommand(), RenameCommand(), PresetsCommand(), SymbolsCommand(), FlagsCommand(),
+      ConvertCommand(), CheckCommand(),   OutlineCommand(), ReportCommand(),
+      InferCommand(),   MatchCommand(),   ExplainCommand(), RenameCommand(),
+      PresetsCommand(), SymbolsCommand(), FlagsCommand(),
   };
 }
 

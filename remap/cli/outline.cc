@@ -8,14 +8,19 @@
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "remap/cli/commands.h"
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
+#include "remap/names/profile_name.h"
 #include "remap/outline/make_outline.h"
 #include "remap/outline/outline_file.h"
+#include "remap/report/words.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
+#include "remap/symbols/build_product.h"
+#include "remap/symbols/embedded.h"
 
 namespace cxxremap {
 namespace {
@@ -54,10 +59,39 @@ std::vector<std::string> NamedFiles(const CompileCommand& command) {
   return files;
 }
 
-// Adds a database's commands to `commands`, or a finished outline to `out`.
+// Adds the outlines that the plugin has recorded in an instrumented program, library or object.
+absl::Status ReadRecorded(const Input& input, outline::Builder& out) {
+  ASSIGN_OR_RETURN(const CompiledCode code, ReadCompiledCode(input, kOutlineSection));
+  if (code.embedded.empty()) {
+    return FileError(input.name(),
+                     "has no outline; compile it with the flags of `cxxremap flags --record`, and "
+                     "do not strip it");
+  }
+  llvm::StringSet<> outlined;
+  for (const Input& bytes : code.embedded) {
+    ASSIGN_OR_RETURN(const Outline module, outline::ReadOutline(bytes));
+    out.Import(module, module.units);
+    for (const outline::Function& function : module.functions)
+      outlined.insert(module.NameOf(function));
+  }
+  ASSIGN_OR_RETURN(Symbols symbols, ReadSymbols(input));
+  llvm::erase_if(symbols.records, [&](const InstrumentedRecord& record) {
+    return outlined.contains(WithSemicolon(record.name)) || outlined.contains(record.name);
+  });
+  if (symbols.records.empty()) return absl::OkStatus();
+  Say(absl::StrFormat(
+      "warning: %s: has no outline of %s, such as %s; compile every source, those of libraries "
+      "too, with the flags of `cxxremap flags --record`\n",
+      input.name(), Plural(symbols.records.size(), "instrumented function"),
+      Printable(symbols.records.front().name)));
+  return absl::OkStatus();
+}
+
+// Adds a database's commands to `commands`, or finished outlines to `out`.
 absl::Status ReadOperand(const std::string& path, std::vector<CompileCommand>& commands,
                          outline::Builder& out) {
   ASSIGN_OR_RETURN(const Input input, ReadInput(path));
+  if (IsBuildProduct(input.bytes())) return ReadRecorded(input, out);
   if (outline::IsOutline(input.bytes())) {
     ASSIGN_OR_RETURN(const Outline part, outline::ReadOutline(input));
     out.Import(part, part.units);
@@ -116,18 +150,22 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   const std::string bytes = outline::EncodeOutline(result);
   HideProgress();
   RETURN_IF_ERROR(WriteText(*output, bytes));
-  Say(absl::StrFormat("sources: %d compiled, %d up to date, %d failed; functions: %d\n",
-                      done.compiled, done.reused, done.failed, result.functions.size() - 1));
-  return done.failed == 0 ? Answer::kYes : Answer::kNo;
+  const size_t failed = llvm::count_if(result.units, [](const auto& unit) { return unit.failed; });
+  const std::string sources =
+      commands.empty() ? absl::StrFormat("%d outlined", result.units.size() - failed)
+                       : absl::StrFormat("%d compiled, %d up to date", done.compiled, done.reused);
+  Say(absl::StrFormat("sources: %s, %d failed; functions: %d\n", sources, failed,
+                      result.functions.size() - 1));
+  return failed == 0 ? Answer::kYes : Answer::kNo;
 }
 
 }  // namespace
 
 Command OutlineCommand() {
   return {"outline",
-          "COMPILE_COMMANDS... -o OUT [OPTION]...",
-          "Record a build's control flow, so that changed bodies can be estimated",
-          "build/compile_commands.json -o new.outline",
+          "(BINARY | COMPILE_COMMANDS)... -o OUT [OPTION]...",
+          "Save a build's control flow, so that changed bodies can be estimated",
+          "instrumented-app -o app.outline",
           1,
           Command::kAny,
           {kOutputOption, kJobs, kOnly, kExtraArg},

@@ -31,7 +31,6 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_set",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/strings:str_format",
-        "@llvm-project//llvm:ProfileData",
         "@llvm-project//llvm:Support",
     ],
 )

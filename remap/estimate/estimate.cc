@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
@@ -35,16 +34,20 @@ class Estimator {
         new_names_(new_),
         out_(out) {}
 
-  void Run(const Rules& rules) {
+  void Run(const Rules& rules, const OneModule* module) {
     const OtherRecords others = FindOtherRecords();
     const Change change(old_, new_, rules, ExactMatchesOf(others));
-    WarnOfWrongOutlines(change);
+    if (module == nullptr) WarnOfWrongOutlines(change);
     const Evidence evidence(change, measurement_);
-    const std::vector<Plan> plans = PlanFunctions(evidence, measurement_, others);
+    const std::vector<Plan> plans = PlanFunctions(evidence, measurement_, others,
+                                                  module != nullptr ? module->exported : NameSet());
     ListPartners(change, plans);
     MakeRecords(evidence, plans);
     LeaveOutContextSensitiveRecords(change, plans);
-    AddUpTrust(change, plans);
+    ListTreatments(change, plans);
+    for (const Treatment& each : out_.treatments)
+      out_.trust.Add(new_.NameOf(*each.function), each.work);
+    out_.trust.Sort();
   }
 
  private:
@@ -217,18 +220,35 @@ class Estimator {
     }
   }
 
-  void AddUpTrust(const Change& change, const std::vector<Plan>& plans) {
-    Trust& trust = out_.trust;
-    for (const auto [function, plan] : llvm::zip(change.new_build().functions, plans)) {
-      trust.total += plan.work;
-      if (plan.work.unknown_instructions != 0) ++trust.unknown_functions;
-      if (plan.work.carried + plan.work.guessed > 0)
-        trust.functions.push_back({new_.NameOf(*function), plan.work});
+  Treatment::Kind KindOf(const Plan& plan) const {
+    if (plan.keeps_record) {
+      const bool is_paired = out_.verdicts.partners.count(plan.old_one->record->name) != 0;
+      return is_paired ? Treatment::kPaired : Treatment::kMeasured;
     }
-    llvm::sort(trust.functions, [](const Trust::Function& a, const Trust::Function& b) {
-      return std::tie(a.work.guessed, a.work.carried, b.name) >
-             std::tie(b.work.guessed, b.work.carried, a.name);
-    });
+    if (!plan.estimate) return plan.has_own_record ? Treatment::kMeasured : Treatment::kNoRecord;
+    if (plan.needs_no_record) return Treatment::kNoRecord;
+    return plan.estimate->flow.blocks[0] > 0 ? Treatment::kEstimated : Treatment::kNeverRan;
+  }
+
+  void ListTreatments(const Change& change, const std::vector<Plan>& plans) {
+    const Build& build = change.new_build();
+    const CallGraph calls(build);
+    for (const auto [function, plan] : llvm::zip(build.functions, plans)) {
+      llvm::ArrayRef<double> counts;
+      if (plan.keeps_record) counts = plan.old_one->flow.blocks;
+      if (plan.estimate) counts = plan.estimate->expected;
+      out_.treatments.push_back({function, KindOf(plan),
+                                 plan.old_one != nullptr ? plan.old_one->record->name : "",
+                                 counts.empty() ? 0 : counts.front(), plan.work});
+      for (const auto [block, count] : llvm::zip(function->blocks, counts)) {
+        for (const outline::Instruction& each : block.instructions) {
+          if (each.callee != 0 && count > 0 && !build.symbol_is_shared[each.callee] &&
+              calls.BodiesOf(each.callee).empty()) {
+            out_.new_calls[new_.strings[each.callee]] += count;
+          }
+        }
+      }
+    }
   }
 
   const instr::Data& profile_;
@@ -247,13 +267,17 @@ class Estimator {
 
 absl::StatusOr<Estimates> EstimateProfile(const instr::Data& profile, const Rules& rules,
                                           const Matches& matches, const Outline& old_outline,
-                                          const Outline& new_outline) {
+                                          const Outline& new_outline, const OneModule* module) {
   Estimates estimates;
   estimates.old_build = &old_outline;
   estimates.new_build = &new_outline;
-  ASSIGN_OR_RETURN(const Measurement measurement,
-                   Measure(profile, old_outline, new_outline, estimates.warnings));
-  Estimator(profile, matches, measurement, estimates).Run(rules);
+  ASSIGN_OR_RETURN(const Measurement measurement, Measure(profile, old_outline, new_outline));
+  // One module's records are too few to tell by.
+  if (module == nullptr) {
+    RETURN_IF_ERROR(measurement.fit);
+    estimates.warnings = measurement.warnings;
+  }
+  Estimator(profile, matches, measurement, estimates).Run(rules, module);
   return estimates;
 }
 

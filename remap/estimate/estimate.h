@@ -42,6 +42,23 @@ struct Estimate {
   BlockCounts after;
 };
 
+// What one function of the new build gets.
+struct Treatment {
+  enum Kind : uint8_t {
+    kMeasured,   // The record that the rules give it.
+    kPaired,     // The record of a function that only the outlines pair it with.
+    kEstimated,  // An estimate.
+    kNeverRan,   // A record of zeros for its new body.
+    kNoRecord,
+  };
+
+  const outline::Function* function = nullptr;
+  Kind kind = kNoRecord;
+  std::string_view old_name;  // Of its old body, if that has a record.
+  double calls = 0;           // How often it is expected to be entered.
+  Work work;
+};
+
 // It points into the profile's names and both outlines.
 struct Estimates {
   const outline::Outline* old_build = nullptr;
@@ -50,8 +67,19 @@ struct Estimates {
   OutlineVerdicts verdicts;  // What is to become of the old records.
   std::vector<Estimate> added;
   size_t context_sensitive_left_out = 0;
+  std::vector<Treatment> treatments;
   Trust trust;
+
+  // How often the new build calls each function that it only declares, and the old one did not.
+  NameMap<double> new_calls;
+
   std::vector<std::string> warnings;
+};
+
+// Says that the new outline is of one module, and that the old outline and the profile are
+// excerpts.
+struct OneModule {
+  NameSet exported;  // Its functions that other modules may have begun to call.
 };
 
 // `profile` has each name and hash once. Fails if it is not of the old outline's build. The result
@@ -59,7 +87,8 @@ struct Estimates {
 absl::StatusOr<Estimates> EstimateProfile(const instr::Data& profile, const Rules& rules,
                                           const Matches& matches,
                                           const outline::Outline& old_outline,
-                                          const outline::Outline& new_outline);
+                                          const outline::Outline& new_outline,
+                                          const OneModule* module = nullptr);
 
 }  // namespace cxxremap::estimate
 

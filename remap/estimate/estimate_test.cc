@@ -145,8 +145,7 @@ TEST(MeasureTest, RefusesAProfileOfOtherBodies) {
   const Outline outline = MakeTestOutline({{"a.cc", {kChoose}}});
   instr::Data profile;
   profile.records.push_back({"choose", 0, 12345, {1, 1, 0, 1}, {}, {}});
-  std::vector<std::string> warnings;
-  EXPECT_THAT(std::string(Measure(profile, outline, outline, warnings).status().message()),
+  EXPECT_THAT(std::string(Measure(profile, outline, outline)->fit.message()),
               HasSubstr("is of another build"));
 }
 

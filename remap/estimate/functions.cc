@@ -38,7 +38,8 @@ struct Arrivals {
 
 class Planner {
  public:
-  Planner(const Evidence& evidence, const Measurement& measurement, const OtherRecords& others)
+  Planner(const Evidence& evidence, const Measurement& measurement, const OtherRecords& others,
+          const NameSet& exported)
       : evidence_(evidence),
         measurement_(measurement),
         others_(others),
@@ -58,6 +59,11 @@ class Planner {
       for (const auto [block, count] : llvm::zip(old_one.function->blocks, old_one.flow.blocks)) {
         if (count > 0) old_calls.MarkReferences(block, old_references_);
       }
+    }
+    // Another module is like a pointer: it may call a new function, and nobody knows how often.
+    for (const auto [position, function] : llvm::enumerate(new_.functions)) {
+      has_new_pointer_[position] = change_.OldBodiesOf(*function).empty() &&
+                                   exported.contains(new_.outline.NameOf(*function));
     }
   }
 
@@ -241,6 +247,7 @@ class Planner {
       if (old_one == nullptr) plans_[position].work.guessed = instr::Weight(*records.front());
       return old_one != nullptr;
     }
+    plans_[position].has_own_record = true;
     const Flow flow = FlowFromCounters(new_.outline, function, graph, (*fitting)->counters);
     Propagate(position, flow.blocks, &Work::measured);
     if (old_one != nullptr) return instr::Weight(*old_one->record) / 2 > instr::Weight(**fitting);
@@ -283,10 +290,10 @@ class Planner {
     Work& work = plans_[position].work;
     for (const auto [number, block] : llvm::enumerate(new_.functions[position]->blocks)) {
       if (counts[number] > 0) calls_.MarkReferences(block, references_);
-      if (work_counts[number] <= thresholds.cold) continue;
-      const size_t size = block.instructions.size();
-      work.*kind_of(number) += work_counts[number] * static_cast<double>(size);
-      if (is_hot && kind_of(number) == &Work::guessed) work.unknown_instructions += size;
+      const double amount = WorkOf(block, work_counts[number], thresholds);
+      work.*kind_of(number) += amount;
+      if (amount > 0 && is_hot && kind_of(number) == &Work::guessed)
+        work.unknown_instructions += block.instructions.size();
     }
   }
 
@@ -324,8 +331,8 @@ class Planner {
 }  // namespace
 
 std::vector<Plan> PlanFunctions(const Evidence& evidence, const Measurement& measurement,
-                                const OtherRecords& others) {
-  return Planner(evidence, measurement, others).Run();
+                                const OtherRecords& others, const NameSet& exported) {
+  return Planner(evidence, measurement, others, exported).Run();
 }
 
 }  // namespace cxxremap::estimate

@@ -24,12 +24,14 @@ struct Plan {
   bool keeps_record = false;             // That one's counters apply as they are.
   std::optional<BodyEstimate> estimate;  // Otherwise, what takes its place.
   bool needs_no_record = false;          // Its estimate is only for its callees and the report.
+  bool has_own_record = false;           // One of the OtherRecords fits it.
   Work work;
 };
 
-// One for each of the new build's `functions`.
+// One for each of the new build's `functions`. Those named in `exported` may have callers that the
+// new outline does not show.
 std::vector<Plan> PlanFunctions(const Evidence& evidence, const Measurement& measurement,
-                                const OtherRecords& others);
+                                const OtherRecords& others, const NameSet& exported);
 
 }  // namespace cxxremap::estimate
 

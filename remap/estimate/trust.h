@@ -3,8 +3,10 @@
 #ifndef REMAP_ESTIMATE_TRUST_H_
 #define REMAP_ESTIMATE_TRUST_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace cxxremap::estimate {
@@ -35,6 +37,20 @@ struct Trust {
     std::string_view name;
     Work work;
   };
+
+  void Add(std::string_view name, const Work& work) {
+    total += work;
+    if (work.unknown_instructions != 0) ++unknown_functions;
+    if (work.carried + work.guessed > 0) functions.push_back({name, work});
+  }
+
+  // Call this after the last Add().
+  void Sort() {
+    std::sort(functions.begin(), functions.end(), [](const Function& a, const Function& b) {
+      return std::tie(a.work.guessed, a.work.carried, b.name) >
+             std::tie(b.work.guessed, b.work.carried, a.name);
+    });
+  }
 
   Work total;
   size_t unknown_functions = 0;     // Those that have any `unknown_instructions`.

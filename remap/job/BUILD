@@ -4,12 +4,30 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//remap:sees_job"])
 
+# The one pass that the plugin runs too.
+cc_library(
+    name = "estimation",
+    srcs = ["estimation.cc"],
+    hdrs = ["estimation.h"],
+    deps = [
+        "//:public_headers",
+        "//remap/estimate",
+        "//remap/formats/instr",
+        "//remap/outline",
+        "//remap/report",
+        "//remap/resolve",
+        "//remap/support:status",
+        "//remap/symbols",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
 cc_library(
     name = "job",
     srcs = [
+        "build_report.cc",
         "check.cc",
         "convert.cc",
-        "estimation.cc",
         "job.cc",
         "messages.cc",
         "read.cc",
@@ -17,12 +35,13 @@ cc_library(
         "strict.cc",
     ],
     hdrs = [
-        "estimation.h",
+        "build_report.h",
         "job.h",
         "source.h",
         "strict.h",
     ],
     deps = [
+        ":estimation",
         "//:public_headers",
         "//remap/advise/explain:rule_usage",
         "//remap/advise/infer:from_files",

@@ -58,10 +58,13 @@ absl::Status CheckIsOfOneBuild(const std::vector<Symbols>& files, const Outline&
 
 bool HasOutline(const std::vector<Symbols>& files) { return llvm::any_of(files, IsOutline); }
 
-bool CanBeEstimated(const Profile& profile) {
+bool HasBlockCounts(const instr::Data& profile) {
   constexpr uint64_t kKinds = instr::kIrLevel | instr::kByteCoverage | instr::kEntryOnly;
-  return profile.kind() == ProfileKind::kInstrumentation &&
-         (InstrData(profile).flags & kKinds) == instr::kIrLevel;
+  return (profile.flags & kKinds) == instr::kIrLevel;
+}
+
+bool CanBeEstimated(const Profile& profile) {
+  return profile.kind() == ProfileKind::kInstrumentation && HasBlockCounts(InstrData(profile));
 }
 
 absl::Status Estimation::Add(const Profile& profile, const Resolution& resolution) {
@@ -85,18 +88,26 @@ absl::Status Estimation::Add(const Profile& profile, const Resolution& resolutio
   records.file = data.file;
   records.flags = data.flags;
   records.records = data.records;
-  return running_sum_.Add(std::move(records), [this](std::string_view text) { return Keep(text); });
+  RETURN_IF_ERROR(
+      running_sum_.Add(std::move(records), [this](std::string_view text) { return Keep(text); }));
+  sum_.summaries = data.summaries;  // An excerpt has those of the whole profile.
+  return absl::OkStatus();
 }
 
 absl::Status Estimation::Finish(const JobOptions& options, const std::vector<Symbols>& old_files,
                                 const std::vector<Symbols>& new_files) {
-  sum_.Combine();
   old_outline_ = Joined(old_files);
   new_outline_ = Joined(new_files);
   RETURN_IF_ERROR(CheckIsOfOneBuild(old_files, *old_outline_, *new_outline_, "--from"));
   RETURN_IF_ERROR(CheckIsOfOneBuild(new_files, *new_outline_, *old_outline_, "--to"));
-  ASSIGN_OR_RETURN(estimates_, estimate::EstimateProfile(sum_, options.rules, matches_,
-                                                         *old_outline_, *new_outline_));
+  return Estimate(options.rules, *old_outline_, *new_outline_, /*module=*/nullptr);
+}
+
+absl::Status Estimation::Estimate(const Rules& rules, const Outline& old_outline,
+                                  const Outline& new_outline, const estimate::OneModule* module) {
+  sum_.Combine();
+  ASSIGN_OR_RETURN(estimates_, estimate::EstimateProfile(sum_, rules, matches_, old_outline,
+                                                         new_outline, module));
   return absl::OkStatus();
 }
 

@@ -21,6 +21,7 @@ namespace cxxremap {
 bool HasOutline(const std::vector<Symbols>& files);
 
 // An outline shows the counters of -fprofile-generate, and of no other way to profile.
+bool HasBlockCounts(const instr::Data& profile);
 bool CanBeEstimated(const Profile& profile);
 
 // Adds up a job's profiles, and estimates from their sum. That is better, and quicker, than the sum
@@ -38,7 +39,11 @@ class Estimation {
   absl::Status Finish(const JobOptions& options, const std::vector<Symbols>& old_files,
                       const std::vector<Symbols>& new_files);
 
-  // Call these after Finish().
+  // Estimates, with outlines that must outlive this. `module` is null for a whole build.
+  absl::Status Estimate(const Rules& rules, const outline::Outline& old_outline,
+                        const outline::Outline& new_outline, const estimate::OneModule* module);
+
+  // Call these after Finish() or Estimate().
   const estimate::Estimates& estimates() const { return estimates_; }
   std::vector<std::string> Warnings() const;
   std::vector<std::string> Notes() const;

@@ -33,7 +33,7 @@ absl::Status Job::EstimateChangedBodies() {
     if (options.max_guessed) {
       return absl::InvalidArgumentError(
           "--max-guessed needs a profile of -fprofile-generate, and an outline in both --from and "
-          "--to");
+          "--to; for a build that the plugin compiled, use `cxxremap report`");
     }
     if (has_outlines)
       Warn({"nothing is estimated, since outlines serve only the counts of -fprofile-generate"});

@@ -32,19 +32,34 @@ cc_library(
     ],
 )
 
-# From compile commands, by way of the IR that clang prints.
+# From the IR that clang prints.
+cc_library(
+    name = "ir_module",
+    srcs = [
+        "ir_metadata.cc",
+        "ir_module.cc",
+        "ir_tokens.cc",
+    ],
+    hdrs = [
+        "ir_metadata.h",
+        "ir_module.h",
+        "ir_tokens.h",
+    ],
+    deps = [
+        ":outline",
+        "//remap/support:status",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:Support",
+    ],
+)
+
+# From compile commands.
 cc_library(
     name = "make_outline",
     srcs = [
         "clang.cc",
         "clang.h",
         "compile_command.cc",
-        "ir_metadata.cc",
-        "ir_metadata.h",
-        "ir_module.cc",
-        "ir_module.h",
-        "ir_tokens.cc",
-        "ir_tokens.h",
         "make_outline.cc",
     ],
     hdrs = [
@@ -52,6 +67,7 @@ cc_library(
         "make_outline.h",
     ],
     deps = [
+        ":ir_module",
         ":outline",
         "//remap/support:input",
         "//remap/support:llvm_error",

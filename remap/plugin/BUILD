@@ -38,8 +38,14 @@ cc_binary(
         ":engine_header",
         ":usable_profile",
         "//remap/api:lazy_profile",
+        "//remap/api:module_repair",
         "//remap/names/rules",
+        "//remap/outline",
+        "//remap/outline:ir_module",
+        "//remap/report",
         "//remap/support:status",
+        "//remap/symbols",
+        "@llvm-project//llvm:Support",
     ],
 )
 
@@ -49,6 +55,8 @@ cc_binary(
     name = "plugin-clang-%d.so" % version,
     srcs = [
         "clang_plugin.cc",
+        "module_ir.cc",
+        "module_ir.h",
         ":libcxxremap-plugin-engine.so",
     ],
     copts = [

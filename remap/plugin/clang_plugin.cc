@@ -1,6 +1,9 @@
-// All that depends on clang's internals, compiled once for each major version.
+// Where the plugin steps into clang's passes. This and module_ir.cc are all that depends on clang's
+// internals, and are compiled once for each major version.
 //
-// The plugin points the pass that reads the profile at a file in memory. Just before that pass
+// To record, it outlines the module just before clang instruments it.
+//
+// To repair, it points the pass that reads the profile at a file in memory. Just before that pass
 // runs, it fills the file with a profile made for the module at hand. The pass itself is clang's
 // own.
 
@@ -14,14 +17,15 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/CommandLine.h"
 #include "remap/plugin/engine.h"
+#include "remap/plugin/module_ir.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
@@ -48,9 +52,17 @@ __attribute__((constructor(101))) void RefuseOtherClangs() {
   std::_Exit(1);
 }
 
-// NOLINTNEXTLINE(cert-err58-cpp)
+// NOLINTBEGIN(cert-err58-cpp)
+llvm::cl::opt<bool> records("cxxremap-record",
+                            llvm::cl::desc("Leave the module's outline in its object"));
+llvm::cl::opt<std::string> outline_file("cxxremap-outline", llvm::cl::value_desc("file"),
+                                        llvm::cl::desc("The outline of the profiled build"));
 llvm::cl::list<std::string> rule_files("cxxremap-rules", llvm::cl::value_desc("file"),
                                        llvm::cl::desc("Remap the profile with these rules"));
+// NOLINTEND(cert-err58-cpp)
+
+// As in -Rpass=cxxremap.
+constexpr char kPassName[] = "cxxremap";
 
 // PassBuilder keeps the profile's path to itself, but an explicit instantiation may name any
 // member.
@@ -64,114 +76,158 @@ struct PgoOptionsAccess {
 };
 template struct PgoOptionsAccess<&llvm::PassBuilder::PGOOpt>;
 
-std::string ProfileNameOf(const llvm::Function& function) {
-#if LLVM_VERSION_MAJOR >= 18
-  return llvm::getIRPGOFuncName(function);
-#else
-  std::string name = llvm::getPGOFuncName(function);
-  const size_t symbol = llvm::GlobalValue::dropLLVMManglingEscape(function.getName()).size();
-  if (name.size() > symbol) name[name.size() - symbol - 1] = ';';
-  return name;
-#endif
-}
-
-ModuleNames NamesOf(const llvm::Module& module) {
-  ModuleNames names;
-  names.clang_version = LLVM_VERSION_MAJOR;
-  const auto* option = llvm::cl::getRegisteredOptions().lookup("do-comdat-renaming");
-  names.renames_comdats = option != nullptr && option->getNumOccurrences() > 0;
-  for (const llvm::Function& function : module) {
-    if (function.isIntrinsic() || !function.hasName()) continue;
-    (function.isDeclaration() ? names.others : names.defined).push_back(ProfileNameOf(function));
-  }
-  for (const llvm::GlobalVariable& variable : module.globals()) {
-    const llvm::StringRef name = variable.getName();
-    if (!name.starts_with("_ZTV") && !name.starts_with("_ZTC")) continue;
-    // getPGOName() would leave a new kind of metadata in the bitcode.
-    const std::string file = variable.hasLocalLinkage() ? module.getSourceFileName() + ";" : "";
-    names.others.push_back(file + name.str());
-  }
-  return names;
-}
-
-const llvm::Module* ModuleOf(const llvm::Any& unit) {
+// Null for a smaller unit. Callbacks get the module as const, since they are not to make an
+// analysis stale. Ours change only locations and inline assembly, which no analysis depends on.
+llvm::Module* ModuleOf(const llvm::Any& unit) {
   const auto* const module = llvm::any_cast<const llvm::Module*>(&unit);
-  return module == nullptr ? nullptr : *module;
+  return module == nullptr ? nullptr : const_cast<llvm::Module*>(*module);
 }
 
 void Report(const llvm::Module& module, const std::string& message,
-            llvm::DiagnosticSeverity severity = llvm::DS_Error) {
+            llvm::DiagnosticSeverity severity) {
   module.getContext().diagnose(llvm::DiagnosticInfoPGOProfile(nullptr, message, severity));
 }
 
-// Stands in for the profile during one compile.
+// A file in memory, which stands in for the profile.
 class StandIn {
  public:
-  explicit StandIn(std::string profile) : profile_(std::move(profile)) {}
+  StandIn() = default;
   StandIn(const StandIn&) = delete;
   StandIn& operator=(const StandIn&) = delete;
   ~StandIn() { close(file_); }
 
   std::string path() const { return "/proc/self/fd/" + std::to_string(file_); }
 
-  // Returns false after reporting an error.
-  bool FillFor(const llvm::Module& module) const {
-    ModuleProfile made =
-        ProfileForModule(profile_, {rule_files.begin(), rule_files.end()}, NamesOf(module));
-    if (made.error.empty()) {
-      std::error_code error;
-      llvm::raw_fd_ostream out(path(), error);
-      if (!error) (out << made.bytes).flush();
-      if (!error) error = out.error();
-      out.clear_error();
-      if (error) made.error = path() + ": " + error.message();
-    }
-    if (!made.error.empty()) Report(module, made.error);
-    return made.error.empty();
+  // Returns a message if that fails.
+  std::string Fill(const std::string& bytes) const {
+    std::error_code error;
+    llvm::raw_fd_ostream out(path(), error);
+    if (!error) (out << bytes).flush();
+    if (!error) error = out.error();
+    out.clear_error();
+    return error ? path() + ": " + error.message() : "";
   }
 
  private:
-  const std::string profile_;
   const int file_ = memfd_create("cxxremap", MFD_CLOEXEC);
 };
 
-void ReportOnce(llvm::PassInstrumentationCallbacks& callbacks, const char* message,
-                llvm::DiagnosticSeverity severity) {
-  callbacks.registerBeforeNonSkippedPassCallback(
-      [message, severity](llvm::StringRef /*pass*/, const llvm::Any& unit) mutable {
-        const llvm::Module* module = message == nullptr ? nullptr : ModuleOf(unit);
-        if (module != nullptr) Report(*module, std::exchange(message, nullptr), severity);
-      });
-}
+// The plugin's part in one compile.
+class Compile {
+ public:
+  explicit Compile(std::optional<llvm::PGOOptions>& options) {
+    if (!options) return;
+    action_ = options->Action;
+    has_memprof_ = !options->MemoryProfile.empty();
+    if (!Repairs()) return;
+    files_ = {std::exchange(options->ProfileFile, stand_in_.path()),
+              {rule_files.begin(), rule_files.end()},
+              outline_file};
+    options->ProfileRemappingFile.clear();
+  }
+
+  // Returns whether the pass is to run. `module` is null if it runs on a smaller unit.
+  bool BeforePass(llvm::StringRef pass, llvm::Module* module) {
+    if (module == nullptr) return true;
+    if (!std::exchange(has_started_, true)) Start(*module);
+    if (pass == "PGOInstrumentationGen" && records && action_ == llvm::PGOOptions::IRInstr &&
+        !has_outlined_) {
+      Apply(RecordOutline(DescribeWithIr(*module)), *module);
+    }
+    if ((pass != "PGOInstrumentationUse" && pass != "SampleProfileLoaderPass") || !Repairs())
+      return true;
+    // A context-sensitive profile is read a second time, after inlining. No outline shows that
+    // stage, so what was made with one serves both times.
+    if (is_sound_ && !has_outlined_) FillStandIn(*module);
+    return is_sound_;
+  }
+
+ private:
+  static bool HasFiles() { return !rule_files.empty() || !outline_file.empty(); }
+
+  bool Repairs() const {
+    return HasFiles() &&
+           (action_ == llvm::PGOOptions::IRUse || action_ == llvm::PGOOptions::SampleUse);
+  }
+
+  void Start(llvm::Module& module) {
+    // Bitcode that has had its profile, as in ThinLTO's back end, is past the stage of an outline.
+    const bool has_summary = module.getProfileSummary(/*IsCS=*/false) != nullptr;
+    if (has_summary && module.getModuleIdentifier() != module.getSourceFileName()) {
+      files_.outline.clear();
+      return;
+    }
+    // A source may also opt out of its project's profile, with -fno-profile-use.
+    if (HasFiles() && !Repairs() && has_summary) {
+      Report(module,
+             "the cxxremap plugin needs an IR or sample profile. clang applies a front-end profile "
+             "before any plugin runs; rename that ahead of the build with `cxxremap convert`",
+             llvm::DS_Error);
+    }
+    if (Repairs() && has_memprof_) {
+      Report(module,
+             "the cxxremap plugin does not remap MemProf data; use `cxxremap convert` for that",
+             llvm::DS_Warning);
+    }
+    if (!records && outline_file.empty()) return;
+    locations_.Start(module, /*are_needed=*/action_ == llvm::PGOOptions::SampleUse);
+    if (action_ == llvm::PGOOptions::NoAction) locations_.Finish(module);
+  }
+
+  Module DescribeWithIr(const llvm::Module& module) {
+    has_outlined_ = true;
+    Module described = Describe(module);
+    described.ir_digest = DigestOfIr(module);
+    described.print_instrumented = [this, &module](const std::vector<std::string>& options) {
+      return locations_.PrintInstrumented(module, options);
+    };
+    return described;
+  }
+
+  void FillStandIn(llvm::Module& module) {
+    Result result = ProfileForModule(
+        files_, files_.outline.empty() ? Describe(module) : DescribeWithIr(module));
+    if (result.error.empty()) result.error = stand_in_.Fill(result.profile);
+    is_sound_ = result.error.empty();
+    Apply(result, module);
+  }
+
+  void Apply(const Result& result, llvm::Module& module) const {
+    if (!result.error.empty()) return Report(module, result.error, llvm::DS_Error);
+    if (!result.warning.empty()) Report(module, result.warning, llvm::DS_Warning);
+    for (const Remark& remark : result.remarks) {
+      if (const llvm::Function* function = module.getFunction(remark.symbol)) {
+        module.getContext().diagnose(llvm::OptimizationRemark(kPassName, "Repair", function)
+                                     << remark.text);
+      }
+    }
+    module.appendModuleInlineAsm(result.assembly);
+    locations_.Finish(module);
+  }
+
+  llvm::PGOOptions::PGOAction action_ = llvm::PGOOptions::NoAction;
+  bool has_memprof_ = false;
+  Files files_;
+  const StandIn stand_in_;
+  SourceLocations locations_;
+  bool has_started_ = false;
+  bool has_outlined_ = false;
+  bool is_sound_ = true;
+};
 
 void Register(llvm::PassBuilder& builder) {
   llvm::PassInstrumentationCallbacks* const callbacks = builder.getPassInstrumentationCallbacks();
-  if (rule_files.empty() || callbacks == nullptr) return;  // As when a linker loads it.
-  std::optional<llvm::PGOOptions>& options = PgoOptionsOf(builder);
-  if (!options || (options->Action != llvm::PGOOptions::IRUse &&
-                   options->Action != llvm::PGOOptions::SampleUse)) {
-    return ReportOnce(*callbacks,
-                      "the cxxremap plugin needs an IR or sample profile. clang applies a "
-                      "front-end profile before any plugin runs; rename that ahead of the build "
-                      "with `cxxremap convert`",
-                      llvm::DS_Error);
-  }
-  if (!options->MemoryProfile.empty()) {
-    ReportOnce(*callbacks,
-               "the cxxremap plugin does not remap MemProf data; use `cxxremap convert` for that",
-               llvm::DS_Warning);
-  }
-
-  const auto stand_in = std::make_shared<StandIn>(options->ProfileFile);
-  options->ProfileFile = stand_in->path();
-  options->ProfileRemappingFile.clear();
-  // With a context-sensitive profile, the first of these runs twice.
+  const bool has_work = records || !outline_file.empty() || !rule_files.empty();
+  if (!has_work || callbacks == nullptr) return;  // As when a linker loads it.
+  const auto compile = std::make_shared<Compile>(PgoOptionsOf(builder));
   callbacks->registerShouldRunOptionalPassCallback(
-      [stand_in, sound = true](llvm::StringRef pass, const llvm::Any& unit) mutable {
-        if (pass != "PGOInstrumentationUse" && pass != "SampleProfileLoaderPass") return true;
-        const llvm::Module* module = ModuleOf(unit);
-        sound = sound && module != nullptr && stand_in->FillFor(*module);
-        return sound;
+      [compile](llvm::StringRef pass, const llvm::Any& unit) {
+        return compile->BeforePass(pass, ModuleOf(unit));
+      });
+  // At -O0 no pass may be optional.
+  callbacks->registerBeforeNonSkippedPassCallback(
+      [compile](llvm::StringRef /*pass*/, const llvm::Any& unit) {
+        compile->BeforePass("", ModuleOf(unit));
       });
 }
 

@@ -4,28 +4,63 @@
 #ifndef REMAP_PLUGIN_ENGINE_H_
 #define REMAP_PLUGIN_ENGINE_H_
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace cxxremap::plugin {
 
-// Spelled as an instrumentation profile would: "file;symbol" if local to the module.
-struct ModuleNames {
-  std::vector<std::string> defined;  // Functions with a body here.
-  std::vector<std::string> others;   // Declared functions, and vtables.
-  bool renames_comdats = false;      // -do-comdat-renaming is on.
+// The module that clang is compiling, just before it would be instrumented.
+struct Module {
+  // Spelled as an instrumentation profile would: "file;symbol" if local to the module.
+  std::vector<std::string> defined;   // Functions with a body here.
+  std::vector<std::string> exported;  // Those of them that only this module has, for any to call.
+  std::vector<std::string> others;    // Declared functions, and vtables.
+
+  std::string source;  // As the compiler was given it.
+
+  // That and the working directory as the debug info has them, after any -ffile-prefix-map.
+  std::string mapped_source;
+  std::string mapped_directory;
+
   unsigned clang_version = 0;
+  bool is_elf = false;
+  bool renames_comdats = false;   // -do-comdat-renaming is on.
+  bool profiles_vtables = false;  // -enable-vtable-value-profiling is on.
+
+  // These two are set only if an outline is to be recorded or read. The second instruments a copy
+  // of the module, with these boolean options of LLVM turned on, and returns it as text.
+  uint64_t ir_digest = 0;
+  std::function<std::string(const std::vector<std::string>& options)> print_instrumented;
 };
 
-struct ModuleProfile {
-  std::string bytes;
+struct Files {
+  std::string profile;
+  std::vector<std::string> rules;
+  std::string outline;  // Of the build that made the profile. Without it, only names are matched.
+};
+
+struct Remark {
+  std::string symbol;  // Of the function that it is about.
+  std::string text;
+};
+
+struct Result {
   std::string error;  // "FILE: cause" or "FILE:LINE: cause". Empty if all went well.
+  std::string warning;
+  std::vector<Remark> remarks;
+  std::string assembly;  // To be added to the module. It fills a section that is never loaded.
+  std::string profile;   // The bytes that clang is to read.
 };
 
-// A profile of the same kind, in which the module finds its records under its own names.
-__attribute__((visibility("default"))) ModuleProfile
-ProfileForModule(const std::string& profile_path, const std::vector<std::string>& rule_paths,
-                 const ModuleNames& names);
+// Puts the module's outline in the result's `assembly`.
+__attribute__((visibility("default"))) Result RecordOutline(const Module& module);
+
+// Makes a profile of the same kind, in which the module finds its records under its own names, and
+// estimates for its functions that have changed.
+__attribute__((visibility("default"))) Result ProfileForModule(const Files& files,
+                                                               const Module& module);
 
 }  // namespace cxxremap::plugin
 

@@ -1,4 +1,6 @@
 {
-  global: _ZN8cxxremap6plugin16ProfileForModule*; /* cxxremap::plugin::ProfileForModule */
+  global:
+    _ZN8cxxremap6plugin13RecordOutline*;    /* cxxremap::plugin::RecordOutline */
+    _ZN8cxxremap6plugin16ProfileForModule*; /* cxxremap::plugin::ProfileForModule */
   local: *;
 };

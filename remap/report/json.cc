@@ -49,6 +49,18 @@ class JsonWriter {
     });
   }
 
+  // The fields that it shares with a Report have the same keys.
+  void Write(const BuildReport& build, const std::optional<Gate>& gate_on_guesses) {
+    json_.object([&] {
+      json_.attribute("schema_version", kSchemaVersion);
+      json_.attribute("unchanged_sources", build.unchanged_sources);
+      json_.attribute("repaired_sources", build.repaired_sources);
+      json_.attributeObject("new_work", [&] { TrustFields(build.trust); });
+      Strings("notes", build.warnings);
+      Verdict("max_guessed", gate_on_guesses);
+    });
+  }
+
  private:
   // A weight can be wider than any number that llvm::json has.
   void Number(llvm::StringRef key, const std::string& digits) {
@@ -157,6 +169,12 @@ class JsonWriter {
 };
 
 }  // namespace
+
+void WriteJsonBuildReport(const BuildReport& report, const std::optional<Gate>& gate_on_guesses,
+                          llvm::raw_ostream& out) {
+  JsonWriter(Report(), out).Write(report, gate_on_guesses);
+  out << "\n";
+}
 
 void WriteJsonReport(const Report& report, llvm::raw_ostream& out) {
   JsonWriter(report, out).Write();

@@ -3,6 +3,8 @@
 #ifndef REMAP_REPORT_REPORT_H_
 #define REMAP_REPORT_REPORT_H_
 
+#include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,6 +61,18 @@ struct Report {
   std::optional<Gate> gate_on_guesses;
   std::optional<StrictResult> strict;
 };
+
+// What `report` found in a build that the plugin compiled.
+struct BuildReport {
+  size_t unchanged_sources = 0;
+  size_t repaired_sources = 0;
+  estimate::Trust trust;
+  std::vector<std::string> warnings;
+  std::shared_ptr<const void> storage;  // Of the names in `trust`.
+};
+
+void WriteJsonBuildReport(const BuildReport& report, const std::optional<Gate>& gate_on_guesses,
+                          llvm::raw_ostream& out);
 
 void WriteTextReport(const Report& report, llvm::raw_ostream& out);
 void WriteJsonReport(const Report& report, llvm::raw_ostream& out);

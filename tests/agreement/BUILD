@@ -15,6 +15,7 @@ cc_test(
         "//remap/api:convert",
         "//remap/api:instr_reader",
         "//remap/api:lazy_profile",
+        "//remap/api:module_repair",
         "//remap/api:sample_reader",
         "//remap/formats/instr",
         "//remap/formats/sample:sample_profile",

@@ -20,6 +20,7 @@
 #include "cxxremap/sample_reader.h"
 #include "gtest/gtest.h"
 #include "remap/api/lazy_profile.h"
+#include "remap/api/module_repair.h"
 #include "remap/formats/instr/instr_index.h"
 #include "remap/formats/sample/sample_index.h"
 #include "remap/outline/outline_file.h"
@@ -37,7 +38,7 @@ uint32_t Seeds() {
 }
 
 // An outline in which each function is one line of its own, with its indirect call if it has one.
-std::string WriteOutline(const std::string& name, const ModelProgram& program) {
+outline::Outline OutlineOf(const ModelProgram& program) {
   std::map<std::string, std::vector<outline::TestFunction>> files;
   std::set<std::string, std::less<>> callers;
   for (const auto& [id, function] : program) {
@@ -54,7 +55,11 @@ std::string WriteOutline(const std::string& name, const ModelProgram& program) {
     if (callers.count(made.NameOf(function)) == 0) continue;
     function.sites[InstrRecord::kCallTargets] = {{0, function.blocks[0].instructions[0].location}};
   }
-  return WriteTempFile(name, outline::EncodeOutline(made));
+  return made;
+}
+
+std::string WriteOutline(const std::string& name, const ModelProgram& program) {
+  return WriteTempFile(name, outline::EncodeOutline(OutlineOf(program)));
 }
 
 // How much a way in is told of the new build.
@@ -206,6 +211,36 @@ TEST_P(AgreementWithOutlines, Convert) {
       if (HasRecord(id)) Expect(id, ReadWithLlvm(GetParam(), output, function), Sees::kWholeBuild);
     }
   });
+}
+
+TEST_P(AgreementWithOutlines, Plugin) {
+  int repaired = 0;
+  ForEachSeed([&] {
+    const LazyProfile profile(*OpenInstrIndex(*Input::Read(profile_)), rules_);
+    outline::OutlineFile old_build =
+        *outline::OutlineFile::Open(*Input::Read(WriteOutline("old.outline", change_->profiled)));
+    std::map<std::string, ModelProgram> modules;
+    for (const auto& [id, function] : change_->built) modules[function.file].emplace(id, function);
+    for (const auto& [file, functions] : modules) {
+      outline::Outline now = OutlineOf(functions);
+      LazyProfile::Module names;
+      for (auto [function, each] : llvm::zip(llvm::drop_begin(now.functions), functions)) {
+        names.defined.push_back(now.NameOf(function));
+        if (change_->built.count(each.second.callee) != 0)
+          function.sites[InstrRecord::kCallTargets].resize(1);
+      }
+      ModuleRepair repair("profile");
+      const absl::StatusOr<bool> is_repaired = repair.Run(profile, old_build, names, now, {});
+      ASSERT_EQ(is_repaired.status(), absl::OkStatus());
+      if (!*is_repaired) continue;
+      ++repaired;
+      const std::string path = WriteTempFile("excerpt", *repair.profile().Encode({}));
+      for (const auto& [id, function] : functions) {
+        if (HasRecord(id)) Expect(id, ReadWithLlvm(GetParam(), path, function), Sees::kOneModule);
+      }
+    }
+  });
+  EXPECT_GT(repaired, 0);
 }
 
 TEST_P(Agreement, Check) {

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <tuple>
 
 #include "absl/strings/str_format.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ProfileData/InstrProf.h"
-#include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/Support/xxhash.h"
+#include "remap/formats/instr/indexed.h"
 #include "remap/names/profile_name.h"
 #include "remap/support/status.h"
 
@@ -49,17 +47,13 @@ Thresholds ThresholdsOf(const instr::Data& profile) {
   constexpr uint32_t kHot = 990000;
   constexpr uint32_t kCold = 999999;
   constexpr uint64_t kLargeWorkingSet = 12500;
-  llvm::InstrProfSummaryBuilder builder({kForSpeed, kHot, kCold});
-  llvm::InstrProfRecord counters;
-  for (const InstrRecord& record : llvm::make_filter_range(profile.records, HasCounts)) {
-    counters.Counts = record.counters;
-    builder.addRecord(counters);
-  }
-  const std::unique_ptr<llvm::ProfileSummary> summary = builder.getSummary();
-  const llvm::SummaryEntryVector& entries = summary->getDetailedSummary();
-  const auto least_count = [&](size_t i) { return static_cast<double>(entries[i].MinCount); };
-  return {least_count(2), std::max(least_count(1), 1.0),
-          entries[1].NumCounts > kLargeWorkingSet ? least_count(0) : 0};
+  const instr::Summary summary = instr::SummaryOf(profile);
+  const auto least_count = [&](uint32_t cutoff) {
+    return static_cast<double>(summary.At(cutoff).min_count);
+  };
+  return {least_count(kCold), std::max(least_count(kHot), 1.0),
+          summary.At(kHot).counters > kLargeWorkingSet ? least_count(kForSpeed) : 0,
+          std::max(static_cast<double>(summary.max_count), 1.0)};
 }
 
 // A local function, to be compared with those of its symbol in files of the same base name. The
@@ -190,8 +184,7 @@ const Measured* Measurement::Of(const Function& old_function) const {
 }
 
 absl::StatusOr<Measurement> Measure(const instr::Data& profile, const Outline& old_outline,
-                                    const Outline& new_outline,
-                                    std::vector<std::string>& warnings) {
+                                    const Outline& new_outline) {
   RETURN_IF_ERROR(CheckInstrumentation(profile, old_outline, "--from"));
   RETURN_IF_ERROR(CheckInstrumentation(profile, new_outline, "--to"));
   const Build old_build(old_outline);
@@ -218,7 +211,7 @@ absl::StatusOr<Measurement> Measure(const instr::Data& profile, const Outline& o
                                 FlowFromCounters(old_outline, *body, Graph(*body), record.counters),
                                 instr::Weight(record) != 0});
   }
-  RETURN_IF_ERROR(fit.Judge(profile.file, warnings));
+  result.fit = fit.Judge(profile.file, result.warnings);
 
   // The order of a profile's records depends on its format.
   llvm::sort(result.functions, [](const Measured& a, const Measured& b) {

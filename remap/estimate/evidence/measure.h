@@ -37,6 +37,11 @@ struct Thresholds {
   double hottest = 1;  // The count of the hottest block.
 };
 
+// What a block that runs this often adds to a Work.
+inline double WorkOf(const Block& block, double count, const Thresholds& thresholds) {
+  return count > thresholds.cold ? count * static_cast<double>(block.instructions.size()) : 0;
+}
+
 // The function names of an outline, in the spelling of clang 18 and later.
 class FunctionNames {
  public:
@@ -64,16 +69,20 @@ struct Measurement {
   std::vector<const InstrRecord*> others;
 
   Thresholds thresholds;
+
+  // An error if the profile is of another build than the old outline, and warnings if only a part
+  // of it fits.
+  absl::Status fit;
+  std::vector<std::string> warnings;
 };
 
 inline bool IsContextSensitive(const InstrRecord& record) {
   return (record.body_hash & instr::kContextSensitiveHash) != 0;
 }
 
-// Fails if the profile is of another build than the old outline, or has its counters in other
-// places than either outline. Warns if only a part of it fits.
+// Fails if the profile has its counters in other places than either outline.
 absl::StatusOr<Measurement> Measure(const instr::Data& profile, const Outline& old_outline,
-                                    const Outline& new_outline, std::vector<std::string>& warnings);
+                                    const Outline& new_outline);
 
 }  // namespace cxxremap::estimate
 

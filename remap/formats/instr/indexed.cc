@@ -18,14 +18,15 @@ namespace {
 
 constexpr uint64_t kMd5 = 0;
 
-// Steps over a summary, and returns its largest count.
-uint64_t ReadSummary(Cursor& in) {
+Summary ReadSummary(Cursor& in) {
   constexpr size_t kMaxCountField = 3;
   const uint64_t fields = in.Word();
   const uint64_t cutoffs = in.Word();
-  const uint64_t largest = in.Part(fields, kWord).At(kMaxCountField * kWord).Word();
-  in.Take(cutoffs, 3 * kWord);
-  return largest;
+  Summary summary;
+  summary.max_count = in.Part(fields, kWord).At(kMaxCountField * kWord).Word();
+  summary.entries.resize(in.Fits(cutoffs, 3 * kWord));
+  for (Summary::Entry& entry : summary.entries) entry = {in.Word(), in.Word(), in.Word()};
+  return summary;
 }
 
 void ReadIdSection(Cursor& in, Data& data) {
@@ -156,7 +157,8 @@ absl::StatusOr<Data> IndexedFile::ReadAll() && {
   if (!sound) return FileError(data_.file, "damaged in its records");
   // The file's own summary vouches for a huge count that weighted merging made.
   uint64_t known_max = 0;
-  for (Cursor in(summaries_); !in.AtEnd();) known_max = std::max(known_max, ReadSummary(in));
+  for (Cursor in(summaries_); !in.AtEnd();)
+    known_max = std::max(known_max, ReadSummary(in).max_count);
   for (const InstrRecord& record : data_.records) {
     const bool summarised = !IsMarker(record) && ((data_.flags & kContextSensitive) != 0 ||
                                                   (record.body_hash & kContextSensitiveHash) == 0);
@@ -270,6 +272,19 @@ std::string EncodeSummaries(const Data& data) {
   WriteSummary(data, /*context_sensitive=*/false, out);
   if ((data.flags & kContextSensitive) != 0) WriteSummary(data, /*context_sensitive=*/true, out);
   return std::move(out.bytes());
+}
+
+Summary::Entry Summary::At(uint64_t cutoff) const {
+  for (const Entry& entry : entries) {
+    if (entry.cutoff >= cutoff) return entry;
+  }
+  return {};
+}
+
+Summary SummaryOf(const Data& data) {
+  const std::string bytes = EncodeSummaries(data);
+  Cursor in(bytes);
+  return ReadSummary(in);
 }
 
 std::string EncodeIndexed(const Data& data, unsigned version) {

@@ -58,6 +58,25 @@ class IndexedFile {
 std::string EncodeIndexed(const Data& data, unsigned version);
 std::string EncodeSummaries(const Data& data);
 
+// What clang judges hotness by, as in LLVM's ProfileSummary.
+struct Summary {
+  // The hottest `counters` counters make up `cutoff` millionths of the profile's total.
+  struct Entry {
+    uint64_t cutoff = 0;
+    uint64_t min_count = 0;
+    uint64_t counters = 0;
+  };
+
+  // The first entry with at least this cutoff, or zeros.
+  Entry At(uint64_t cutoff) const;
+
+  uint64_t max_count = 0;
+  std::vector<Entry> entries;
+};
+
+// Of the counts that are not context-sensitive.
+Summary SummaryOf(const Data& data);
+
 }  // namespace cxxremap::instr
 
 #endif  // REMAP_FORMATS_INSTR_INDEXED_H_
