@@ -37,3 +37,27 @@ for clang; do
     END { printf "%-12s %8.1f %8.1f %8.1f %8.1f %12.1f %12.1f\n", clang, ms[1], ms[2], ms[3], ms[4],
                  ms[2] - ms[1], ms[4] / ms[3] }' times.csv
 done
+
+# Each of 200 sources has 1,000 functions with a branch. Nothing optimises them, to save time.
+for i in {1..200}; do
+  awk -v i="$i" 'BEGIN { for (k = 0; k < 1000; ++k) printf "int f%d_%d(int n) { return n > %d ? n : %d; }\n", i, k, k, i }' >"part$i.c"
+done
+printf 'volatile int g;\nint main(int n, char** words) {\n  for (int i = 0; i < 99; ++i) g = n;\n}\n' >main.c
+printf '\n%s\n%-12s %8s %16s %16s\n' 'An outline of 200,000 functions; median milliseconds' '' plain 'unchanged adds' 'edited adds'
+for clang; do
+  "$cxxremap" flags --record --compiler "$clang" >record.rsp
+  printf '%s\n' part*.c | xargs -P "$(nproc)" -n 10 "$clang" -xc @record.rsp -c
+  "$clang" -O2 @record.rsp part*.o -xc main.c -o app
+  LLVM_PROFILE_FILE=app.profraw ./app
+  "llvm-profdata-${clang##*-}" merge app.profraw -o app.profdata
+  "$cxxremap" outline app -o app.outline 2>/dev/null
+  "$cxxremap" flags app.profdata --from app.outline --compiler "$clang" >pgo.rsp
+  mkdir -p edited && sed 's/g = n;/if (i % 3) g = n;/' main.c >edited/main.c
+  compile="$clang -O2 -xc -c"
+  $compile edited/main.c @pgo.rsp -Rpass=cxxremap 2>&1 | grep -q 'from its old body' ||
+    { echo "error: the edit was not repaired" >&2 && exit 1; }
+  hyperfine -N --style none --warmup 2 --min-runs 20 --export-csv times.csv \
+    "$compile main.c -fprofile-use=app.profdata" "$compile main.c @pgo.rsp" "$compile edited/main.c @pgo.rsp" 2>/dev/null
+  awk -F, -v clang="$clang" '{ ms[NR - 1] = 1000 * $4 }
+    END { printf "%-12s %8.1f %16.1f %16.1f\n", clang, ms[1], ms[2] - ms[1], ms[3] - ms[1] }' times.csv
+done

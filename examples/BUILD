@@ -4,6 +4,8 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 
 package(default_visibility = ["//tests:__pkg__"])
 
+exports_files(["guide/run"])
+
 cc_binary(
     name = "own_reader",
     srcs = ["own_reader.cc"],

@@ -125,6 +125,8 @@ shell_test(
 shell_test(
     name = "repair_test",
     data = [
+        "//:tools/setup.sh",
+        "//examples:guide/run",
         "//remap/plugin:plugins",
         "//testdata/meter:meter.cc",
         "//testdata/meter:old.v2.outline",

@@ -231,6 +231,16 @@ test_the_report_refuses_what_it_cannot_judge() {
   expect_contains stderr 'these files lack 1 source that the profile saw at work, such as lib.cc'
 }
 
+test_the_first_command_of_the_readme_tells_the_story() {
+  mkdir -p examples/guide testdata/meter tools
+  local file
+  for file in examples/guide/run testdata/meter/meter.cc tools/setup.sh; do cp -L "$ROOT/$file" $file; done
+  CXXREMAP=cxxremap run 0 examples/guide/run
+  expect_contains stdout 'hash mismatch'
+  expect_contains stdout "remark: 'Smooth(long)' has the measured counts of 'Filter(long)'"
+  expect_contains stdout '--max-guessed 10: passed'
+}
+
 test_a_damaged_outline_is_a_compiler_error() {
   cxxremap flags app.profdata --from app.outline --compiler "$CLANGXX" >pgo.rsp
   truncate -s -1 app.outline

@@ -61,6 +61,7 @@ class Planner {
       }
     }
     // Another module is like a pointer: it may call a new function, and nobody knows how often.
+    // That goes for an inline function too, since the linker may choose this module's copy.
     for (const auto [position, function] : llvm::enumerate(new_.functions)) {
       has_new_pointer_[position] = change_.OldBodiesOf(*function).empty() &&
                                    exported.contains(new_.outline.NameOf(*function));

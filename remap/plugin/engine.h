@@ -15,7 +15,7 @@ namespace cxxremap::plugin {
 struct Module {
   // Spelled as an instrumentation profile would: "file;symbol" if local to the module.
   std::vector<std::string> defined;   // Functions with a body here.
-  std::vector<std::string> exported;  // Those of them that only this module has, for any to call.
+  std::vector<std::string> exported;  // Those of them that other modules can call.
   std::vector<std::string> others;    // Declared functions, and vtables.
 
   std::string source;  // As the compiler was given it.

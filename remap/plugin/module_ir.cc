@@ -230,7 +230,7 @@ Module Describe(const llvm::Module& module) {
     if (function.isIntrinsic() || !function.hasName()) continue;
     const std::string name = names.Of(function);
     (function.isDeclaration() ? described.others : described.defined).push_back(name);
-    if (function.isStrongDefinitionForLinker() && !function.hasLocalLinkage())
+    if (!function.isDeclaration() && !function.hasLocalLinkage())
       described.exported.push_back(name);
   }
   for (const llvm::GlobalVariable& variable : module.globals()) {

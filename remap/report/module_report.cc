@@ -12,6 +12,7 @@
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/raw_ostream.h"
 #include "remap/names/itanium/spelling.h"
+#include "remap/names/profile_name.h"
 #include "remap/outline/builder.h"
 #include "remap/report/summary.h"
 #include "remap/report/words.h"
@@ -52,12 +53,15 @@ bool IsAsBefore(const estimate::Estimates& estimates) {
 
 std::string RemarkOn(const Treatment& treatment, const Outline& module) {
   const std::string_view name = module.NameOf(*treatment.function);
-  std::string text = Quoted(name);
+  const bool same_file =
+      ProfileName::Split(name).file == ProfileName::Split(treatment.old_name).file;
+  const std::string_view old_name = same_file ? AfterFile(treatment.old_name) : treatment.old_name;
+  std::string text = Quoted(AfterFile(name));
   switch (treatment.kind) {
     case Treatment::kMeasured:
       return "";
     case Treatment::kPaired:
-      return text + " has the measured counts of " + Quoted(treatment.old_name);
+      return text + " has the measured counts of " + Quoted(old_name);
     case Treatment::kNeverRan:
       return text + " has changed, but never ran and has no new caller here, so it stays cold";
     case Treatment::kNoRecord:
@@ -69,7 +73,7 @@ std::string RemarkOn(const Treatment& treatment, const Outline& module) {
     text += " is new, and its counts are estimated";
   } else {
     text += " has counts estimated from " +
-            (treatment.old_name == name ? "its old body" : Quoted(treatment.old_name));
+            (treatment.old_name == name ? "its old body" : Quoted(old_name));
   }
   if (treatment.work.total() > 0)
     text += ", " + Percent(TrustShares::Of(treatment.work).guessed) + "% of its work by guessing";
