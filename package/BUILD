@@ -104,6 +104,8 @@ install_tree(
         "cxxremap.pc": "lib/pkgconfig/",
         "libcxxremap.a": "lib/",
         "outline.cmake": "lib/cmake/cxxremap/",
+        "project.cmake": "lib/cmake/cxxremap/",
+        "targets.cmake": "lib/cmake/cxxremap/",
         "use_profile.cmake": "lib/cmake/cxxremap/",
         "//:cxxremap": "bin/",
         "//:header_files": "include/cxxremap/",

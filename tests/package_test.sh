@@ -74,7 +74,7 @@ END
 configure() {
   printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' "project(consumer $1)" \
     'find_package(cxxremap 0.1 REQUIRED)' "${@:2}" >CMakeLists.txt
-  CC=$CLANG CXX=$CLANGXX cmake -G Ninja -B 'the build' -DCMAKE_PREFIX_PATH="$PWD/prefix" .
+  CC=$CLANG CXX=$CLANGXX cmake -G "${GENERATOR:-Ninja}" -B 'the build' -DCMAKE_PREFIX_PATH="$PWD/prefix" .
 }
 
 test_cxx_links_through_cmake() {
@@ -106,7 +106,11 @@ test_cmake_rebuilds_when_the_rules_or_the_profile_change_and_only_then() {
   run 0 ninja -C 'the build'
   expect_contains stdout 'no work to do'
 
-  LLVM_PROFILE_FILE=old.profraw ./old
+  touch old.profraw
+  run 0 ninja -C 'the build'
+  expect_lacks stdout 'Building CXX'
+  "$PROFDATA" merge old.profraw old.profraw -o twice
+  mv twice old.profraw
   run 0 ninja -C 'the build'
   expect_contains stdout 'Building CXX object CMakeFiles/shapes.dir'
   echo '# No rules.' >rules.txt
@@ -133,6 +137,71 @@ test_cmake_outlines_a_target_and_builds_it_with_estimates() {
   run 0 ninja -C 'the build'
   expect_contains stdout '0 compiled, 1 up to date'
   expect_lacks stdout 'Building CXX'
+}
+
+test_cmake_records_and_optimises_a_whole_project_with_one_call() {
+  mkdir core fetched
+  cp "$ROOT/testdata/meter/meter.cc" core
+  lines core/CMakeLists.txt 'add_library(core STATIC meter.cc)'
+  lines fetched/CMakeLists.txt 'add_library(fetched SHARED fetched.c)'
+  lines fetched/fetched.c 'int Fetched(void) { return 0; }'
+  lines app.cc 'extern "C" int Fetched();' 'int fetched = Fetched();'
+  local project=('add_compile_options(-Werror -Rpass=pgo-icall-prom)' 'add_subdirectory(core)'
+    'include(FetchContent)' "FetchContent_Declare(fetched SOURCE_DIR \"$PWD/fetched\")"
+    'FetchContent_MakeAvailable(fetched)' 'add_executable(app app.cc)'
+    'target_link_libraries(app core fetched)')
+  GENERATOR='Ninja Multi-Config' configure 'C CXX' 'cxxremap_record()' "${project[@]}"
+  cmake --build 'the build' --config Release
+  LLVM_PROFILE_FILE=app.profraw 'the build/Release/app'
+  "$PROFDATA" merge app.profraw -o app.profdata
+  cxxremap outline 'the build/Release/app' 'the build/_deps/fetched-build/Release/libfetched.so' -o app.outline
+  cxxremap symbols app.outline | expect_contains - Fetched
+
+  rm -r 'the build'
+  export CMAKE_BUILD_TYPE=Release
+  GENERATOR='Unix Makefiles' configure 'C CXX' 'add_compile_definitions(EDITED)' "${project[@]}" \
+    'cxxremap_optimize(PROFILE app.profdata FROM app.outline)'
+  run 0 cmake --build 'the build'
+  expect_contains stderr 'Promote indirect call to _ZNK5Miles5ScaleEl' # Miles::Scale(long) const
+  echo '// A comment.' >>app.cc
+  touch app.outline
+  run 0 cmake --build 'the build'
+  expect_eq "$(grep -c Building stdout)" 1
+  "$PROFDATA" merge app.profraw app.profraw -o app.profdata
+  run 0 cmake --build 'the build'
+  expect_eq "$(grep -c Building stdout)" 3
+}
+
+test_cmake_names_what_one_call_cannot_reach() {
+  touch a.c b.cc
+  CLANG=gcc run 0 configure 'C CXX' 'cxxremap_record()' 'add_library(mixed a.c b.cc)' 'add_library(pure b.cc)' \
+    'include(ExternalProject)' 'ExternalProject_Add(apart SOURCE_DIR . DOWNLOAD_COMMAND "")'
+  expect_contains stderr "mixed's C sources"
+  expect_contains stderr 'apart, an ExternalProject'
+  expect_lacks stderr pure
+}
+
+test_cmake_outlines_generated_sources_of_any_folder_for_one_configuration() {
+  mkdir core
+  lines main.cc 'int Table();' 'int main() { return Table(); }'
+  lines core/table.in 'int Table() { return 0; }'
+  lines core/CMakeLists.txt 'configure_file(table.in . COPYONLY)' 'add_library(core STATIC table.cc)' \
+    'add_custom_command(OUTPUT table.cc COMMAND cp table.in table.cc)'
+  { echo :ir && record main 1 1; } >old.proftext
+  local project=('add_subdirectory(core)' 'add_executable(app main.cc)' 'target_link_libraries(app core)'
+    'add_dependencies(app core)' 'cxxremap_outline(now TARGETS app core)'
+    'cxxremap_use_profile(app PROFILES old.proftext TO now)')
+  GENERATOR='Unix Makefiles' run 0 configure CXX "${project[@]}"
+  expect_contains stderr 'core is outlined, and linked into app'
+  run 0 cmake --build 'the build' --target now
+  expect_contains stderr 'sources: 2 compiled'
+
+  rm -r 'the build'
+  # app waits for early, which waits for the outline of app.
+  GENERATOR='Ninja Multi-Config' run 0 configure CXX "${project[@]}" 'add_library(early main.cc)' \
+    'add_dependencies(app early)' 'cxxremap_use_profile(early PROFILES old.proftext TO now)'
+  run 0 cmake --build 'the build' --config Release
+  expect_contains stdout 'sources: 2 compiled'
 }
 
 test_another_abseil_is_refused_but_the_c_api_needs_none() {
