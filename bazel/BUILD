@@ -11,4 +11,5 @@ label_flag(
 exports_files([
     "defs.bzl",
     "outline.bzl",
+    "toolchain.bzl",
 ])

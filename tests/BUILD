@@ -83,6 +83,7 @@ shell_test(
     name = "bazel_test",
     size = "medium",
     timeout = "long",
+    data = ["//package"],
     tags = [
         "external",
         "local",

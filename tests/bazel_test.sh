@@ -17,11 +17,14 @@ publish() {
 make_consumer() {
   cp -r published/examples/bazel "$1"
   cp published/examples/c/match_in_c.c "$1"
+  local toolchains
+  toolchains=$(sed -n '/toolchain.bzl/,$p' "$1/WORKSPACE")
   cat >"$1/WORKSPACE" <<END
 load("@bazel_tools//tools/build_defs/repo:git.bzl", "git_repository")
 git_repository(name = "cxxremap", remote = "file://$PWD/published", commit = "$(git -C published rev-parse HEAD)")
 load("@cxxremap//bazel:deps.bzl", "cxxremap_system_deps")
 cxxremap_system_deps()
+$toolchains
 new_local_repository(name = "installed", path = "$PWD/prefix", build_file_content = 'exports_files(["bin/cxxremap"])')
 END
   echo 'cc_binary(name = "match", srcs = ["match_in_c.c"], linkstatic = True, deps = ["@cxxremap//:c_api"])' >>"$1/BUILD"
@@ -45,6 +48,21 @@ expect_estimates_after_an_edit() {
   cp ../BUILD ../shop.cc ../old.proftext .
 }
 
+expect_one_setting_for_each_build() {
+  local build=(bazel build --config=pgo --copt=-Werror --copt=-Rpass=pgo-icall-prom //:app)
+  cp shop.cc ..
+  LLVM_PROFILE_FILE=$PWD/app.profraw run 0 bazel run --config=record //:app
+  "$PROFDATA" merge app.profraw -o app.profdata
+  cxxremap outline bazel-bin/app -o app.outline
+  sed -i 's/cart.Add(i % 10);/{ if (i == 7) std::puts("7");\n cart.Add(i % 10); }/' shop.cc
+  run 0 "${build[@]}"
+  expect_contains stderr 'Promote indirect call to _ZN4shop4Cart3AddEi'
+  echo >>../prefix/lib/cxxremap/libcxxremap-plugin-engine.so
+  run 0 "${build[@]}"
+  expect_contains stderr "[action 'Compiling shop.cc'"
+  cp ../shop.cc .
+}
+
 expect_shards_to_change_nothing() {
   local i
   cp BUILD ..
@@ -62,8 +80,9 @@ test_another_workspace_builds_with_a_remapped_profile() {
   export HOME=$PWD
   unset "${!TEST_@}" XML_OUTPUT_FILE
   publish published
-  mkdir -p prefix/bin
-  cp "$(command -v cxxremap)" prefix/bin
+  mkdir prefix
+  tar -x -f "$ROOT/package/cxxremap.tar" -C prefix
+  PATH=$PWD/prefix/bin:$PATH
   make_consumer first
   make_consumer second
   cd first || return
@@ -92,6 +111,7 @@ test_another_workspace_builds_with_a_remapped_profile() {
   expect_contains stderr "[action 'Compiling shop.cc'"
   expect_lacks stderr 'Promote indirect call'
   run 3 bazel test //:profile_test
+  expect_one_setting_for_each_build
   bazel shutdown
 
   cd ../second || return

@@ -1,11 +1,27 @@
-# old.proftext is from when shop::Cart was called shop::Basket.
-#
-#   bazel test //...
-
 load("@cxxremap//bazel:defs.bzl", "profile_check_test", "profile_copts", "remapped_profile")
 load("@cxxremap//bazel:outline.bzl", "build_outline")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
+# These know nothing of profiles. With an installed cxxremap on PATH:
+#
+#   LLVM_PROFILE_FILE=$PWD/app.profraw bazel run --config=record //:app
+#   llvm-profdata-19 merge app.profraw -o app.profdata
+#   cxxremap outline bazel-bin/app -o app.outline
+#   bazel build --config=pgo //:app
+cc_library(
+    name = "cart",
+    srcs = ["shop.cc"],
+)
+
+cc_binary(
+    name = "app",
+    deps = [":cart"],
+)
+
+# The rest converts a profile ahead of the compile, with no plugin. old.proftext is from when
+# shop::Cart was called shop::Basket.
+#
+#   bazel test //...
 remapped_profile(
     name = "profile",
     format = "indexed",
