@@ -8,15 +8,26 @@ cat <<END
 END
 cat <<'END'
 .SH NAME
-cxxremap \- keep a PGO profile useful after a rename
+cxxremap \- keep a PGO profile useful after the code changes
 .SH SYNOPSIS
 .B cxxremap
 .I COMMAND
 .RI [ ARGUMENT ]...
 .SH DESCRIPTION
-A profile knows functions by their mangled names, so a rename makes it stale.
-.B cxxremap
-gives it the names of the new build, by rules that say what changed.
+A profile knows functions by their mangled names and their control flow, so an edit makes it stale.
+Build what you profile with
+.BR "cxxremap flags \-\-record" ,
+and keep that build's
+.B outline
+beside the profile.
+With both,
+.B cxxremap flags
+has clang repair the profile in each later compile, and
+.B report
+says when to profile again.
+.PP
+.B convert
+gives a profile the names of a new build ahead of time, by rules that say what changed.
 It reads LLVM's instrumentation and sample profiles, BOLT's profiles and linkers' order files.
 A name that could be one of several functions is reported, and never guessed.
 .PP

@@ -155,7 +155,14 @@ absl::Status Arguments::UsageError(std::string_view cause) const {
 
 std::string Help(const std::vector<Command>& commands) {
   std::string text =
-      "cxxremap keeps a PGO profile useful after a rename.\n\n"
+      "cxxremap keeps a PGO profile useful after the code changes.\n\n"
+      "When you profile, record the build, and keep its outline beside the profile:\n"
+      "    cxxremap flags --record > record.rsp    # Build with @record.rsp, and run that.\n"
+      "    cxxremap outline app -o app.outline\n"
+      "In every build from then on, clang repairs the profile for what has changed:\n"
+      "    cxxremap flags app.profdata --from app.outline > pgo.rsp    # Build with @pgo.rsp.\n"
+      "To see when it is time to profile again:\n"
+      "    cxxremap report app.profdata --from app.outline app --max-guessed 10\n\n"
       "Usage: cxxremap COMMAND [ARGUMENT]...\n"
       "       cxxremap COMMAND --help\n"
       "       cxxremap --version\n\n"

@@ -22,9 +22,9 @@ constexpr int kErrorStatus = 2;
 std::vector<Command> Commands() {
   return {
       // In the order of the help.
-      ConvertCommand(), CheckCommand(),   OutlineCommand(), ReportCommand(),
-      InferCommand(),   MatchCommand(),   ExplainCommand(), RenameCommand(),
-      PresetsCommand(), SymbolsCommand(), FlagsCommand(),
+      FlagsCommand(),  OutlineCommand(), ReportCommand(),  ConvertCommand(),
+      CheckCommand(),  InferCommand(),   MatchCommand(),   ExplainCommand(),
+      RenameCommand(), PresetsCommand(), SymbolsCommand(),
   };
 }
 
