@@ -215,6 +215,10 @@ test_ccache_hits_in_another_checkout_and_misses_when_an_input_changes() {
   counts _Z1bv=20
   cp counts.profdata first
   expect_eq "$(cached_compile first)" cache_miss
+
+  cxxremap flags --record --compiler "$CLANGXX" | tee first/flags.rsp >second/flags.rsp
+  expect_eq "$(cached_compile first)" cache_miss
+  expect_eq "$(cached_compile second)" cache_hit
 }
 
 test_a_bad_rule_file_is_a_compiler_error() {

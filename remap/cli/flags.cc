@@ -182,6 +182,10 @@ class ResponseFile {
     text_ += "-Xclang -mllvm -Xclang " + Quote(option) + "\n";
   }
 
+  // ccache and sccache take this for an option, but clang passes over the word after -Xanalyzer
+  // unless it is analysing.
+  void AddForCaches(const std::string& option) { text_ += "-Xanalyzer " + Quote(option) + "\n"; }
+
   // Notes that each compile reads the file, and returns the path for it to use. That is absolute
   // unless the user asks, since a build may run the compiler in any folder.
   std::string AddInput(const std::string& path) {
@@ -192,10 +196,8 @@ class ResponseFile {
 
   std::string Finish() && {
     for (const std::string& path : inputs_) {
-      AddForFrontEnd("-fdepfile-entry=" + path);  // For Make and Ninja.
-      // ccache and sccache both hash what is in the file that this option names, and clang passes
-      // over the word after -Xanalyzer unless it is analysing.
-      text_ += "-Xanalyzer " + Quote("-fsanitize-blacklist=" + path) + "\n";
+      AddForFrontEnd("-fdepfile-entry=" + path);     // For Make and Ninja.
+      AddForCaches("-fsanitize-blacklist=" + path);  // They hash what is in such a file.
     }
     // A link or an assembly uses few of these, and -Werror would refuse the others.
     return "--start-no-unused-arguments\n" + text_ + "--end-no-unused-arguments\n";
@@ -219,6 +221,9 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
     flags.Add(use + flags.AddInput(*request.profile));
   } else {
     flags.Add("-fprofile-generate");
+    // Otherwise ccache hashes the working folder, which GCC writes into the object but clang does
+    // not.
+    flags.AddForCaches("-fprofile-dir=/");
   }
   ASSIGN_OR_RETURN(const std::string plugin, FindPlugin(request.compiler, version));
   flags.Add("-fplugin=" + flags.AddInput(plugin));  // This loads it in time for its options.
