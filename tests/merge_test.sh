@@ -56,6 +56,8 @@ test_a_folder_adds_up_as_the_fresh_profiles_do() {
 test_the_summary_counts_each_input() {
   run 0 cxxremap convert instr100 -r rules --to new -o out
   expect_matches stderr '^renamed +480 +[0-9]+ 100.00% +48 '
+  run 0 cxxremap convert instr70 -r rules --to new -o out
+  expect_matches stderr "^renamed +$(cat instr70/* | grep -c '^_Z.*Ev$') "
   lines calls-f :ir "$(record f 1 1 f:1)" '' "$(record g 1 1)"
   lines calls-g :ir "$(record f 1 1 g:1)" '' "$(record g 1 1)"
   run 0 cxxremap convert calls-f calls-g calls-f -o out
@@ -118,6 +120,39 @@ test_inputs_from_both_sides_of_a_reused_name_stay_apart() {
   lines rules 'rename Cup Mug'
   run 0 cxxremap convert before after before after -r rules --to after -o out
   expect_same_profile out sum
+}
+
+test_inputs_with_their_own_functions_are_read_once() {
+  # The first few are gone by the time that the last is read.
+  local inputs=() input
+  for input in instr70/* fresh-instr70/*; do
+    inputs+=("once-${#inputs[@]}")
+    cp "$input" "${inputs[-1]}"
+  done
+  mkfifo last
+  { exec 3>last && rm "${inputs[@]:0:8}" && cat instr70/10 >&3; } &
+  run 0 taskset -c 0 cxxremap convert "${inputs[@]}" last -r rules --to new -o out
+  expect_llvms_sum instr out fresh-instr70/* fresh-instr70/* fresh-instr70/10
+}
+
+test_names_that_would_compete_in_the_sum_do_not_in_their_inputs() {
+  lines cup :ir "$(record _ZN3Cup1fEv 1 1)"
+  lines jug :ir "$(record _ZN3Jug1fEv 1 10)"
+  lines sum :ir "$(record _ZN3Mug1fEv 1 11)"
+  lines rules 'rename Cup Mug' 'rename Jug Mug'
+  for to in --to=sum --from=cup; do
+    run 0 cxxremap convert cup jug -r rules $to -o out
+    expect_same_profile out sum
+  done
+}
+
+test_a_warning_names_the_input_that_it_is_about() {
+  lines plain :ir "$(record _ZN4shop1fEv 1 1)"
+  lines open :ir "$(record _ZN4shop1gEv 1 1)" '' "$(record _ZN4mall1gEv 1 1)"
+  lines rules 'rename shop store' 'tag - v2 in mall'
+  run 0 cxxremap convert plain open -r rules -o out
+  expect_matches stderr '^warning: open: not rewritten'
+  expect_lacks stderr 'warning: plain'
 }
 
 test_a_merge_of_merges_has_the_bytes_of_one() {

@@ -51,11 +51,9 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
   Tally tally;
   std::mutex mutex;  // For the tally.
   const auto rename = [&](Source& source) {
-    const Census census = source.files.size() > 1 ? Census::Of(*source.profile) : Census();
     auto judging = std::async(std::launch::async, [&] {
-      const auto [findings, counts] = source.Findings(census);
       const std::lock_guard lock(mutex);
-      for (const auto& [finding, files] : llvm::zip(findings, counts)) tally.Add(finding, files);
+      source.CountFindings(tally);
     });
     RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
     // The lines are looked up by the new names.
@@ -79,7 +77,8 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
 // profile. The sum then points into `resolution`.
 absl::Status JoinSeparators(const Job& job, std::optional<Resolution>& resolution) {
   Profile& sum = *job.sources[0].profile;
-  if (job.sources.size() == 1 || sum.convention() != Convention::kIr) return absl::OkStatus();
+  const bool are_alike = job.sources.size() == 1 && !job.sources[0].addends.differ();
+  if (are_alike || sum.convention() != Convention::kIr) return absl::OkStatus();
   bool has_colon = false;
   sum.ForEachUse([&](const NameUse& use) { has_colon |= ProfileName::Split(use.name).HasColon(); });
   if (!has_colon) return absl::OkStatus();
@@ -135,13 +134,15 @@ Conversion Summarize(const Job& job, const Tally& tally, std::string inferred_ru
 absl::StatusOr<Conversion> RunConvert(const std::vector<std::string>& profiles,
                                       const std::string& output, const ConvertOptions& options) {
   ASSIGN_OR_RETURN(std::vector<ProfileFile> files, ListProfiles(profiles, options.weights, output));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Job> job, Job::Read(std::move(files), options));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Job> job,
+                   Job::Read(std::move(files), options, /*keeps_apart=*/options.infer));
   std::string inferred_rules;
   if (options.infer) {
     ASSIGN_OR_RETURN(inferred_rules, InferMissingRules(*job));
   }
   job->MatchNames(/*keeps_uniq=*/options.format == Format::kText ||
                   options.format == Format::kBinary);
+  RETURN_IF_ERROR(job->ConfirmSums());
   RETURN_IF_ERROR(job->EstimateChangedBodies());
   job->StartWarnings();
   ASSIGN_OR_RETURN(const Tally tally, RenameAndMerge(*job, options.absolute_lines));

@@ -29,14 +29,20 @@ class GccNamer;
 struct Job {
   using SourceStep = absl::FunctionRef<absl::Status(Source&)>;
 
-  // Reads the profiles, which must all be of one kind, and the files of both builds.
+  // Reads the profiles, which must all be of one kind, and the files of both builds. With
+  // `keeps_apart`, only profiles with the same names become one source.
   static absl::StatusOr<std::unique_ptr<Job>> Read(std::vector<ProfileFile> profiles,
-                                                   const JobOptions& options);
+                                                   const JobOptions& options,
+                                                   bool keeps_apart = false);
 
   // Indexes the new build and resolves the first source by the rules alone. ForEachSource() then
   // resolves each other source as it gets there. Set `keeps_uniq` if the output's format cannot
   // tell clang to strip ".__uniq.N".
   void MatchNames(bool keeps_uniq = false);
+
+  // Checks that adding up profiles with different names changed no decision. If it may have, reads
+  // them again and keeps them apart.
+  absl::Status ConfirmSums();
 
   // If both builds have outlines, fills in `estimation` and resolves the sources again with it.
   absl::Status EstimateChangedBodies();
@@ -77,12 +83,13 @@ struct Job {
   static constexpr size_t kSourcesKept = 4;
 
   absl::Status ReadBuilds();
-  absl::Status ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Profile> first);
+  absl::Status ReadSources(std::unique_ptr<Profile> first, bool keeps_apart);
   absl::Status Reopen(Source& source) const;
   void Resolve(Source& source, OldNames old_names) const;
   void WarnOnce(Source& source);
   void NoteRulesUsedBy(const Resolution& resolution);
 
+  std::vector<ProfileFile> files_;
   std::shared_ptr<const GccNamer> gcc_namer_;  // Null unless the profiles are .gcda files.
   std::optional<Resolver> resolver_;
   std::optional<RuleUsage> rule_usage_;

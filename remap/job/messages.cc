@@ -41,8 +41,7 @@ bool IsBuiltByClang(const NewBuild& build) {
 
 void Job::WarnOnce(Source& source) {
   if (!rule_usage_ || std::exchange(source.has_warned, true)) return;
-  for (const std::string& warning : source.resolution->warnings())
-    Warn({source.name() + ": " + warning});
+  Warn(source.Warnings());
   NoteRulesUsedBy(*source.resolution);
   if (&source != &sources.back()) return;
   Warn(rule_usage_->Warnings(new_build ? new_build->Spellings() : RuleUsage::Names()));

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,14 +13,19 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_format.h"
 #include "absl/types/span.h"
+#include "cxxremap/rewriter.h"
 #include "cxxremap/rules.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/formats/gcda/gcda_profile.h"
 #include "remap/formats/gcda/naming.h"
 #include "remap/formats/gcda/new_objects.h"
+#include "remap/formats/instr/data.h"
+#include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/profile.h"
 #include "remap/job/job.h"
+#include "remap/names/name_map.h"
 #include "remap/names/rewrite/equivalent_spellings.h"
+#include "remap/names/rules/rule_set.h"
 #include "remap/report/words.h"
 #include "remap/support/in_order.h"
 #include "remap/support/status.h"
@@ -103,6 +109,75 @@ void DropForeignHashes(ProfileKind kind, std::vector<Symbols>& files) {
   }
 }
 
+// Finds the source that a profile can be added to before it is matched. Profiles with different
+// names add up only if they seem to be from the same side of the change, since the old and the new
+// name of a function would compete in their sum.
+class SourceFinder {
+ public:
+  SourceFinder(const Rules& rules, bool keeps_apart) : rules_(rules), keeps_apart_(keeps_apart) {}
+
+  // Offers the profile of the next source, which must outlive this.
+  void AddSource(const Profile& sum, const Census& census) {
+    if (census.names) by_names_.emplace(*census.names, sums_.size());
+    sums_.push_back({&sum, census.family, std::nullopt});
+  }
+
+  // Returns the source's position.
+  std::optional<size_t> Find(const Profile& profile, const Census& census) {
+    if (!census.names) return std::nullopt;
+    if (const auto known = by_names_.find(*census.names); known != by_names_.end())
+      return known->second;
+    if (keeps_apart_ || !census.family || sums_.empty()) return std::nullopt;
+    const bool has_old_name = HasOldName(profile);
+    for (auto [position, sum] : llvm::enumerate(sums_)) {
+      if (sum.family != census.family) continue;
+      if (!sum.has_old_name) sum.has_old_name = HasOldName(*sum.profile);
+      if (*sum.has_old_name == has_old_name) return by_names_[*census.names] = position;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Sum {
+    const Profile* profile;
+    std::optional<uint64_t> family;
+    std::optional<bool> has_old_name;  // Found out on first use.
+  };
+
+  // Whether some rule applies to one of its names. A wrong answer would only cost time.
+  bool HasOldName(const Profile& profile) {
+    if (RuleSet::Of(rules_).rules().empty()) return false;
+    if (!forward_) forward_.emplace(rules_);
+    if (profile.kind() == ProfileKind::kInstrumentation) {  // Its records have their hashes.
+      return llvm::any_of(InstrData(profile).records, [this](const InstrRecord& record) {
+        return IsOld(record.name, record.name_hash);
+      });
+    }
+    bool found = false;
+    profile.ForEachUse([&](const NameUse& use) {
+      found = found || (!use.name.empty() && IsOld(use.name, SpellingHash()(use.name)));
+    });
+    return found;
+  }
+
+  bool IsOld(std::string_view name, uint64_t hash) {
+    const auto [known, is_first] = is_old_.try_emplace(hash);
+    if (is_first) {
+      const Rewrite::Outcome outcome = forward_->Apply(name).outcome;
+      known->second =
+          outcome == Rewrite::Outcome::kRewritten || outcome == Rewrite::Outcome::kUnsettled;
+    }
+    return known->second;
+  }
+
+  Rules rules_;
+  bool keeps_apart_;
+  std::optional<Rewriter> forward_;
+  std::vector<Sum> sums_;
+  absl::flat_hash_map<uint64_t, size_t> by_names_;  // Positions in `sums_`.
+  absl::flat_hash_map<uint64_t, bool> is_old_;      // By the hash of a name.
+};
+
 }  // namespace
 
 // A .gcda file knows its functions only by number. This finds their names in the files of both
@@ -185,7 +260,7 @@ void GccNamer::AddGraphHashesIfGuessed(std::vector<Symbols>& new_files) const {
 }
 
 absl::StatusOr<std::unique_ptr<Job>> Job::Read(std::vector<ProfileFile> profiles,
-                                               const JobOptions& options) {
+                                               const JobOptions& options, bool keeps_apart) {
   if (profiles.empty()) return absl::InvalidArgumentError("no profile is given");
   if (options.max_guessed && !(*options.max_guessed >= 0 && *options.max_guessed <= 100))
     return absl::InvalidArgumentError("the most that may be guessed is a number from 0 to 100");
@@ -195,7 +270,10 @@ absl::StatusOr<std::unique_ptr<Job>> Job::Read(std::vector<ProfileFile> profiles
   ASSIGN_OR_RETURN(std::unique_ptr<Profile> first, profiles.front().Open());
   job->kind = first->kind();
   RETURN_IF_ERROR(job->ReadBuilds());
-  RETURN_IF_ERROR(job->ReadSources(std::move(profiles), std::move(first)));
+  job->files_ = std::move(profiles);
+  // Addends::Confirm() does not know what outlines make of a name.
+  keeps_apart |= HasOutline(job->old_files) && HasOutline(job->new_files);
+  RETURN_IF_ERROR(job->ReadSources(std::move(first), keeps_apart));
   if (job->gcc_namer_) job->gcc_namer_->AddGraphHashesIfGuessed(job->new_files);
   return job;
 }
@@ -213,39 +291,71 @@ absl::Status Job::ReadBuilds() {
   return absl::OkStatus();
 }
 
-absl::Status Job::ReadSources(std::vector<ProfileFile> files, std::unique_ptr<Profile> first) {
+// `first` is the first profile, if that is open already.
+absl::Status Job::ReadSources(std::unique_ptr<Profile> first, bool keeps_apart) {
   using Opened = std::pair<std::unique_ptr<Profile>, Census>;
-  const std::string first_name = files.front().name();
+  const std::string first_name = files_.front().name();
   const auto open = [&](size_t i) -> absl::StatusOr<Opened> {
-    ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile, i == 0 ? std::move(first) : files[i].Open());
+    ASSIGN_OR_RETURN(std::unique_ptr<Profile> profile,
+                     i == 0 && first != nullptr ? std::move(first) : files_[i].Open());
     if (profile->kind() != kind) {
-      return FileError(files[i].name(),
+      return FileError(files_[i].name(),
                        absl::StrFormat("%s cannot be merged with %s, which is %s",
                                        KindName(profile->kind()), first_name, KindName(kind)));
     }
     if (gcc_namer_) RETURN_IF_ERROR(gcc_namer_->Name(*profile));
-    Census census = files.size() > 1 ? Census::Of(*profile) : Census();
+    Census census = files_.size() > 1 ? Census::Of(*profile) : Census();
     return Opened(std::move(profile), std::move(census));
   };
 
-  absl::flat_hash_map<uint64_t, size_t> by_names;  // Positions in `sources`.
-  return ForEachInOrder(files.size(), open, [&](size_t i, Opened opened) {
+  sources.clear();
+  SourceFinder finder(options.rules, keeps_apart);
+  bool must_keep_apart = false;
+  const auto take = [&](size_t i, Opened opened) {
     auto& [profile, census] = opened;
-    if (i + 1 < files.size()) Step("reading " + files[i + 1].path());
-    const auto known = census.names ? by_names.find(*census.names) : by_names.end();
-    if (known != by_names.end()) {
-      Source& source = sources[known->second];
-      source.Add(std::move(files[i]), census);
-      return source.profile->Merge(std::move(profile));
+    if (i + 1 < files_.size()) Step("reading " + files_[i + 1].path());
+    const std::optional<size_t> position = finder.Find(*profile, census);
+    Source& source = position ? sources[*position] : sources.emplace_back();
+    const bool is_kept = position || sources.size() <= kSourcesKept;
+    source.files.push_back(files_[i]);
+    if (is_kept && census.names) source.addends.Add(census.uses, *census.names);
+    if (position) {
+      absl::Status merged = source.profile->Merge(std::move(profile));
+      // Records that conflict under one old name may be on their way to two new ones.
+      must_keep_apart = !merged.ok() && source.addends.differ();
+      return merged;
     }
     if (!new_files.empty()) style.Add(*profile);
-    const bool is_kept = sources.size() < kSourcesKept;
-    if (is_kept && census.names) by_names.emplace(*census.names, sources.size());
-    sources.emplace_back().Add(std::move(files[i]), is_kept ? census : Census());
     if (!is_kept) return absl::OkStatus();
-    sources.back().profile = std::move(profile);
-    return sources.back().profile->FinishOpening();
-  });
+    finder.AddSource(*profile, census);
+    source.profile = std::move(profile);
+    return source.profile->FinishOpening();
+  };
+  const absl::Status status = ForEachInOrder(files_.size(), open, take);
+  if (must_keep_apart) return ReadSources(nullptr, /*keeps_apart=*/true);
+  RETURN_IF_ERROR(status);
+
+  for (Source& source : sources) {
+    if (source.files.size() > 1) source.addends.SetSum(Census::Of(*source.profile).uses);
+    if (source.addends.differ() && !new_files.empty()) style.Add(*source.profile);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Job::ConfirmSums() {
+  for (Source& source : sources) {
+    if (!source.addends.differ()) continue;
+    if (source.resolution == nullptr) Resolve(source, OldNames(*source.profile));
+    auto warnings =
+        source.addends.Confirm(*source.resolution, *resolver_, new_build.get(), old_files);
+    if (!warnings) {
+      RETURN_IF_ERROR(ReadSources(nullptr, /*keeps_apart=*/true));
+      Resolve(sources.front(), OldNames(*sources.front().profile));
+      break;
+    }
+    source.addends_warnings = *std::move(warnings);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Job::Reopen(Source& source) const {

@@ -5,7 +5,6 @@
 #include <system_error>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
 #include "cxxremap/index.h"
 #include "llvm/ADT/STLExtras.h"
@@ -13,6 +12,8 @@
 #include "remap/formats/instr/data.h"
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/open.h"
+#include "remap/names/index/hash_numbers.h"
+#include "remap/names/name_map.h"
 #include "remap/support/folder.h"
 #include "remap/support/output.h"
 #include "remap/support/status.h"
@@ -53,40 +54,47 @@ absl::Status WouldCountAgain(const std::string& output, const std::string& folde
                                "name the files");
 }
 
-// Builds a Census. Each name is given to it as a hash.
+// Builds a Census from the uses in the order of ForEachUse(). Each name is given to it as a hash.
 class CensusTaker {
  public:
   CensusTaker(Convention convention, size_t expected_names) : sum_(absl::HashOf(convention)) {
-    counted_.reserve(expected_names);
+    functions_.reserve(expected_names);
+    census_.uses.reserve(2 * expected_names);
   }
 
   // Returns a hash of the function and of all that it is inlined into.
   uint64_t AddFunction(uint64_t name, uint64_t body, uint64_t caller) {
     const uint64_t function = absl::HashOf(name, body, caller);
+    census_.uses.push_back(function);
     sum_ += function;
-    counted_.insert(name);
+    functions_.push_back(absl::HashOf(name));
     return function;
   }
 
-  void AddTarget(Role role, uint64_t name, uint64_t caller) {
-    census_.calls.push_back(absl::HashOf(role, name, caller));
-    AddMention(name);
+  // A call target, a vtable or a mention.
+  void AddOther(Role role, uint64_t name, uint64_t caller = 0) {
+    census_.uses.push_back(absl::HashOf(role, name, caller));
+    others_.push_back(absl::HashOf(name));
   }
 
-  void AddMention(uint64_t name) { others_.push_back(name); }
+  const Addends::Uses& uses() const { return census_.uses; }
 
-  Census Finish() && {
-    for (const uint64_t name : others_) {
-      if (counted_.insert(name).second) sum_ += absl::HashOf(name);
-    }
+  Census Finish(std::optional<uint64_t> family) && {
+    HashNumbers names;
+    names.Add(functions_);
+    const size_t of_functions = names.hashes().size();
+    names.Add(others_);
+    for (const uint64_t name : llvm::drop_begin(names.hashes(), of_functions)) sum_ += name;
     census_.names = sum_;
+    census_.family = family;
     return std::move(census_);
   }
 
  private:
   Census census_;
   uint64_t sum_;
-  absl::flat_hash_set<uint64_t> counted_;
+  // The names, hashed again, since a damaged file may have hashes that are all alike.
+  std::vector<uint64_t> functions_;
   std::vector<uint64_t> others_;
 };
 
@@ -95,37 +103,49 @@ Census CensusOfCounters(const Profile& profile) {
   const instr::Data& data = InstrData(profile);
   if (data.memprof) return {};  // Its functions are not all among the records.
   CensusTaker taker(profile.convention(), data.records.size());
+  uint64_t body_bits = 0;
   for (const InstrRecord& record : data.records) {
-    const uint64_t body = absl::HashOf(record.body_hash, record.counters.size());
-    const uint64_t caller = taker.AddFunction(record.name_hash, body, 0);
-    instr::ForEachTarget(record, [&](size_t kind, const ValueCount& target) {
+    taker.AddFunction(record.name_hash, absl::HashOf(record.body_hash, record.counters.size()), 0);
+    body_bits |= record.body_hash;
+  }
+  for (size_t i = 0; i < data.records.size(); ++i) {
+    instr::ForEachTarget(data.records[i], [&](size_t kind, const ValueCount& target) {
       const Role role = kind == InstrRecord::kVTables ? Role::kVTable : Role::kCallTarget;
-      taker.AddTarget(role, target.value, caller);
+      taker.AddOther(role, target.value, taker.uses()[i]);
     });
   }
-  for (const std::string_view vtable : data.vtables) taker.AddMention(NameHash(vtable));
+  for (const std::string_view vtable : data.vtables)
+    taker.AddOther(Role::kMention, NameHash(vtable));
   for (const instr::Trace& trace : data.traces) {
-    for (const uint64_t function : trace.functions) taker.AddMention(function);
+    for (const uint64_t function : trace.functions) taker.AddOther(Role::kMention, function);
   }
-  return std::move(taker).Finish();
+  // What becomes of a context-sensitive record or of a hash in a trace depends on the records that
+  // are beside it.
+  const bool is_context_sensitive =
+      !data.front_end() && (body_bits & instr::kContextSensitiveHash) != 0;
+  if (is_context_sensitive || !data.traces.empty()) return std::move(taker).Finish(std::nullopt);
+  return std::move(taker).Finish(absl::HashOf(profile.convention()));
 }
 
 Census CensusOfSamples(const Profile& profile) {
   CensusTaker taker(profile.convention(), profile.ExpectedNames());
   std::vector<uint64_t> functions;
+  bool has_names = false;
+  bool has_hashes = false;
   profile.ForEachUse([&](const NameUse& use) {
     // A name that is spelled out may be matched where its hash alone is not.
-    const uint64_t name = use.name.empty() ? use.hash : absl::HashOf(use.name);
+    const uint64_t name = use.name.empty() ? use.hash : SpellingHash()(use.name);
+    (use.name.empty() ? has_hashes : has_names) = true;
     const uint64_t caller = use.caller == NameUse::kNoCaller ? 0 : functions[use.caller];
     if (use.role == Role::kFunction) {
       functions.push_back(taker.AddFunction(name, use.body_hash.value_or(0), caller));
-    } else if (use.role == Role::kMention) {
-      taker.AddMention(name);
     } else {
-      taker.AddTarget(use.role, name, caller);
+      taker.AddOther(use.role, name, caller);
     }
   });
-  return std::move(taker).Finish();
+  // Its names would explain the hashes of other profiles.
+  if (has_names && has_hashes) return std::move(taker).Finish(std::nullopt);
+  return std::move(taker).Finish(absl::HashOf(profile.convention(), has_hashes));
 }
 
 }  // namespace
@@ -164,26 +184,20 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
   return profiles;
 }
 
-void Source::Add(ProfileFile file, const Census& census) {
-  files.push_back(std::move(file));
-  for (const uint64_t call : census.calls) {
-    llvm::SmallBitVector& having = files_with[call];
-    having.resize(files.size());
-    having.set(files.size() - 1);
+std::vector<std::string> Source::Warnings() const {
+  std::vector<std::string> warnings;
+  if (addends.differ()) {
+    for (const auto& [addend, text] : addends_warnings)
+      warnings.push_back(files[addend].name() + ": " + text);
+  } else {
+    for (const std::string& text : resolution->warnings()) warnings.push_back(name() + ": " + text);
   }
+  return warnings;
 }
 
-Source::CountedFindings Source::Findings(const Census& sum) const {
-  std::vector<uint32_t> of_calls;
-  std::vector<Finding> findings = resolution->Findings(sum.calls.empty() ? nullptr : &of_calls);
-  absl::flat_hash_map<uint32_t, llvm::SmallBitVector> having;
-  for (const auto [call, position] : llvm::zip(sum.calls, of_calls)) {
-    if (const auto found = files_with.find(call); found != files_with.end())
-      having[position] |= found->second;
-  }
-  std::vector<uint64_t> counts(findings.size(), files.size());
-  for (const auto& [position, bits] : having) counts[position] = bits.count();
-  return {std::move(findings), std::move(counts)};
+void Source::CountFindings(Tally& tally) const {
+  if (files.size() > 1) return addends.Count(*resolution, tally);
+  for (const Finding& finding : resolution->Findings()) tally.Add(finding);
 }
 
 Census Census::Of(const Profile& profile) {

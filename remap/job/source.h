@@ -8,10 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "llvm/ADT/SmallBitVector.h"
 #include "remap/formats/profile.h"
+#include "remap/resolve/addends.h"
 #include "remap/resolve/resolution.h"
 #include "remap/support/input.h"
 
@@ -27,8 +26,11 @@ struct Census {
   // it.
   std::optional<uint64_t> names;
 
-  // Each call target and vtable together with its caller, in the order of ForEachUse().
-  std::vector<uint64_t> calls;
+  // Equal for profiles that can be added up first even if their names differ, subject to
+  // Addends::Confirm(). Empty if this one cannot.
+  std::optional<uint64_t> family;
+
+  Addends::Uses uses;
 };
 
 // One input of a job, which can be opened more than once.
@@ -55,26 +57,20 @@ absl::StatusOr<std::vector<ProfileFile>> ListProfiles(const std::vector<std::str
                                                       const std::vector<uint64_t>& weights,
                                                       const std::string& output);
 
-// Inputs that have the same names. They are from one build, so they add up first and are
-// matched once.
+// Inputs that add up first and are matched once.
 struct Source {
-  void Add(ProfileFile file, const Census& census);
-
-  struct CountedFindings {
-    std::vector<Finding> findings;
-    std::vector<uint64_t> files;  // For each finding, the number of files that it is true of.
-  };
-
-  // `sum` is the census of `profile` before its renaming, and is needed only for several files.
-  CountedFindings Findings(const Census& sum) const;
-
   const std::string& name() const { return files.front().name(); }
 
-  std::vector<ProfileFile> files;
-  bool has_warned = false;  // Its warnings have been given.
+  // The warnings of `resolution`, each with the name of the file that it is about.
+  std::vector<std::string> Warnings() const;
 
-  // For each of Census::calls, which of `files` have that call.
-  absl::flat_hash_map<uint64_t, llvm::SmallBitVector> files_with;
+  // Adds the findings of `resolution`, each once for every file that it is true of.
+  void CountFindings(Tally& tally) const;
+
+  std::vector<ProfileFile> files;
+  Addends addends;                                 // Of `files`, if there are several.
+  std::vector<Addends::Warning> addends_warnings;  // Set if those differ.
+  bool has_warned = false;                         // Its warnings have been given.
 
   // Null while it is not in memory.
   std::unique_ptr<Resolution> resolution;

@@ -7,6 +7,7 @@ package(default_visibility = ["//remap:sees_resolve"])
 cc_library(
     name = "resolve",
     srcs = [
+        "addends.cc",
         "body.cc",
         "collisions.cc",
         "matching.cc",
@@ -18,6 +19,7 @@ cc_library(
         "source_paths.cc",
     ],
     hdrs = [
+        "addends.h",
         "body.h",
         "collisions.h",
         "decision.h",
@@ -41,6 +43,7 @@ cc_library(
         "//remap/names:profile_name",
         "//remap/names/edits",
         "//remap/names/index",
+        "//remap/names/index:position_set",
         "//remap/names/itanium:spelling",
         "//remap/names/rewrite",
         "//remap/names/rules",

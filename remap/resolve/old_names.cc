@@ -1,6 +1,7 @@
 #include "remap/resolve/old_names.h"
 
 #include "cxxremap/index.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/names/profile_name.h"
 
@@ -12,12 +13,17 @@ std::string BareName(std::string_view name) {
 }
 
 OldNames::OldNames(const Profile& profile)
-    : kind_(profile.kind()), convention_(profile.convention()) {
+    : OldNames(profile.kind(), profile.convention(), profile.ExpectedNames(),
+               [&](Visitor visit) { profile.ForEachUse(visit); }) {}
+
+OldNames::OldNames(ProfileKind kind, Convention convention, size_t expected_names,
+                   absl::FunctionRef<void(Visitor)> list_uses)
+    : kind_(kind), convention_(convention) {
   using Role = NameUse::Role;
-  ordinary_.Reserve(profile.ExpectedNames());
-  uses_.reserve(2 * profile.ExpectedNames());
+  ordinary_.Reserve(expected_names);
+  uses_.reserve(2 * expected_names);
   std::vector<uint32_t> functions;  // Positions in `uses_`.
-  profile.ForEachUse([&](const NameUse& use) {
+  list_uses([&](const NameUse& use) {
     const Use::In in = use.name.empty()        ? Use::In::kHashes
                        : use.context_sensitive ? Use::In::kContextSensitive
                                                : Use::In::kNames;
@@ -64,10 +70,19 @@ uint32_t OldNames::AddCopy(std::string_view name) {
   return position ? *position : ordinary_.Add(llvm::StringRef(name).copy(arena_));
 }
 
-std::optional<uint32_t> OldNames::OrdinaryPosition(const Use& use) const {
-  if (use.in == Use::In::kNames) return use.position;
-  if (use.in != Use::In::kHashes || hashes_[use.position].names.empty()) return std::nullopt;
-  return hashes_[use.position].names.front();
+void OldNames::DropRedundantMentions(std::vector<uint32_t>& some_uses) const {
+  std::vector<bool> counted(ordinary_.names().size());
+  for (const uint32_t at : some_uses) {
+    const std::optional<uint32_t> name = OrdinaryPosition(uses_[at]);
+    if (name && uses_[at].role != NameUse::Role::kMention) counted[*name] = true;
+  }
+  llvm::erase_if(some_uses, [&](uint32_t at) {
+    const std::optional<uint32_t> name = OrdinaryPosition(uses_[at]);
+    if (!name || uses_[at].role != NameUse::Role::kMention) return false;
+    const bool is_redundant = counted[*name];
+    counted[*name] = true;
+    return is_redundant;
+  });
 }
 
 uint32_t OldNames::AddHash(uint64_t value, bool may_be_bare) {

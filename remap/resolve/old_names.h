@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "llvm/Support/Allocator.h"
 #include "remap/formats/profile.h"
 #include "remap/names/name_map.h"
@@ -75,6 +76,11 @@ class OldNames {
   // Recognises the hashes of the profile's own names. The profile must outlive this.
   explicit OldNames(const Profile& profile);
 
+  // The same for the uses that `list_uses` visits, which are of about `expected_names` names.
+  using Visitor = absl::FunctionRef<void(const NameUse&)>;
+  OldNames(ProfileKind kind, Convention convention, size_t expected_names,
+           absl::FunctionRef<void(Visitor)> list_uses);
+
   // Recognize() hashes a guess in each way that a profile may spell it, and keeps the name if the
   // profile has such a hash. A wrong guess matches nothing, so any guess is safe.
   bool has_unknown_hashes() const { return !unknown_.empty(); }
@@ -92,7 +98,15 @@ class OldNames {
   const std::vector<Use>& uses() const { return uses_; }
 
   // The use's position in ordinary(), if it has one.
-  std::optional<uint32_t> OrdinaryPosition(const Use& use) const;
+  std::optional<uint32_t> OrdinaryPosition(const Use& use) const {
+    if (use.in == Use::In::kNames) return use.position;
+    if (use.in != Use::In::kHashes || hashes_[use.position].names.empty()) return std::nullopt;
+    return hashes_[use.position].names.front();
+  }
+
+  // A mention counts only if nothing else uses its name. This takes positions in uses(), and leaves
+  // out the mentions that do not count among those.
+  void DropRedundantMentions(std::vector<uint32_t>& some_uses) const;
 
  private:
   uint32_t AddHash(uint64_t value, bool may_be_bare);

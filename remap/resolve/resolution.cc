@@ -1,6 +1,7 @@
 #include "remap/resolve/resolution.h"
 
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -206,10 +207,16 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
   return finding;
 }
 
-std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const {
+std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_uses) const {
   const std::vector<Use>& uses = old_.uses();
   std::vector<RecordOutcome> outcomes(uses.size());
-  std::vector<uint32_t> of_uses(uses.size());
+  std::vector<uint32_t> to_judge(uses.size());
+  std::iota(to_judge.begin(), to_judge.end(), 0);
+  if (of_uses != nullptr) {
+    of_uses->resize(uses.size());
+  } else {
+    old_.DropRedundantMentions(to_judge);
+  }
   std::vector<Finding> findings;
   findings.reserve(ordinary_.size());
   NameSet changed;
@@ -241,15 +248,10 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const
     return position;
   };
 
-  std::vector<bool> counted(ordinary_.size());
   const auto judge_all = [&](auto is_due) {
-    for (size_t i = 0; i < uses.size(); ++i) {
+    for (const uint32_t i : to_judge) {
       const Use& use = uses[i];
       if (!is_due(use)) continue;
-      if (const std::optional<uint32_t> position = old_.OrdinaryPosition(use)) {
-        if (use.role == Role::kMention && counted[*position]) continue;
-        counted[*position] = true;
-      }
       Finding finding = FindingOf(use, changed);
       if (!placed_.empty()) finding.outcome = AfterPlacing(placed_[i], finding.outcome);
       if (use.caller != NameUse::kNoCaller && IsUsable(finding.outcome) &&
@@ -258,7 +260,8 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const
         finding.lost_with_caller = !IsUsable(finding.outcome);
       }
       outcomes[i] = finding.outcome;
-      of_uses[i] = add(use, finding);
+      const uint32_t position = add(use, finding);
+      if (of_uses != nullptr) (*of_uses)[i] = position;
     }
   };
   const auto after_link = [&](const Use& use) {
@@ -268,9 +271,6 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_calls) const
   judge_all([&](const Use& use) { return use.role != Role::kMention && !after_link(use); });
   judge_all([&](const Use& use) { return use.role != Role::kMention && after_link(use); });
   judge_all([&](const Use& use) { return use.role == Role::kMention; });
-  for (size_t i = 0; i < uses.size() && of_calls != nullptr; ++i) {
-    if (IsTarget(uses[i].role)) of_calls->push_back(of_uses[i]);
-  }
   return findings;
 }
 

@@ -36,14 +36,16 @@ class Resolution final : public Renaming {
   // Takes the result of Profile::PlaceRecords(), so that Findings() says what the output holds.
   void SetPlaced(std::vector<Placed> placed) { placed_ = std::move(placed); }
 
+  const OldNames& old_names() const { return old_; }
+
   // One for each distinct name, but those that only context-sensitive records have.
   const std::vector<Decision>& decisions() const { return ordinary_; }
 
   // One for each function record, for each call target and vtable, and for each name that is only
   // mentioned. A target, or a function that was inlined, fits only where its caller does, and has a
-  // second finding if that is not everywhere. `of_calls` gets the position of the finding for each
-  // use of a call target or vtable.
-  std::vector<Finding> Findings(std::vector<uint32_t>* of_calls = nullptr) const;
+  // second finding if that is not everywhere. `of_uses` gets the position of the finding for each
+  // use. With it, even a redundant mention has one.
+  std::vector<Finding> Findings(std::vector<uint32_t>* of_uses = nullptr) const;
 
   // One for each function record that has a control-flow hash, in the order of the profile.
   std::vector<Finding> RecordFindings() const;

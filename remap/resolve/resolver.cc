@@ -99,6 +99,13 @@ std::vector<std::string_view> NamesToGuessFrom(const NewBuild* build) {
   return names;
 }
 
+// One round of guesses, which ends early once every hash has a name.
+void GuessFrom(const std::vector<std::string_view>& names, OldNames& old_names,
+               absl::FunctionRef<void(std::string_view)> guess) {
+  for (size_t i = 0; i < names.size() && old_names.has_unknown_hashes(); ++i) guess(names[i]);
+  old_names.FinishRoundOfGuesses();
+}
+
 // Compares the control-flow hashes of two of a profile's names. It gathers them on first use.
 class OldBodies {
  public:
@@ -177,26 +184,32 @@ Resolution Resolver::Resolve(OldNames old_names, const NewBuild* new_build,
   return resolution;
 }
 
-// The cheap guesses go first.
 void Resolver::RecognizeHashes(OldNames& old_names, const std::vector<std::string_view>& new_names,
                                absl::Span<const Symbols> old_build) const {
-  const auto guess_from = [&](const std::vector<std::string_view>& names, auto guess) {
-    for (size_t i = 0; i < names.size() && old_names.has_unknown_hashes(); ++i) guess(names[i]);
-    old_names.FinishRoundOfGuesses();
-  };
+  GuessFromBuilds(old_names, new_names, old_build);
+  // The profile may have a function's new name too, as a hash. That must be known, or rewriting
+  // would merge the two.
+  GuessFrom(std::vector(old_names.ordinary().names()), old_names, [&](std::string_view name) {
+    const Rewrite rewrite = forward_.Apply(name);
+    if (rewrite.outcome == Rewrite::Outcome::kRewritten) old_names.Recognize(rewrite.name);
+  });
+}
+
+void Resolver::RecognizeFromBuilds(OldNames& old_names, const NewBuild* new_build,
+                                   absl::Span<const Symbols> old_build) const {
+  GuessFromBuilds(old_names, NamesToGuessFrom(new_build), old_build);
+}
+
+// The cheap guesses go first.
+void Resolver::GuessFromBuilds(OldNames& old_names, const std::vector<std::string_view>& new_names,
+                               absl::Span<const Symbols> old_build) const {
   const auto as_it_is = [&](std::string_view name) { old_names.Recognize(name); };
-  for (const Symbols& file : old_build) guess_from(file.names, as_it_is);
-  guess_from(new_names, as_it_is);
-  guess_from(new_names, [&](std::string_view name) {
+  for (const Symbols& file : old_build) GuessFrom(file.names, old_names, as_it_is);
+  GuessFrom(new_names, old_names, as_it_is);
+  GuessFrom(new_names, old_names, [&](std::string_view name) {
     for (const std::string& other : spellings_.Of(name, kGuessesPerName).names) {
       if (other != name) old_names.Recognize(other);
     }
-  });
-  // The profile may have a function's new name too, as a hash. That must be known, or rewriting
-  // would merge the two.
-  guess_from(std::vector(old_names.ordinary().names()), [&](std::string_view name) {
-    const Rewrite rewrite = forward_.Apply(name);
-    if (rewrite.outcome == Rewrite::Outcome::kRewritten) old_names.Recognize(rewrite.name);
   });
 }
 

@@ -36,12 +36,19 @@ class Resolver {
   void RecognizeHashes(OldNames& old_names, const std::vector<std::string_view>& new_names,
                        absl::Span<const Symbols> old_build = {}) const;
 
+  // The part of that which does not depend on the profile's other names.
+  void RecognizeFromBuilds(OldNames& old_names, const NewBuild* new_build,
+                           absl::Span<const Symbols> old_build) const;
+
   const Rules& rules() const { return rules_; }
+  const Rewriter& forward() const { return forward_; }
   const Rewriter& backward() const { return backward_; }
   const PathMover& paths() const { return paths_; }
   const EquivalentSpellings& spellings() const { return spellings_; }
 
  private:
+  void GuessFromBuilds(OldNames& old_names, const std::vector<std::string_view>& new_names,
+                       absl::Span<const Symbols> old_build) const;
   std::vector<Decision> Decide(const OldNames& old_names, bool context_sensitive,
                                const NewBuild* new_build, Resolution& resolution) const;
   Rewriter ForwardFor(const std::vector<std::string_view>& names) const;

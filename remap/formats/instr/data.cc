@@ -9,15 +9,20 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/hash/hash.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MathExtras.h"
 #include "remap/support/for_each_range.h"
 #include "remap/support/large_pages.h"
+#include "remap/support/prefetch.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::instr {
 namespace {
+
+constexpr uint32_t kAbsent = HashNumbers::kAbsent;
 
 // Counters mean different things on either side of each of these.
 constexpr std::array<std::pair<uint64_t, std::string_view>, 5> kCounterLayouts = {{
@@ -92,6 +97,16 @@ void Add(InstrRecord& from, InstrRecord& to, Data& sum) {
   sum.Warn("two records of " + std::string(to.name) +
            " have one hash but different numbers of value sites or bitmap bytes; added their "
            "counters, and kept the longer list");
+}
+
+void PrefetchRecord(const InstrRecord& record) {
+  PrefetchText({reinterpret_cast<const char*>(&record), sizeof record});
+}
+
+void PrefetchParts(const InstrRecord& record) {
+  PrefetchText(record.name);
+  Prefetch(record.counters.data());
+  Prefetch(record.value_sites[InstrRecord::kCallTargets].data());
 }
 
 void RemoveRepeats(std::vector<std::string_view>& list) {
@@ -265,33 +280,44 @@ absl::Status RunningSum::Add(Data addend, Keep keep) {
   const size_t first = sum_.records.size();
   const std::string file = addend.file;
   const bool unchecked = addend.names_unchecked;
-  next_ = 0;
-  RETURN_IF_ERROR(
-      sum_.Append(std::move(addend), [this](InstrRecord& record) { return Absorb(record); }));
+  const std::vector<uint32_t> positions = Locate(addend.records);
+  size_t next = 0;
+  RETURN_IF_ERROR(sum_.Append(std::move(addend), [&](InstrRecord& record) {
+    // A record is fetched well before its turn, and what it points to a little later.
+    if (const size_t far = next + 2 * kPrefetchAhead; far < positions.size()) {
+      if (positions[far] != kAbsent) PrefetchRecord(sum_.records[positions[far]]);
+      PrefetchParts((&record)[kPrefetchAhead]);
+      if (const uint32_t near = positions[next + kPrefetchAhead]; near != kAbsent)
+        PrefetchParts(sum_.records[near]);
+    }
+    const uint32_t position = positions[next++];
+    if (position == kAbsent) return false;
+    InstrRecord& own = sum_.records[position];
+    if (!SameFunction(record, own) || CounterShape(record) != CounterShape(own)) return false;
+    instr::Add(record, own, sum_);
+    return true;
+  }));
   for (InstrRecord& record : llvm::drop_begin(sum_.records, first)) copy(record.name);
   RemoveRepeats(sum_.vtables);
   RemoveRepeats(sum_.binary_ids);
   return unchecked ? sum_.CheckNames(first, file) : absl::OkStatus();
 }
 
-bool RunningSum::Absorb(InstrRecord& record) {
-  std::vector<InstrRecord>& records = sum_.records;
-  const auto fits = [&](size_t at) {
-    return at < records.size() && SameFunction(record, records[at]) &&
-           CounterShape(record) == CounterShape(records[at]);
+std::vector<uint32_t> RunningSum::Locate(const std::vector<InstrRecord>& records) {
+  const auto keys_of = [](llvm::ArrayRef<InstrRecord> some) {
+    std::vector<uint64_t> keys(some.size());
+    llvm::transform(some, keys.begin(), [](const InstrRecord& each) {
+      return absl::HashOf(each.name_hash, each.body_hash, CounterShape(each));
+    });
+    return keys;
   };
-  const auto key_of = [](const InstrRecord& each) {
-    return std::tuple(each.name_hash, each.body_hash, IsMarker(each) ? 0 : each.counters.size());
-  };
-  if (!fits(next_)) {
-    for (; indexed_ < records.size(); ++indexed_)
-      positions_.emplace(key_of(records[indexed_]), indexed_);
-    const auto found = positions_.find(key_of(record));
-    if (found == positions_.end() || !fits(found->second)) return false;
-    next_ = found->second;
+  for (const uint32_t number : keys_.Add(keys_of(llvm::ArrayRef(sum_.records).slice(indexed_)))) {
+    if (number == positions_.size()) positions_.push_back(indexed_);
+    ++indexed_;
   }
-  instr::Add(record, records[next_++], sum_);
-  return true;
+  std::vector<uint32_t> found = keys_.Find(keys_of(records));
+  for (uint32_t& each : found) each = each != kAbsent ? positions_[each] : kAbsent;
+  return found;
 }
 
 }  // namespace cxxremap::instr

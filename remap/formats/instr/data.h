@@ -8,7 +8,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -17,6 +16,7 @@
 #include "cxxremap/instr_record.h"
 #include "remap/formats/instr/memprof.h"
 #include "remap/formats/instr/sections.h"
+#include "remap/names/index/hash_numbers.h"
 
 namespace cxxremap::instr {
 
@@ -105,15 +105,14 @@ class RunningSum {
   absl::Status Add(Data addend, Keep keep);
 
  private:
-  bool Absorb(InstrRecord& record);
+  // For each record, the position of the one in the sum that it most likely adds up with, or
+  // HashNumbers::kAbsent.
+  std::vector<uint32_t> Locate(const std::vector<InstrRecord>& records);
 
   Data& sum_;
-  // Where each record is in the sum, by name hash, body hash and number of counters. The number is
-  // 0 for a record that only marks a function as hot or warm.
-  absl::flat_hash_map<std::tuple<uint64_t, uint64_t, size_t>, size_t> positions_;
-  size_t indexed_ = 0;  // How many records that covers.
-  // The position to try first, as files of one build tend to list their records in one order.
-  size_t next_ = 0;
+  HashNumbers keys_;  // For each record of the sum, a hash of what two must share to add up.
+  std::vector<uint32_t> positions_;  // In the sum, by the number of a key.
+  size_t indexed_ = 0;               // How many records that covers.
 };
 
 inline bool IsMarker(const InstrRecord& record) { return record.counters.front() > kMaxCount; }

@@ -6,7 +6,10 @@ package(default_visibility = ["//remap:sees_names"])
 
 cc_library(
     name = "position_set",
-    hdrs = ["position_set.h"],
+    hdrs = [
+        "hash_numbers.h",
+        "position_set.h",
+    ],
     deps = [
         "//remap/names/itanium:terms",
         "//remap/support:machine",
@@ -67,6 +70,7 @@ cc_test(
     deps = [
         ":index",
         "//remap/names/itanium:test_names",
+        "//remap/names/rewrite",
         "@com_google_googletest//:gtest_main",
     ],
 )

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "remap/names/index/hash_numbers.h"
 
 namespace cxxremap {
 namespace {
@@ -43,6 +44,26 @@ TEST(PositionSet, AgreesWithAMapHoweverPoorTheHashes) {
     ExpectToAgreeWithAMap(size, [](uint64_t hash) { return hash | kBucketBits; });  // Wraps round.
     ExpectToAgreeWithAMap(size, [](uint64_t) { return ~uint64_t{0}; });
     ExpectToAgreeWithAMap(size, [](uint64_t) { return uint64_t{0}; });
+  }
+}
+
+TEST(HashNumbers, NumberAsAMapDoes) {
+  std::mt19937_64 random(1);
+  std::vector<uint64_t> pool(3000);
+  for (uint64_t& hash : pool) hash = random();
+  HashNumbers numbers;
+  std::map<uint64_t, uint32_t> expected;
+  for (size_t size = 0; size < pool.size(); size = 2 * size + 1) {
+    std::vector<uint64_t> list;
+    for (size_t i = 0; i < size; ++i) list.push_back(pool[i % 3 == 0 ? random() % size : i]);
+    const std::vector<uint32_t> before = numbers.Find(list);
+    const size_t known = expected.size();
+    const std::vector<uint32_t> added = numbers.Add(list);
+    for (size_t i = 0; i < size; ++i) {
+      const uint32_t number = expected.try_emplace(list[i], expected.size()).first->second;
+      ASSERT_EQ(added[i], number);
+      ASSERT_EQ(before[i], number < known ? number : HashNumbers::kAbsent);
+    }
   }
 }
 
