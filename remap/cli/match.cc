@@ -17,11 +17,13 @@
 #include "remap/cli/console.h"
 #include "remap/cli/inputs.h"
 #include "remap/names/index/identifier_filter.h"
+#include "remap/names/index/table.h"
 #include "remap/names/profile_name.h"
 #include "remap/resolve/resolver.h"
 #include "remap/resolve/shared_warning.h"
 #include "remap/support/for_each_range.h"
 #include "remap/support/input.h"
+#include "remap/support/large_pages.h"
 #include "remap/support/output.h"
 #include "remap/support/prefetch.h"
 #include "remap/support/status.h"
@@ -107,15 +109,17 @@ std::string_view FirstCandidate(const Index& index, std::string_view name) {
 }
 
 Pairing Pair(const Index& index, const std::vector<std::string_view>& old_names, bool take_first) {
-  const Mapping mapping(index, old_names, Threads::kAll);
+  const Index::Table& table = Index::Table::Of(index);
+  const std::vector<Verdict> verdicts = table.MatchAll(old_names, Threads::kAll);
   Pairing pairing;
-  pairing.matches.reserve(old_names.size());
+  ReserveOnLargePages(pairing.matches, old_names.size());
   SharedWarning reused;
   SharedWarning ambiguous;
   SharedWarning too_complex;
   for (size_t i = 0; i < old_names.size(); ++i) {
     const std::string_view name = old_names[i];
-    Match match = mapping.match(i);
+    if (i + kPrefetchAhead < verdicts.size()) table.PrefetchMatch(verdicts[i + kPrefetchAhead]);
+    Match match = table.MatchOf(verdicts[i]);
     if (match.name_reused) reused.Add(name);
     if (match.outcome == Outcome::kTooComplex) too_complex.Add(name);
     if (match.outcome == Outcome::kAmbiguous && take_first) {

@@ -43,6 +43,7 @@ cc_library(
         "//remap/support:bytes",
         "//remap/support:input",
         "//remap/support:llvm_error",
+        "//remap/support:machine",
         "//remap/support:signals",
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/container:flat_hash_set",

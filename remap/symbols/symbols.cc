@@ -25,6 +25,7 @@
 #include "remap/names/profile_name.h"
 #include "remap/outline/outline_file.h"
 #include "remap/support/input.h"
+#include "remap/support/large_pages.h"
 #include "remap/support/status.h"
 #include "remap/symbols/bitcode.h"
 #include "remap/symbols/build_product.h"
@@ -135,6 +136,8 @@ absl::StatusOr<Symbols> ReadNameList(const Input& input) {
                                       ", and it is no known kind of binary or profile");
   }
   Symbols symbols;
+  constexpr size_t kShortName = 48;  // Room that is never used costs nothing.
+  ReserveOnLargePages(symbols.names, text->bytes().size() / kShortName);
   SymbolCheck check(*text);
   for (StringRef rest = text->bytes(); !rest.empty();) {
     // Most lines are one mangled name, and need only this pass.

@@ -15,7 +15,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringRef.h"
-#include "remap/names/index/identifier_filter.h"
 #include "remap/names/index/symbol_key.h"
 #include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/levels.h"

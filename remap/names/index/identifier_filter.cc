@@ -10,25 +10,15 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Endian.h"
 #include "remap/names/index/position_set.h"
-#include "remap/names/itanium/for_each_term.h"
+#include "remap/names/index/symbol_key.h"
 #include "remap/names/name_map.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/equation_terms.h"
 #include "remap/names/rules/rule_set.h"
+#include "remap/support/large_pages.h"
+#include "remap/support/prefetch.h"
 
 namespace cxxremap {
-
-std::vector<std::string_view> IdentifiersOf(const Term& term) {
-  std::vector<std::string_view> identifiers;
-  ForEachTerm(term, [&](const Term& part) {
-    if (part.kind != Kind::kIdentifier) return;
-    const llvm::StringRef text = part.text();
-    if (text != "std" && text != "allocator" && text != "char_traits" &&
-        !text.starts_with("basic_"))
-      identifiers.push_back(text);
-  });
-  return identifiers;
-}
 
 std::optional<std::vector<std::string>> IdentifiersKept(const std::vector<std::string_view>& names,
                                                         const RuleSet& rules) {
@@ -142,47 +132,41 @@ bool MostHaveAnOldSide(const std::vector<Sides>& equations, const Names& old_nam
   return 2 * hits > kSample;
 }
 
-// The first position of each spelling in a list.
+// The first position of each spelling in a list. It goes by HashText() alone, since reading the
+// names again, in no order, would take longer than all the rest.
 class FirstPositions {
  public:
-  explicit FirstPositions(const Names& names) : names_(names), set_(names.size()) {}
+  explicit FirstPositions(size_t size) : set_(size), high_halves_(size) {}
 
-  std::vector<uint32_t> InsertAll() {
-    return ForEach(names_, [this](uint64_t hash, uint32_t i) {
-      return set_.Insert(hash, i, [&](uint32_t at) { return names_[at] == names_[i]; });
+  // Takes the hash of each name in the list.
+  std::vector<uint32_t> InsertAll(const std::vector<Fingerprint>& hashes) {
+    return ForEach(hashes, [this](Fingerprint hash, uint32_t i) {
+      high_halves_[i] = hash.high;
+      return set_.Insert(hash.low, i, [&](uint32_t at) { return high_halves_[at] == hash.high; });
     });
   }
 
   std::vector<uint32_t> FindAll(const Names& sought) const {
-    return ForEach(sought, [&](uint64_t hash, uint32_t i) {
-      return set_.Find(hash, [&](uint32_t at) { return names_[at] == sought[i]; });
+    std::vector<Fingerprint> hashes = OnLargePages<Fingerprint>(sought.size());
+    llvm::transform(sought, hashes.begin(), HashText);
+    return ForEach(hashes, [this](Fingerprint hash, uint32_t) {
+      return set_.Find(hash.low, [&](uint32_t at) { return high_halves_[at] == hash.high; });
     });
   }
 
  private:
-  // In batches, so that the three misses of the cache for each name overlap with those of others.
   template <typename Probe>
-  std::vector<uint32_t> ForEach(const Names& list, Probe probe) const {
-    constexpr size_t kTogether = 32;
-    std::vector<uint32_t> found(list.size());
-    std::array<uint64_t, kTogether> hashes = {};
-    for (size_t start = 0; start < list.size(); start += kTogether) {
-      const size_t size = std::min(kTogether, list.size() - start);
-      uint32_t* const at = &found[start];
-      for (size_t i = 0; i < size; ++i) set_.Prefetch(hashes[i] = SpellingHash()(list[start + i]));
-      for (size_t i = 0; i < size; ++i) {
-        if ((at[i] = set_.Guess(hashes[i])) != kAbsent) Prefetch(&names_[at[i]]);
-      }
-      for (size_t i = 0; i < size; ++i) {
-        if (at[i] != kAbsent) PrefetchText(names_[at[i]]);
-      }
-      for (size_t i = 0; i < size; ++i) at[i] = probe(hashes[i], start + i);
+  std::vector<uint32_t> ForEach(const std::vector<Fingerprint>& hashes, Probe probe) const {
+    std::vector<uint32_t> found(hashes.size());
+    for (size_t i = 0; i < hashes.size(); ++i) {
+      if (i + kPrefetchAhead < hashes.size()) set_.Prefetch(hashes[i + kPrefetchAhead].low);
+      found[i] = probe(hashes[i], i);
     }
     return found;
   }
 
-  const Names& names_;
   PositionSet set_;
+  std::vector<uint64_t> high_halves_;
 };
 
 }  // namespace
@@ -199,16 +183,18 @@ std::optional<UncommonNames> UncommonNames::Of(const Rules& rules, const Names& 
   // A name with a file or suffix competes with its bare symbol. "_ZG" may hold a C name.
   Names symbols;
   std::vector<bool> is_alone(new_names.size());
+  std::vector<Fingerprint> hashes = OnLargePages<Fingerprint>(new_names.size());
   for (size_t i = 0; i < new_names.size(); ++i) {
     const llvm::StringRef name = new_names[i];
+    hashes[i] = HashText(name);
     if (!ProfileName::IsBare(name)) {
       symbols.push_back(ProfileName::Split(name).symbol);
     } else if (name.starts_with("_Z") && !name.starts_with("_ZG")) {
       is_alone[i] = signs.empty() || !filter.Passes(name) || !HasAny(name, signs);
     }
   }
-  FirstPositions spellings(new_names);
-  const std::vector<uint32_t> firsts = spellings.InsertAll();
+  FirstPositions spellings(new_names.size());
+  const std::vector<uint32_t> firsts = spellings.InsertAll(hashes);
   const std::vector<uint32_t> positions = spellings.FindAll(old_names);
   for (const auto [name, position] : llvm::zip(old_names, positions)) {
     if (position == kAbsent && !ProfileName::IsBare(name))

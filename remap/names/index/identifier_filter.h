@@ -12,14 +12,9 @@
 #include <vector>
 
 #include "cxxremap/rules.h"
-#include "remap/names/itanium/term.h"
 #include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
-
-// The identifiers that every mangling of a term spells out, outermost first. Those that may be
-// abbreviated are left out, such as `allocator` in "Sa".
-std::vector<std::string_view> IdentifiersOf(const Term& term);
 
 // For each name, an identifier that no rule changes, so that every equivalent name contains it too.
 // Returns nothing if some name has no such identifier.

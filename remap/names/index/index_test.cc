@@ -1,6 +1,7 @@
 #include "cxxremap/index.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <random>
 #include <sstream>
@@ -8,8 +9,11 @@
 #include <tuple>
 #include <vector>
 
+#include "cxxremap/key.h"
 #include "gtest/gtest.h"
+#include "remap/names/index/table.h"
 #include "remap/names/itanium/test_names.h"
+#include "remap/names/rewrite/splicer.h"
 
 namespace cxxremap {
 namespace {
@@ -191,6 +195,54 @@ TEST(Mapping, IsTheSameOnAllThreadsAsOnOne) {
   const Mapping all(Index(rules, Views(news), Threads::kAll), Views(olds), Threads::kAll);
   EXPECT_EQ(all.match(0).name, news[0]);
   for (size_t i = 0; i < olds.size(); ++i) ASSERT_EQ(one.match(i).name, all.match(i).name);
+}
+
+// --test_env=SEEDS=100000 runs more.
+TEST(Index, FindsByOldSpellingWhatItFindsByKey) {
+  const char* more = std::getenv("SEEDS");
+  size_t unparsed = 0;
+  for (int seed = 0; seed < (more != nullptr ? std::atoi(more) : 300); ++seed) {
+    RandomNames random(seed);
+    const std::string text = random.Rules();
+    const absl::StatusOr<Rules> rules = Rules::Parse(text, "r");
+    if (!rules.ok()) continue;
+    const DirectedRules backward(RuleSet::Of(*rules), Direction::kNewToOld);
+    const Splicer splicer(backward);
+    std::vector<std::string> news;
+    std::vector<std::string> olds;
+    for (int i = 0; i < 50; ++i) {
+      const std::string name = news.emplace_back(random.Symbol());
+      olds.push_back(i % 4 == 0 ? name : random.Symbol());
+      Parser parser;
+      Splicer::Text old_name;
+      if (parser.Parse(name).term == nullptr ||
+          splicer.Apply(parser, old_name) != Splicer::Result::kSpliced) {
+        continue;
+      }
+      ASSERT_EQ(Key(*rules, old_name.str()), Key(*rules, name)) << text << name;
+      olds.emplace_back(old_name);
+      if (seed % 4 == 0 && i % 8 == 0) news.emplace_back(old_name);
+      if (i % 8 == 1) news.push_back(name);
+    }
+    const std::vector<std::string_view> old_names(olds.begin(), olds.end());
+    const Index quick(*rules, {news.begin(), news.end()});
+    // No name has these types, but a rule without an identifier stops all splicing.
+    const Index slow(Rules::Parse(text + "type e g", "r").value(), {news.begin(), news.end()});
+    const Mapping quick_mapping(quick, old_names);
+    const Mapping slow_mapping(slow, old_names);
+    const auto result = [](const Match& match) {
+      return std::tuple(match.outcome, match.name_reused, match.position, match.name);
+    };
+    for (size_t i = 0; i < olds.size(); ++i) {
+      ASSERT_EQ(result(quick.Find(olds[i])), result(slow.Find(olds[i]))) << text << olds[i];
+      ASSERT_EQ(result(quick_mapping.match(i)), result(slow_mapping.match(i))) << text << olds[i];
+      ASSERT_EQ(Index::Table::Of(quick).PositionOf(olds[i]),
+                Index::Table::Of(slow).PositionOf(olds[i]));
+      ASSERT_FALSE(Index::Table::Of(slow).HasOldSpelling(olds[i]));
+      unparsed += Index::Table::Of(quick).HasOldSpelling(olds[i]);
+    }
+  }
+  EXPECT_GT(unparsed, 200U);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "remap/names/index/lookup_name.h"
 #include "remap/names/index/table.h"
 #include "remap/support/for_each_range.h"
+#include "remap/support/large_pages.h"
 
 namespace cxxremap {
 
@@ -72,7 +73,7 @@ std::vector<std::string_view> Index::Table::Renumbered(
 std::vector<Verdict> Index::Table::MatchAllByKey(const std::vector<std::string_view>& names,
                                                  Threads threads) const {
   if (reused_names_ != nullptr) return reused_names_->Match(names, threads);
-  std::vector<Probe> probes(names.size());
+  std::vector<Probe> probes = OnLargePages<Probe>(names.size());
   ForEachRange(names.size(), threads == Threads::kAll, [&](size_t begin, size_t end) {
     FindAll(names.data() + begin, end - begin, probes.data() + begin);
   });

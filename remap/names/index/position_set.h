@@ -26,9 +26,12 @@ class PositionSet {
   static constexpr uint32_t kAbsent = ~uint32_t{0};
 
   // Has room for each position below `limit`, which must be below 2^31.
-  explicit PositionSet(size_t limit)
+  explicit PositionSet(size_t limit) : PositionSet(limit, limit) {}
+
+  // Has room for `size` of them.
+  PositionSet(size_t limit, size_t size)
       : position_mask_(llvm::NextPowerOf2(limit) - 1),
-        buckets_(OnLargePages<Bucket>(limit * 6 / 25 + 1)) {}  // About half stay empty.
+        buckets_(OnLargePages<Bucket>(size * 6 / 25 + 1)) {}  // About half stay empty.
 
   void Prefetch(uint64_t hash) const { cxxremap::Prefetch(&buckets_[Home(hash)]); }
 

@@ -4,28 +4,20 @@
 #include <string_view>
 
 #include "cxxremap/key.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/xxhash.h"
 #include "remap/names/index/equivalence_class.h"
 #include "remap/names/profile_name.h"
 #include "remap/names/rules/rule_set.h"
 
 namespace cxxremap {
-namespace {
-
-Fingerprint HashText(std::string_view text) {
-  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
-  return {hash.low64, hash.high64};
-}
-
-}  // namespace
 
 SymbolKey SymbolKey::Of(std::string_view name, const Equivalences& rules) {
-  thread_local Parser thread_parser;
-  Parser& parser = thread_parser;
+  thread_local Parser parser;
   parser.Reset(rules);
+  return Of(name, parser);
+}
 
+SymbolKey SymbolKey::Of(std::string_view name, Parser& parser) {
   // A name that parses whole has no file or suffix, so the usual name is never scanned for them.
   if (name.substr(0, 2) == "_Z") {
     if (const Term* term = parser.Parse(name).term) return {term->key, Parsed::Status::kOk, true};

@@ -5,6 +5,8 @@
 
 #include <string_view>
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 #include "remap/names/itanium/equivalences.h"
 #include "remap/names/itanium/fingerprint.h"
 #include "remap/names/itanium/parser.h"
@@ -17,10 +19,19 @@ struct SymbolKey {
   // A symbol that does not parse is equivalent only to itself.
   static SymbolKey Of(std::string_view name, const Equivalences& rules);
 
+  // The same, with a parser that was reset to the rules and that then holds the symbol.
+  static SymbolKey Of(std::string_view name, Parser& parser);
+
   Fingerprint key;
   Parsed::Status status;
   bool bare;  // The name has no file and no suffix.
 };
+
+// A hash of the bytes, which like a key is long enough to stand for them.
+inline Fingerprint HashText(std::string_view text) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
+  return {hash.low64, hash.high64};
+}
 
 }  // namespace cxxremap
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
@@ -11,6 +13,7 @@
 #include "llvm/Support/MD5.h"
 #include "remap/names/name_map.h"
 #include "remap/names/profile_name.h"
+#include "remap/names/rewrite/splicer.h"
 #include "remap/support/for_each_range.h"
 #include "remap/support/large_pages.h"
 #include "remap/support/prefetch.h"
@@ -122,7 +125,40 @@ constexpr uint32_t kAbsent = PositionSet::kAbsent;
 // Enough lookups for their cache misses to overlap.
 constexpr size_t kTogether = 16;
 
-constexpr SpellingHash kHashOf;
+// Splices the likeliest old spelling of a new name.
+class OldSpeller {
+ public:
+  OldSpeller(const RuleSet& rules, size_t names) {
+    // Preparing a rule costs about as much as splicing saves on this many names.
+    constexpr size_t kNamesPerRule = 8;
+    if (names < kNamesPerRule * rules.rules().size()) return;
+    Add(rules, Direction::kNewToOld);
+    // To LLVM's tools its rules have no direction, so people write them either way round.
+    if (rules.Has(Rule::Kind::kName) || rules.Has(Rule::Kind::kType))
+      Add(rules, Direction::kOldToNew);
+  }
+
+  bool empty() const { return splicers_.empty(); }
+
+  // Takes the parser that holds the new name. Returns the old one's HashText(), or kNoFingerprint.
+  Fingerprint HashOf(const Parser& parser) const {
+    Splicer::Text old_name;
+    for (const Splicer& splicer : splicers_) {
+      if (splicer.Apply(parser, old_name) == Splicer::Result::kSpliced)
+        return HashText(old_name.str());
+    }
+    return kNoFingerprint;
+  }
+
+ private:
+  void Add(const RuleSet& rules, Direction direction) {
+    Splicer splicer(directed_.emplace_back(rules, direction));
+    if (splicer.is_useful()) splicers_.push_back(std::move(splicer));
+  }
+
+  std::deque<DirectedRules> directed_;
+  std::vector<Splicer> splicers_;
+};
 
 }  // namespace
 
@@ -131,28 +167,58 @@ Index::Table::Table(Rules rules, const std::vector<std::string_view>& names, Thr
     : rules_(std::move(rules)),
       equivalences_(RuleSet::Of(rules_).equivalences()),
       entries_(OnLargePages<Entry>(names.size())),
-      by_name_(names.size()),
       by_key_(names.size()) {
-  std::vector<uint64_t> name_hashes(names.size());
-  ForEachRange(names.size(), threads == Threads::kAll, [&](size_t begin, size_t end) {
-    for (size_t position = begin; position < end; ++position) {
-      const std::string_view name = names[position];
-      const SymbolKey symbol = SymbolKey::Of(name, equivalences_);
-      entries_[position] = {symbol.key,
-                            name.data(),
-                            static_cast<uint32_t>(name.size()),
-                            static_cast<uint32_t>(position),
-                            symbol.bare,
-                            false};
-      name_hashes[position] = kHashOf(name);
-    }
-  });
-  Insert(name_hashes);
+  AddEntries(names, threads);
   FindReusedNames(names, threads, std::move(reused));
   if (this->rules().Has(Rule::Kind::kRenumber))
     renumberer_.emplace(this->rules(), Direction::kOldToNew);
   if (LeftoverMatcher::IsNeeded(this->rules()))
     leftover_matcher_ = std::make_unique<LeftoverMatcher>(*this, names);
+}
+
+void Index::Table::AddEntries(const std::vector<std::string_view>& names, Threads threads) {
+  const OldSpeller speller(rules(), names.size());
+  std::vector<uint64_t> name_hashes(names.size());
+  std::vector<Fingerprint> old_hashes =
+      OnLargePages<Fingerprint>(speller.empty() ? 0 : names.size());
+  ForEachRange(names.size(), threads == Threads::kAll, [&](size_t begin, size_t end) {
+    thread_local Parser thread_parser;
+    Parser& parser = thread_parser;
+    for (size_t position = begin; position < end; ++position) {
+      const std::string_view name = names[position];
+      parser.Reset(equivalences_);
+      const SymbolKey symbol = SymbolKey::Of(name, parser);
+      entries_[position] = {symbol.key,
+                            name.data(),
+                            static_cast<uint32_t>(name.size()),
+                            static_cast<uint32_t>(position),
+                            symbol.bare,
+                            false,
+                            false};
+      name_hashes[position] = HashText(name).low;
+      const bool is_parsed_whole =
+          symbol.bare && symbol.status == Parsed::Status::kOk && name.substr(0, 2) == "_Z";
+      if (is_parsed_whole && !speller.empty()) old_hashes[position] = speller.HashOf(parser);
+    }
+  });
+  const size_t spliced = old_hashes.size() - llvm::count(old_hashes, kNoFingerprint);
+  by_spelling_ = PositionSet(spliced != 0 ? 2 * size() : size(), size() + spliced);
+  Insert(name_hashes);
+  if (spliced != 0) InsertOldSpellings(old_hashes);
+}
+
+// An old spelling has its name's key. If no other name has that key, then the old spelling is that
+// of no name in the table, and a lookup by key would find just this one.
+void Index::Table::InsertOldSpellings(const std::vector<Fingerprint>& hashes) {
+  old_hashes_.resize(size());
+  for (uint32_t position = 0; position < size(); ++position) {
+    if (position + kTogether < size()) by_spelling_.Prefetch(hashes[position + kTogether].low);
+    const Fingerprint hash = hashes[position];
+    const Entry& entry = entries_[position];
+    if (hash == kNoFingerprint || entry.shares_key || entry.is_repeat) continue;
+    old_hashes_[position] = hash.high;
+    by_spelling_.Insert(hash.low, size() + position, [](uint32_t) { return false; });
+  }
 }
 
 void Index::Table::FindReusedNames(const std::vector<std::string_view>& names, Threads threads,
@@ -171,13 +237,14 @@ void Index::Table::Insert(const std::vector<uint64_t>& name_hashes) {
   absl::flat_hash_map<uint32_t, std::vector<ClassMember>> classes;
   for (uint32_t position = 0; position < entries_.size(); ++position) {
     if (const size_t ahead = position + kTogether; ahead < entries_.size()) {
-      by_name_.Prefetch(name_hashes[ahead]);
+      by_spelling_.Prefetch(name_hashes[ahead]);
       by_key_.Prefetch(entries_[ahead].key.Folded());
     }
     Entry& entry = entries_[position];
     const auto same_name = [&](uint32_t at) { return entries_[at].name() == entry.name(); };
     const auto same_key = [&](uint32_t at) { return entries_[at].key == entry.key; };
-    if (by_name_.Insert(name_hashes[position], position, same_name) != position) continue;
+    entry.is_repeat = by_spelling_.Insert(name_hashes[position], position, same_name) != position;
+    if (entry.is_repeat) continue;
     const uint32_t first = by_key_.Insert(entry.key.Folded(), position, same_key);
     if (first == position) continue;
     std::vector<ClassMember>& members = classes[first];
@@ -189,18 +256,31 @@ void Index::Table::Insert(const std::vector<uint64_t>& name_hashes) {
   for (auto& [first, members] : classes) shared_keys_.try_emplace(first, std::move(members));
 }
 
-inline uint32_t Index::Table::FindName(std::string_view name, uint64_t hash) const {
-  return by_name_.Find(hash, [&](uint32_t at) { return name == entries_[at].name(); });
+inline uint32_t Index::Table::FindSpelling(std::string_view name, Fingerprint hash) const {
+  return by_spelling_.Find(hash.low, [&](uint32_t at) {
+    return at < size() ? name == entries_[at].name() : hash.high == old_hashes_[at - size()];
+  });
 }
 
 std::optional<uint32_t> Index::Table::PositionOf(std::string_view name) const {
-  const uint32_t position = FindName(name, kHashOf(name));
-  return position != kAbsent ? std::optional(position) : std::nullopt;
+  const uint32_t spelling = FindSpelling(name, HashText(name));
+  return spelling < size() ? std::optional(spelling) : std::nullopt;
+}
+
+bool Index::Table::HasOldSpelling(std::string_view old_name) const {
+  const uint32_t spelling = FindSpelling(old_name, HashText(old_name));
+  return spelling != kAbsent && spelling >= size();
 }
 
 inline Index::Table::Probe Index::Table::Exact(uint32_t position) const {
   return {
       {position, Outcome::kExact}, entries_[position].first_member, entries_[position].shares_key};
+}
+
+inline Index::Table::Probe Index::Table::BySpelling(uint32_t spelling) const {
+  if (spelling < size()) return Exact(spelling);
+  const uint32_t position = spelling - size();
+  return {{position, Outcome::kRemapped}, position, false};
 }
 
 // This is right for an unchanged name too, since that has the same key as its own entry.
@@ -222,8 +302,8 @@ inline Index::Table::Probe Index::Table::FindByKey(std::string_view old_name,
 }
 
 Index::Table::Probe Index::Table::Find(std::string_view old_name) const {
-  const uint32_t same = FindName(old_name, kHashOf(old_name));
-  return same != kAbsent ? Exact(same)
+  const uint32_t same = FindSpelling(old_name, HashText(old_name));
+  return same != kAbsent ? BySpelling(same)
                          : FindByKey(old_name, SymbolKey::Of(old_name, equivalences_));
 }
 
@@ -231,25 +311,38 @@ inline void Index::Table::PrefetchEntry(uint32_t position) const {
   if (position != kAbsent) Prefetch(&entries_[position]);
 }
 
-void Index::Table::FindNames(const std::string_view* names, size_t count,
-                             uint32_t* positions) const {
-  std::array<uint64_t, kTogether> hashes;
-  for (size_t i = 0; i < count; ++i) by_name_.Prefetch(hashes[i] = kHashOf(names[i]));
-  for (size_t i = 0; i < count; ++i) PrefetchEntry(positions[i] = by_name_.Guess(hashes[i]));
+void Index::Table::FindSpellings(const std::string_view* names, size_t count,
+                                 uint32_t* spellings) const {
+  std::array<Fingerprint, kTogether> hashes;
   for (size_t i = 0; i < count; ++i) {
-    if (positions[i] != kAbsent) PrefetchText(entries_[positions[i]].name());
+    hashes[i] = HashText(names[i]);
+    by_spelling_.Prefetch(hashes[i].low);
   }
-  for (size_t i = 0; i < count; ++i) positions[i] = FindName(names[i], hashes[i]);
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t guess = spellings[i] = by_spelling_.Guess(hashes[i].low);
+    if (guess < size()) {
+      PrefetchEntry(guess);
+    } else if (guess != kAbsent) {
+      Prefetch(&old_hashes_[guess - size()]);
+    }
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (spellings[i] < size()) PrefetchText(name(spellings[i]));
+  }
+  for (size_t i = 0; i < count; ++i) spellings[i] = FindSpelling(names[i], hashes[i]);
 }
 
 void Index::Table::FindAll(const std::string_view* old_names, size_t count, Probe* probes) const {
-  bool any_unchanged = true;  // In the last batch.
+  // Where every name needs a parse, the search by spelling is left out. A batch now and then tries
+  // it again.
+  bool any_spelled = true;  // In the last batch.
   for (size_t start = 0; start < count; start += kTogether) {
     const size_t size = std::min(kTogether, count - start);
     const std::string_view* names = old_names + start;
     std::array<uint32_t, kTogether> same;
     same.fill(kAbsent);
-    if (any_unchanged) FindNames(names, size, same.data());
+    if (any_spelled || start % (kTogether * kTogether) == 0)
+      FindSpellings(names, size, same.data());
 
     std::array<SymbolKey, kTogether> keys;
     for (size_t i = 0; i < size; ++i) {
@@ -260,10 +353,10 @@ void Index::Table::FindAll(const std::string_view* old_names, size_t count, Prob
     for (size_t i = 0; i < size; ++i) {
       if (same[i] == kAbsent) PrefetchEntry(by_key_.Guess(keys[i].key.Folded()));
     }
-    any_unchanged = false;
+    any_spelled = false;
     for (size_t i = 0; i < size; ++i) {
-      probes[start + i] = same[i] != kAbsent ? Exact(same[i]) : FindByKey(names[i], keys[i]);
-      any_unchanged |= probes[start + i].verdict.outcome == Outcome::kExact;
+      probes[start + i] = same[i] != kAbsent ? BySpelling(same[i]) : FindByKey(names[i], keys[i]);
+      any_spelled |= same[i] != kAbsent || probes[start + i].verdict.outcome == Outcome::kExact;
     }
   }
 }

@@ -23,6 +23,7 @@
 #include "remap/names/index/tie_breaker.h"
 #include "remap/names/rewrite/renumberer.h"
 #include "remap/names/rust/rust_name.h"
+#include "remap/support/prefetch.h"
 
 namespace cxxremap {
 
@@ -57,7 +58,9 @@ class CXXREMAP_PRIVATE LeftoverMatcher {
   std::optional<RustIndex> rust_;
 };
 
-// What is inside an Index: one entry for each name, and two hash sets of their positions.
+// What is inside an Index: one entry for each name, and two hash sets of their positions. The set
+// by spelling also has each name's old spelling, where a Splicer can tell that, so that most
+// renamed names are found without being parsed.
 class Index::Table {
  public:
   // The result of looking up one old name, before other old names that may want the same new name
@@ -111,7 +114,15 @@ class Index::Table {
     return match;
   }
 
+  void PrefetchMatch(Verdict verdict) const {
+    if (verdict.found()) Prefetch(&entries_[verdict.position]);
+  }
+
   size_t size() const { return entries_.size(); }
+
+  // Whether looking up this renamed name takes no parse.
+  bool HasOldSpelling(std::string_view old_name) const;
+
   std::string_view name(uint32_t position) const { return entries_[position].name(); }
   const RuleSet& rules() const { return RuleSet::Of(rules_); }
 
@@ -136,30 +147,40 @@ class Index::Table {
     Fingerprint key;
     const char* characters;
     uint32_t length;
-    uint32_t first_member : 30;
+    uint32_t first_member : 29;
     bool bare : 1;
     bool shares_key : 1;
+    bool is_repeat : 1;  // An earlier name has its spelling.
   };
 
   std::vector<Verdict> MatchAllByKey(const std::vector<std::string_view>& names,
                                      Threads threads) const;
   std::vector<std::string_view> Renumbered(const std::vector<std::string_view>& old_names,
                                            llvm::BumpPtrAllocator& arena) const;
+  void AddEntries(const std::vector<std::string_view>& names, Threads threads);
   void Insert(const std::vector<uint64_t>& name_hashes);
+  void InsertOldSpellings(const std::vector<Fingerprint>& hashes);
   void FindReusedNames(const std::vector<std::string_view>& names, Threads threads,
                        ReusedNames::RuleGroup reused);
-  uint32_t FindName(std::string_view name, uint64_t hash) const;
+  uint32_t FindSpelling(std::string_view name, Fingerprint hash) const;
+  Probe BySpelling(uint32_t spelling) const;
   Probe Exact(uint32_t position) const;
   Probe FindByKey(std::string_view old_name, const SymbolKey& symbol) const;
 
-  // Steps of FindAll(). The first leaves kAbsent for each name that the new build does not have.
-  void FindNames(const std::string_view* names, size_t count, uint32_t* positions) const;
+  // Steps of FindAll(). The first leaves kAbsent for each name that is not among the spellings.
+  void FindSpellings(const std::string_view* names, size_t count, uint32_t* spellings) const;
   void PrefetchEntry(uint32_t position) const;
 
   Rules rules_;
   const Equivalences& equivalences_;
   std::vector<Entry> entries_;
-  PositionSet by_name_;
+
+  // A name's own spelling is numbered by its position, and its old one by that plus size(). An old
+  // spelling is not kept, only its HashText(): the low half places it in the set, and the high
+  // half is in `old_hashes_`, by position.
+  PositionSet by_spelling_{0};
+  std::vector<uint64_t> old_hashes_;
+
   PositionSet by_key_;                                           // The first member of each class.
   absl::flat_hash_map<uint32_t, EquivalenceClass> shared_keys_;  // By first member.
   std::unique_ptr<const ReusedNames> reused_names_;

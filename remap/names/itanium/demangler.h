@@ -13,10 +13,12 @@
 
 #include <cstddef>
 #include <new>
+#include <optional>
 #include <string_view>
 #include <utility>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "remap/names/itanium/limits.h"
 #include "remap/names/itanium/parser.h"
@@ -58,6 +60,10 @@ class Parser::Demangler
   Parsed Read(std::string_view text, Grammar grammar, Reading reading);
   int forks() const { return forks_; }
   llvm::ArrayRef<const Term*> candidates() const { return {candidates_, candidate_count_}; }
+  std::optional<Words> words() const {
+    if (has_odd_words_ || forks_ > 0) return std::nullopt;
+    return Words{text_, words_};
+  }
 
   // LLVM calls these for the parts of a production.
   Node* parseType() { return Part(&Demangler::Type); }
@@ -199,6 +205,11 @@ class Parser::Demangler
     return candidates_[candidate_count_++] = term;
   }
 
+  CXXREMAP_ALWAYS_INLINE const Term* AddWord(const Term* term) {
+    words_.push_back(term);
+    return term;
+  }
+
   // Returns whether to take the side that `usual` names for this reading's compiler.
   bool Fork(bool usual) { return usual != (forks_++ == reading_.exception); }
 
@@ -208,6 +219,9 @@ class Parser::Demangler
   size_t candidate_count_ = 0;
   // Room for substitution candidates. There is at most one for each byte of the text.
   size_t candidate_room_ = 0;
+  std::string_view text_;
+  llvm::SmallVector<const Term*, 64> words_;
+  bool has_odd_words_ = false;  // See Parser::ListWords().
   Pieces* pieces_ = nullptr;
   llvm::itanium_demangle::NameType placeholder_{""};
   Reading reading_;

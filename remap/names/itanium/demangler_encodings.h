@@ -16,6 +16,7 @@ inline const Term* Parser::Demangler::Symbol() {
     return Encoding();
   }
   if (!consumeIf("___Z")) {
+    has_odd_words_ = true;
     const Term* name = Take(numLeft(), Kind::kIdentifier);
     return make_.Pair(Kind::kEntity, make_.Pair(Kind::kScoped, stock_->root, name), nullptr);
   }

@@ -111,6 +111,7 @@ inline const Term* Parser::Demangler::UnresolvedBase() {
   while (Eat('B')) {
     const std::string_view tag = SourceName();
     if (tag.empty()) return nullptr;
+    has_odd_words_ = true;
     name = make_.Tagged(stock_->empty, name, tag);
   }
   name = make_.Join(code, name);

@@ -68,7 +68,9 @@ inline const Term* Parser::Demangler::NestedName(const Term* root) {
     }
     if (Remember(name) == nullptr) return nullptr;
   }
-  return qualifiers == nullptr ? name : make_.Pair(Kind::kMethod, name, qualifiers);
+  if (qualifiers == nullptr) return name;
+  has_odd_words_ |= IsGlobal(name);  // No function outside a class is `const`.
+  return make_.Pair(Kind::kMethod, name, qualifiers);
 }
 
 inline const Term* Parser::Demangler::UnscopedName(const Term* root) {
@@ -112,6 +114,7 @@ inline const Term* Parser::Demangler::LocalName() {
   First = llvm::itanium_demangle::parse_discriminator(First, Last);
   if (First == start) return entity;
   const Term* discriminator = Since(start);
+  has_odd_words_ = true;  // They are about to be listed again.
   rereading_left_ -= start - entity_start;
   if (rereading_left_ < 0) {
     too_complex_ = true;
@@ -127,6 +130,7 @@ inline const Term* Parser::Demangler::LocalEntity(const Term* scope) {
   const bool string_literal = First[0] == 's' && !IsLower(First[1]);
   if (string_literal) return make_.Pair(Kind::kScoped, scope, Take(1));
   if (const Term* frame = IsDigit(*First) ? CoroutineFrame() : nullptr) {
+    has_odd_words_ = true;
     return make_.Pair(Kind::kScoped, scope, frame);
   }
   const bool local_again = *First == 'Z';
@@ -160,7 +164,7 @@ CXXREMAP_ALWAYS_INLINE inline const Term* Parser::Demangler::Member(const Term* 
     const std::string_view text = SourceName();
     if (text.empty()) return nullptr;
     if (__builtin_expect(*First != 'B', 1)) {
-      return make_.Pair(Kind::kScoped, scope, make_.LeafOfKept(Kind::kIdentifier, text));
+      return AddWord(make_.Pair(Kind::kScoped, scope, make_.LeafOfKept(Kind::kIdentifier, text)));
     }
     First = start;
   }
@@ -187,6 +191,8 @@ inline const Term* Parser::Demangler::UnusualMember(const Term* scope, const Ter
     const std::string_view tag = SourceName();
     too_complex_ |= tags > kMaxTags;
     if (tag.empty() || tags > kMaxTags) return nullptr;
+    has_odd_words_ |= tags > 1;
+    AddWord(make_.LeafOfKept(Kind::kText, tag));
     name = make_.Tagged(scope, name, tag);
   }
   if (internal) name = make_.Pair(Kind::kInternal, name, stock_->internal);
@@ -247,7 +253,7 @@ inline const Term* Parser::Demangler::Module(const Term* parent) {
 
 inline const Term* Parser::Demangler::Identifier() {
   const std::string_view text = SourceName();
-  return text.empty() ? nullptr : make_.LeafOfKept(Kind::kIdentifier, text);
+  return text.empty() ? nullptr : AddWord(make_.LeafOfKept(Kind::kIdentifier, text));
 }
 
 CXXREMAP_ALWAYS_INLINE inline std::string_view Parser::Demangler::SourceName() {

@@ -53,6 +53,11 @@ inline const Term* GlobalPath(const Term& name, TermFactory& make) {
   return Dissect(&name, levels)->kind == Kind::kRoot ? BarePath(levels, make) : nullptr;
 }
 
+inline bool IsGlobal(const Term* name) {
+  if (name->kind == Kind::kTemplated) name = name->left;
+  return name->kind == Kind::kScoped && name->left->kind == Kind::kRoot;
+}
+
 inline bool IsConstructorOrDestructor(const Term& bare) {
   return bare.kind == Kind::kOperator && (bare.text()[0] == 'C' || bare.text()[0] == 'D');
 }

@@ -32,6 +32,8 @@ class Mangler {
     if (term->kind == Kind::kText || term->kind == Kind::kBuiltin) {
       out_ += term->text();
     } else if (const Step step(*this); step.Allowed()) {
+      if (term->kind == Kind::kIdentifier && term->length < 100)
+        return ShortIdentifier(term->text());
       WriteKind(*term);
     }
   }
@@ -74,6 +76,17 @@ class Mangler {
    private:
     Mangler& mangler_;
   };
+
+  // One digit and two are about equally likely, so that choice is arithmetic and not a branch.
+  void ShortIdentifier(std::string_view text) {
+    const size_t digits = text.size() < 10 ? 1 : 2;
+    const size_t start = out_.size();
+    out_.resize_for_overwrite(start + digits + text.size());
+    char* const to = &out_[start];
+    to[0] = static_cast<char>('0' + text.size() / 10);
+    to[digits - 1] = static_cast<char>('0' + text.size() % 10);
+    text.copy(to + digits, text.size());
+  }
 
   void WriteKind(const Term& term) {
     switch (term.kind) {
@@ -227,7 +240,9 @@ class Mangler {
   }
 
   bool Substitute(const Term& term) {
-    if (const auto seen = numbers_.find(Id(term)); seen != numbers_.end()) {
+    const bool may_be_seen = (seen_bits_ & BitOf(term)) != 0;
+    if (const auto seen = may_be_seen ? numbers_.find(Id(term)) : numbers_.end();
+        seen != numbers_.end()) {
       out_ += 'S';
       if (seen->second > 0) Number(seen->second - 1, 36);
       out_ += '_';
@@ -244,7 +259,12 @@ class Mangler {
     return false;
   }
 
-  void Remember(const Term& term) { numbers_.try_emplace(Id(term), next_number_++); }
+  void Remember(const Term& term) {
+    seen_bits_ |= BitOf(term);
+    numbers_.try_emplace(Id(term), next_number_++);
+  }
+
+  static uint64_t BitOf(const Term& term) { return uint64_t{1} << (term.key.high >> 58); }
 
   // Enough bits for one name. DenseMap keeps the highest numbers for itself.
   static uint64_t Id(const Term& term) { return (term.key.Folded() >> 2) + term.occurrence; }
@@ -258,6 +278,7 @@ class Mangler {
   const StockTerms& stock_ = Equivalences::None().stock();
   llvm::SmallString<1024> out_;
   llvm::SmallDenseMap<uint64_t, uint32_t, 64> numbers_;
+  uint64_t seen_bits_ = 0;  // The BitOf() each of those, which saves most searches.
   uint32_t next_number_ = 0;
   size_t steps_ = 0;
   int depth_ = 0;

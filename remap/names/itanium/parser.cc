@@ -39,7 +39,9 @@ inline Parsed Parser::Demangler::Read(std::string_view text, Grammar grammar, Re
   reading_ = reading;
   forks_ = 0;
   rereading_left_ = static_cast<ptrdiff_t>(text.size()) + 16384;
-  in_conversion_ = too_complex_ = false;
+  in_conversion_ = too_complex_ = has_odd_words_ = false;
+  text_ = text;
+  words_.clear();
 
   const Term* term = nullptr;
   if (grammar == Grammar::kSymbol) {
@@ -96,6 +98,8 @@ void Parser::NumberOccurrences() {
     const_cast<Term*>(candidate)->occurrence = seen[candidate->key.Folded() >> 2]++;
   }
 }
+
+std::optional<Parser::Words> Parser::ListWords() const { return demangler_->words(); }
 
 std::vector<std::string> Parser::OperatorCodes(std::string_view spelling) {
   using Info = Demangler::OperatorInfo;

@@ -5,10 +5,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "llvm/ADT/ArrayRef.h"
 #include "remap/names/itanium/term_factory.h"
 
 namespace cxxremap {
@@ -61,6 +63,17 @@ class Parser {
   // Sets Term::occurrence throughout the term that was just parsed. Only mangling it again needs
   // that.
   void NumberOccurrences();
+
+  // The identifiers and ABI tags of a symbol, in the order of their bytes.
+  struct Words {
+    std::string_view symbol;  // A copy, which the text of each word points into.
+    // A kScoped for a bare identifier in a scope, a kIdentifier for any other, a kText for a tag.
+    llvm::ArrayRef<const Term*> terms;
+  };
+
+  // Those of the symbol that was just parsed. Nothing for the few forms in which one word cannot
+  // simply take the place of another, such as a C name, or a name with two tags to keep in order.
+  std::optional<Words> ListWords() const;
 
   TermFactory& factory() { return *factory_; }
 

@@ -4,7 +4,9 @@
 #define REMAP_NAMES_ITANIUM_TEST_NAMES_H_
 
 #include <fstream>
+#include <initializer_list>
 #include <iterator>
+#include <random>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -80,6 +82,90 @@ inline std::vector<std::string> LongNames(size_t length) {
           "_ZN1f" + Repeat("1a", length) + "Ev", "_Z1f" + Repeat("B1t", length) + "v",
           "_Z1f" + Repeat("W1m", length) + "1A"};
 }
+
+// Symbols and rules at random, from so few words that they often meet. Some do not parse.
+class RandomNames {
+ public:
+  explicit RandomNames(unsigned seed) : random_(seed) {}
+
+  std::string Symbol() {
+    return Expand(Pick({"_Z<name><type>", "_Z<name><type><type><type>", "_Z<name><type><type>",
+                        "_Z<name>v", "_ZTV<type>", "_ZZ<name>vE<id>", "_ZZ<name>vE<id>_0",
+                        "_ZNK<id><id>E<type>", "_ZNK<id>Ev", "_ZN<id><id>C2E<type>", "<word>",
+                        "_ZN<id><id>plE<type>", "_Z<name>I<type>E<type>", "a.cc;_ZL<id><type>",
+                        "_Z<name>v.cold", "_ZGVbN2v_<word>", "_ZZ<id>vE12_Z3aaav.Frame"}),
+                  0);
+  }
+
+  std::string Rules() {
+    std::string text;
+    for (size_t count = 1 + random_() % 3; count > 0; --count) {
+      const bool is_swap = random_() % 3 != 0;
+      text += Expand(is_swap ? Pick({"name <plain> <plain>", "rename <word> <word>",
+                                     "rename aaa::<word> aaa::<word>", "type <plain> <plain>",
+                                     "rename <word>::<word> <word>::<word>", "tag <tag> <tag>",
+                                     "name N3aaa<plain>E N3aaa<plain>E"})
+                             : Pick({"rename <word> <word>::<word>", "rename <word>::<word> <word>",
+                                     "type P<plain> <plain>", "type <plain>IiE <plain>", "tag t* u",
+                                     "tag <tag> -", "tag <tag> <tag> in <word>", "type <plain> i",
+                                     "encoding <plain>v <plain>v", "rename std::<word> std::<word>",
+                                     "rename aaa::operator+ aaa::<word>", "tag <tag> 2x",
+                                     "template <word><T> <word><T,_>", "use libc++-versions"}),
+                     0);
+      text += "\n";
+    }
+    return text;
+  }
+
+ private:
+  std::string_view Pick(std::initializer_list<std::string_view> choices) {
+    return choices.begin()[random_() % choices.size()];
+  }
+
+  // Replaces each of the placeholders below, and keeps any other text.
+  std::string Expand(std::string_view pattern, int depth) {
+    std::string text;
+    while (!pattern.empty()) {
+      const std::string_view hole = pattern.substr(0, pattern.find('>') + 1);
+      const std::string filled = pattern[0] == '<' ? Fill(hole, depth + 1) : "";
+      text += filled.empty() ? pattern.substr(0, 1) : filled;
+      pattern.remove_prefix(filled.empty() ? 1 : hole.size());
+    }
+    return text;
+  }
+
+  std::string Fill(std::string_view hole, int depth) {
+    if (hole == "<word>") {
+      if (random_() % 24 == 0) return std::string(Pick({"std", "allocator", "_GLOBAL__N_1"}));
+      return std::string(Pick({"aaa", "aaa", "b", "cc", "longerThanTen", "x3aaa", "ddd", "ee"}));
+    }
+    if (hole == "<tag>") return std::string(Pick({"t", "tt", "u", "aaa"}));
+    if (hole == "<plain>" || hole == "<mangled tag>") {
+      const std::string word = Fill(hole == "<plain>" ? "<word>" : "<tag>", depth);
+      return std::to_string(word.size()) + word;
+    }
+    if (hole == "<id>") {
+      if (random_() % 8 != 0) return Fill("<plain>", depth);
+      return Expand(Pick({"<plain>B<mangled tag>", "<plain>B<mangled tag>", "L<plain>",
+                          "<plain>B<mangled tag>B<mangled tag>", "W<plain><plain>"}),
+                    depth);
+    }
+    if (hole == "<name>") {
+      if (depth > 4) return Fill("<id>", depth);
+      return Expand(Pick({"<id>", "N<id><id>E", "N3aaa<id>E", "N<id><id><id>E", "St<id>",
+                          "N<id>I<type>E<id>E", "NS_<id>E", "N<id>E"}),
+                    depth);
+    }
+    if (hole != "<type>") return "";
+    if (depth > 4) return "i";
+    return Expand(Pick({"<name>", "<name>", "<name>", "P<type>", "RK<type>", "i", "S_", "S0_", "T_",
+                        "<id>I<type>E", "SaI<type>E", "M<name>Fv<type>E", "DTdtfp_<plain>E",
+                        "DTsrT_<id>E", "DTsr<plain>E<plain>E", "U<plain><type>", "NT_<id>E"}),
+                  depth);
+  }
+
+  std::mt19937 random_;
+};
 
 }  // namespace cxxremap
 

@@ -12,6 +12,7 @@ cc_library(
         "path_mover.cc",
         "remangler.cc",
         "renumberer.cc",
+        "splicer.cc",
         "term_rewriter.cc",
     ],
     hdrs = [
@@ -20,6 +21,7 @@ cc_library(
         "path_mover.h",
         "remangler.h",
         "renumberer.h",
+        "splicer.h",
         "term_rewriter.h",
     ],
     deps = [

@@ -85,7 +85,9 @@ bool IsInside(const Term* name, const Term& scope) {
   return false;
 }
 
-DirectedRules::DirectedRules(const RuleSet& rules, Direction direction) {
+DirectedRules::DirectedRules(const RuleSet& rules, Direction direction)
+    : has_edits_(rules.equivalences().omissions() != nullptr),
+      has_scoped_tags_(rules.equivalences().tags().HasScopes()) {
   const bool forward = direction == Direction::kOldToNew;
   std::vector<std::pair<const Term*, const Rule*>> inner_scopes;
   for (const Rule& rule : rules.rules()) {
@@ -167,7 +169,7 @@ const Target* DirectedRules::FindRewritten(const Term& term) const {
 }
 
 bool DirectedRules::MayTouch(const Term& term) const {
-  if (term.kind == Kind::kTag) return !literal_tags_.empty() || !wildcard_tags_.empty();
+  if (term.kind == Kind::kTag) return HasTagRules();
   if (term.kind == Kind::kTemplated && constraints_ != nullptr) return true;
   if (Find(term) != nullptr) return true;
   const bool is_name = term.kind == Kind::kIdentifier || term.kind == Kind::kOperator;

@@ -37,6 +37,9 @@ class DirectedRules {
   // `rules` must outlive this.
   DirectedRules(const RuleSet& rules, Direction direction);
 
+  using Targets = absl::flat_hash_map<Fingerprint, Target, FoldedHash>;
+  const Targets& targets() const { return targets_; }
+
   const Target* Find(const Term& term) const {
     if ((kinds_ >> static_cast<int>(term.kind) & 1) == 0) return nullptr;
     const auto target = targets_.find(term.key);
@@ -50,7 +53,18 @@ class DirectedRules {
   // False if no rule is about this very term, whatever its parts.
   bool MayTouch(const Term& term) const;
 
+  // Whether some rule may apply to a symbol that has none of the rules' identifiers and tags.
+  bool MayTouchAnyName() const {
+    return !tag_adders_.empty() || constraints_ != nullptr || has_edits_;
+  }
+
+  bool HasTagRules() const { return !literal_tags_.empty() || !wildcard_tags_.empty(); }
   TagTarget FindTag(std::string_view tag, std::string_view scope) const;
+
+  // What becomes of a tag in any scope. Empty if that may depend on the scope, or is not settled.
+  std::string_view TagAnywhere(std::string_view tag) const {
+    return has_scoped_tags_ ? "" : FindTag(tag, "").tag;
+  }
 
   // A rule that may add a tag to any name in this top-level scope. Empty is everywhere.
   const Rule* TagAdder(std::string_view scope) const;
@@ -78,13 +92,15 @@ class DirectedRules {
   void AddTagRule(const Rule& rule, std::string_view from, std::string_view to);
 
   Parser terms_;
-  absl::flat_hash_map<Fingerprint, Target, FoldedHash> targets_;
+  Targets targets_;
   uint32_t kinds_ = 0;  // A bit for each kind of term that a rule has.
   absl::flat_hash_map<Fingerprint, Ending> endings_;
   absl::flat_hash_map<std::string_view, std::vector<TagRule>> literal_tags_;
   std::vector<TagRule> wildcard_tags_;
   absl::flat_hash_map<std::string_view, const Rule*> tag_adders_;
   const Rule* constraints_ = nullptr;
+  bool has_edits_;
+  bool has_scoped_tags_;
 };
 
 // Whether a qualified name is in a scope, at any depth.

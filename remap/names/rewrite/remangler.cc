@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "remap/names/itanium/for_each_term.h"
+#include "remap/names/itanium/limits.h"
 #include "remap/names/itanium/mangler.h"
 #include "remap/names/itanium/map_term.h"
 #include "remap/names/profile_name.h"
@@ -140,13 +141,22 @@ bool MayBeFileLocal(const Term& symbol) {
 
 }  // namespace
 
-Rewrite Remangler::Apply(std::string_view symbol) const {
+Rewrite Remangler::Apply(std::string_view symbol, bool may_splice) const {
   thread_local Parser parser;
   parser.Reset();
   const Parsed parsed = parser.Parse(symbol);
   if (parsed.term == nullptr) {
     const bool too_complex = parsed.status == Parsed::Status::kTooComplex;
     return AsGiven(symbol, too_complex ? Result::kTooComplex : Result::kUnparseable);
+  }
+  // A longer symbol may be too deep for the rewriter, which must then say so.
+  if (may_splice && symbol.size() <= kMaxWalkDepth / 2) {
+    Splicer::Text text;
+    const Splicer::Result spliced = splicer_.Apply(parser, text);
+    if (spliced == Splicer::Result::kUntouched) return AsGiven(symbol, Result::kUnchanged);
+    // Without numbered occurrences, this also fails if equal terms are left unsubstituted.
+    if (spliced == Splicer::Result::kSpliced && Mangle(*parsed.term) == symbol)
+      return {Result::kRewritten, std::string(text), ""};
   }
   Rewrite result = ApplyTo(*parsed.term, symbol, parser);
 

@@ -12,6 +12,7 @@
 #include "cxxremap/rewriter.h"
 #include "remap/names/itanium/omissions.h"
 #include "remap/names/rewrite/directed_rules.h"
+#include "remap/names/rewrite/splicer.h"
 #include "remap/names/rewrite/term_rewriter.h"
 #include "remap/names/rules/rule_set.h"
 
@@ -54,9 +55,13 @@ class Remangler {
  public:
   // `rules` must outlive this.
   Remangler(const RuleSet& rules, Direction direction)
-      : equivalences_(rules.equivalences()), rules_(rules, direction), edits_(rules, direction) {}
+      : equivalences_(rules.equivalences()),
+        rules_(rules, direction),
+        splicer_(rules_),
+        edits_(rules, direction) {}
 
-  Rewrite Apply(std::string_view symbol) const;
+  // A Splicer only saves time, and a test turns it off to show that.
+  Rewrite Apply(std::string_view symbol, bool may_splice = true) const;
 
   const DirectedRules& rules() const { return rules_; }
 
@@ -67,6 +72,7 @@ class Remangler {
 
   const Equivalences& equivalences_;
   DirectedRules rules_;
+  Splicer splicer_;
   DirectedEdits edits_;
 };
 

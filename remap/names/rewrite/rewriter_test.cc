@@ -1,11 +1,15 @@
 #include "cxxremap/rewriter.h"
 
+#include <cstdlib>
 #include <string>
+#include <tuple>
 
 #include "gtest/gtest.h"
 #include "llvm/ADT/StringExtras.h"
+#include "remap/names/itanium/mangler.h"
 #include "remap/names/itanium/test_names.h"
 #include "remap/names/profile_name.h"
+#include "remap/names/rewrite/remangler.h"
 
 namespace cxxremap {
 namespace {
@@ -35,6 +39,41 @@ TEST(Rewriter, AgreesWithCompilersInBothDirections) {
       EXPECT_EQ(backward.Apply(new_name).name, old_name);
     }
   }
+}
+
+// The same symbol with every substitution that a compiler would make.
+std::string Substituted(const std::string& symbol) {
+  Parser parser;
+  const Term* term = parser.Parse(symbol).term;
+  return term != nullptr ? Mangle(*term).value_or(symbol) : symbol;
+}
+
+// --test_env=SEEDS=100000 runs more.
+TEST(Splicer, GivesWhatTheTreeGives) {
+  const char* more = std::getenv("SEEDS");
+  size_t spliced = 0;
+  for (int seed = 0; seed < (more != nullptr ? std::atoi(more) : 800); ++seed) {
+    RandomNames random(seed);
+    const std::string text = random.Rules();
+    const absl::StatusOr<Rules> rules = Rules::Parse(text, "r");
+    if (!rules.ok()) continue;
+    const Remangler remangler(RuleSet::Of(*rules),
+                              seed % 2 == 0 ? Direction::kOldToNew : Direction::kNewToOld);
+    const Splicer splicer(remangler.rules());
+    for (int i = 0; i < 60; ++i) {
+      const std::string symbol = i % 4 == 0 ? random.Symbol() : Substituted(random.Symbol());
+      const auto result = [&](bool may_splice) {
+        const Rewrite rewrite = remangler.Apply(symbol, may_splice);
+        return std::tuple(rewrite.outcome, rewrite.name, rewrite.rule, rewrite.spellings);
+      };
+      ASSERT_EQ(result(true), result(false)) << "seed " << seed << "\n" << text << symbol;
+      Parser parser;
+      Splicer::Text ignored;
+      spliced += parser.Parse(symbol).term != nullptr &&
+                 splicer.Apply(parser, ignored) == Splicer::Result::kSpliced;
+    }
+  }
+  EXPECT_GT(spliced, 500U);
 }
 
 TEST(Rewriter, AppliesEachKindOfRuleAndUndoesIt) {

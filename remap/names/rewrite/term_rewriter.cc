@@ -90,11 +90,6 @@ bool Collapses(const Term& type) {
          (adds(&type, "RO") && adds(type.right, "RO"));
 }
 
-bool IsGlobal(const Term* name) {
-  if (name->kind == Kind::kTemplated) name = name->left;
-  return name->kind == Kind::kScoped && name->left->kind == Kind::kRoot;
-}
-
 bool IsDependent(const Term* scope) {
   Levels levels;
   return Dissect(scope, levels)->kind == Kind::kType;

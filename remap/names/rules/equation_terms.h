@@ -1,10 +1,12 @@
 #ifndef REMAP_NAMES_RULES_EQUATION_TERMS_H_
 #define REMAP_NAMES_RULES_EQUATION_TERMS_H_
 
-// Parses the two sides of a rule's equation into terms.
+// Parses the two sides of a rule's equation into terms, and finds their identifiers.
 
 #include <string_view>
+#include <vector>
 
+#include "remap/names/itanium/for_each_term.h"
 #include "remap/names/itanium/parser.h"
 #include "remap/names/rules/rule.h"
 
@@ -40,6 +42,22 @@ inline EquationTerms TermsOf(const Equation& equation, Parser& parser) {
     return {terms.old_side->right, terms.new_side->right};
   }
   return terms;
+}
+
+// Whether a mangling may leave this identifier out, as "Sa" does `std` and `allocator`.
+inline bool MayBeAbbreviated(std::string_view identifier) {
+  return identifier == "std" || identifier == "allocator" || identifier == "char_traits" ||
+         identifier.substr(0, 6) == "basic_";
+}
+
+// The identifiers that every mangling of a term spells out, outermost first.
+inline std::vector<std::string_view> IdentifiersOf(const Term& term) {
+  std::vector<std::string_view> identifiers;
+  ForEachTerm(term, [&](const Term& part) {
+    if (part.kind == Kind::kIdentifier && !MayBeAbbreviated(part.text()))
+      identifiers.push_back(part.text());
+  });
+  return identifiers;
 }
 
 }  // namespace cxxremap
