@@ -46,6 +46,9 @@ using Canonicalizer = llvm::ItaniumManglingCanonicalizer;
 
 constexpr std::string_view kRule = "name 4llvm 5forge\n";
 
+// A namespace more changes the numbers of a name's substitutions, so nothing can be spliced.
+constexpr std::string_view kDeeperRule = "name 4llvm N4llvm2v1E\n";
+
 // Names side by side in memory. With a seed they are in no order, as a profile's hash table has
 // them.
 class Names {
@@ -79,9 +82,9 @@ size_t HeapBytes() {
   return heap.uordblks + heap.hblkhd;
 }
 
-std::unique_ptr<Canonicalizer> Canonicalize(const Names& names) {
+std::unique_ptr<Canonicalizer> Canonicalize(const Names& names, const char* old_name = "5forge") {
   auto canonicalizer = std::make_unique<Canonicalizer>();
-  canonicalizer->addEquivalence(Canonicalizer::FragmentKind::Name, "4llvm", "5forge");
+  canonicalizer->addEquivalence(Canonicalizer::FragmentKind::Name, "4llvm", old_name);
   for (const std::string_view name : names.views()) canonicalizer->canonicalize(name);
   return canonicalizer;
 }
@@ -95,20 +98,25 @@ Rules TenThousandRules() {
   return Rules::Parse(text, "many").value();
 }
 
-// The corpus is the new build. The old one had `forge` where that has `llvm`.
+// The corpus is the new build. The old one had `forge` where that has `llvm`, or else
+// `llvm::v1`, which is deeper.
 struct Workload {
   Workload(const std::vector<std::string>& corpus, bool shuffled)
       : rules(Rules::Parse(kRule, "rules").value()),
+        deeper_rules(Rules::Parse(kDeeperRule, "rules").value()),
         new_names(corpus, shuffled ? std::optional(1U) : std::nullopt),
         unchanged(corpus, shuffled ? std::optional(2U) : std::nullopt),
-        renamed(Renamed(corpus), shuffled ? std::optional(3U) : std::nullopt),
+        renamed(Renamed(rules, corpus), shuffled ? std::optional(3U) : std::nullopt),
+        deeper(Renamed(deeper_rules, corpus), shuffled ? std::optional(3U) : std::nullopt),
         index(rules, new_names.views()),
+        deeper_index(deeper_rules, new_names.views()),
         with_many_rules(TenThousandRules(), new_names.views()),
-        canonicalizer(Canonicalize(new_names)) {}
+        canonicalizer(Canonicalize(new_names)),
+        deeper_canonicalizer(Canonicalize(new_names, "N4llvm2v1E")) {}
 
-  std::vector<std::string> Renamed(const std::vector<std::string>& corpus) const {
+  static std::vector<std::string> Renamed(const Rules& by, const std::vector<std::string>& corpus) {
     std::vector<std::string> names;
-    const Rewriter rewriter(rules);
+    const Rewriter rewriter(by);
     for (const std::string& name : corpus) {
       Rewrite result = rewriter.Apply(name);
       if (result.outcome == Rewrite::Outcome::kRewritten) names.push_back(std::move(result.name));
@@ -117,12 +125,16 @@ struct Workload {
   }
 
   Rules rules;
+  Rules deeper_rules;
   Names new_names;
   Names unchanged;
   Names renamed;
+  Names deeper;
   Index index;
+  Index deeper_index;
   Index with_many_rules;
   std::unique_ptr<Canonicalizer> canonicalizer;
+  std::unique_ptr<Canonicalizer> deeper_canonicalizer;
 };
 
 // One iteration is one pass over the names. `work` returns whether it got the right answer.
@@ -171,10 +183,19 @@ void Register(const Workload& w) {
   AddPass("renamed/2_threads", w.renamed, finds(w.index, Outcome::kRemapped))->Threads(2);
   AddPass("unchanged/llvm", w.unchanged, llvm_finds);
   AddPass("unchanged/cxxremap", w.unchanged, finds(w.index, Outcome::kExact));
-  AddPass("rewrite/cxxremap", w.renamed,
-          [rewriter = Rewriter(w.rules, Direction::kNewToOld)](std::string_view name) {
-            return rewriter.Apply(name).outcome == Rewrite::Outcome::kRewritten;
-          });
+  const auto rewrites = [](const Rules& rules) {
+    return [rewriter = Rewriter(rules, Direction::kNewToOld)](std::string_view name) {
+      return rewriter.Apply(name).outcome == Rewrite::Outcome::kRewritten;
+    };
+  };
+  AddPass("rewrite/cxxremap", w.renamed, rewrites(w.rules));
+  AddPass("deeper/llvm", w.deeper,
+          [&w](std::string_view name) { return w.deeper_canonicalizer->lookup(name) != 0; });
+  AddPass("deeper/cxxremap", w.deeper, finds(w.deeper_index, Outcome::kRemapped));
+  AddPass("deeper/rewrite", w.deeper, rewrites(w.deeper_rules));
+  AddBuild("deeper/mapping", w.deeper, [&w] { return Mapping(w.deeper_index, w.deeper.views()); });
+  AddBuild("deeper/build", w.new_names,
+           [&w] { return Index(w.deeper_rules, w.new_names.views()); });
   AddBuild("renamed/mapping", w.renamed, [&w] { return Mapping(w.index, w.renamed.views()); });
   AddBuild("unchanged/mapping", w.unchanged,
            [&w] { return Mapping(w.index, w.unchanged.views()); });
@@ -206,10 +227,15 @@ class RatioReporter : public benchmark::BenchmarkReporter {
     Row("  in a Mapping", "unchanged/mapping", "unchanged/llvm");
     Row("Build the index / LLVM", "build/cxxremap", "build/llvm");
     Row("Rewrite a name / LLVM's lookup", "rewrite/cxxremap", "renamed/llvm");
+    Row("Look up a deeper name / LLVM", "deeper/cxxremap", "deeper/llvm");
+    Row("  in a Mapping", "deeper/mapping", "deeper/llvm");
+    Row("  build the index", "deeper/build", "build/llvm");
+    Row("  rewrite it", "deeper/rewrite", "deeper/llvm");
     Row("Lookups on 2 threads / on 1", "renamed/2_threads", "renamed/cxxremap");
     Row("With 1 rule / with 10,000", "renamed/cxxremap", "renamed/10000_rules");
     Row("Index, bytes a name / LLVM", "build/cxxremap", "build/llvm", "bytes");
-    for (const char* label : {"renamed/cxxremap", "renamed/llvm"}) {
+    for (const char* label :
+         {"renamed/cxxremap", "renamed/llvm", "deeper/cxxremap", "deeper/llvm"}) {
       Figures& figures = best_[label];
       if (figures.empty()) continue;
       std::printf("%s: %.3f%% of %.0f names found, %.4f allocations a lookup\n", label,
