@@ -146,6 +146,16 @@ test_names_that_would_compete_in_the_sum_do_not_in_their_inputs() {
   done
 }
 
+test_a_target_known_only_by_its_old_hash_adds_to_its_new_name() {
+  lines before.txt :ir "$(record main 1 1 _ZN3Cup1fEv:50)"
+  "$PROFDATA" merge before.txt -o before
+  lines after :ir "$(record main 1 1 _ZN3Mug1fEv:7)" '' "$(record _ZN3Mug1fEv 1 7)"
+  lines sum :ir "$(record main 1 2 _ZN3Mug1fEv:57)" '' "$(record _ZN3Mug1fEv 1 7)"
+  lines rules 'rename Cup Mug'
+  run 0 cxxremap convert before after -r rules --to after -o out
+  expect_same_profile out sum
+}
+
 test_a_warning_names_the_input_that_it_is_about() {
   lines plain :ir "$(record _ZN4shop1fEv 1 1)"
   lines open :ir "$(record _ZN4shop1gEv 1 1)" '' "$(record _ZN4mall1gEv 1 1)"

@@ -1,10 +1,12 @@
 #include "remap/formats/instr/uses.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/MD5.h"
 #include "remap/formats/instr/indexed.h"
 #include "remap/support/for_each_range.h"
@@ -114,7 +116,15 @@ class RenamingByHash final : public Renaming {
   absl::flat_hash_map<uint64_t, uint32_t> positions_;  // In `named_`, by old hash.
 };
 
+// A profile that was merged across a rename has one function under two names or hashes.
 void AddUpEqualTargets(ValueSite& site) {
+  llvm::SmallVector<uint64_t, 8> values;
+  for (const ValueCount& target : site) {
+    if (target.value != kUnknownTarget) values.push_back(target.value);
+  }
+  llvm::sort(values);
+  if (std::adjacent_find(values.begin(), values.end()) == values.end()) return;
+
   absl::flat_hash_map<uint64_t, size_t> positions;
   for (const ValueCount& target : std::exchange(site, {})) {
     const auto [first, is_new] = positions.try_emplace(target.value, site.size());
@@ -160,6 +170,8 @@ void Rename(const Renaming& renaming, Data& data) {
     record.name_hash = renamed.hash;
     ForEachTarget(
         record, [&](size_t, ValueCount& target) { target.value = by_hash.NewHash(target.value); });
+    for (const size_t kind : {InstrRecord::kCallTargets, InstrRecord::kVTables})
+      llvm::for_each(record.value_sites[kind], AddUpEqualTargets);
   });
   for (std::string_view& vtable : data.vtables) vtable = renaming.NewName(vtable);
   for (Trace& trace : data.traces) {
@@ -170,13 +182,6 @@ void Rename(const Renaming& renaming, Data& data) {
   data.names.clear();
   data.names.reserve(by_hash.named().size());
   for (const auto& [hash, name] : by_hash.named()) data.names[hash] = name;
-
-  // A profile that was merged across a rename has one function under two names.
-  if (data.names.size() == by_hash.named().size()) return;
-  for (InstrRecord& record : data.records) {
-    for (std::vector<ValueSite>& sites : record.value_sites)
-      llvm::for_each(sites, AddUpEqualTargets);
-  }
 }
 
 void AddAliases(const std::vector<Alias>& aliases, Data& data) {
