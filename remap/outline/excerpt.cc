@@ -1,6 +1,7 @@
 #include "remap/outline/excerpt.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -25,6 +27,14 @@ constexpr size_t kMostPerKey = 16;
 
 constexpr size_t kItemsPerBucket = 128;
 
+// Shorter lines, such as `return 0;`, do not tell which source they are from.
+constexpr int kTokensOfATellingLine = 5;
+
+// Code has moved in from another source if this many of its lines have. Only a few such sources are
+// read, so that the cost stays in proportion to the module.
+constexpr size_t kLeastMovedLines = 3;
+constexpr size_t kMostOtherUnits = 3;
+
 // What the index is asked for. These numbers are stored, as a part of each key.
 enum Question : uint8_t {
   kFunctionsNamed = 1,
@@ -32,7 +42,7 @@ enum Question : uint8_t {
   kUnitsWithIr = 3,
   kUnitsWithPath = 4,
   kUnitsWhosePathEndsIn = 5,
-  kUnitsWhoseSourceDeclares = 6,  // The text of a line.
+  kUnitsWhoseSourceHas = 6,  // The text of a line.
 };
 
 uint64_t Key(Question question, uint64_t subject) {
@@ -66,22 +76,31 @@ std::vector<uint64_t> KeysOfPathEnds(llvm::StringRef path) {
   return keys;
 }
 
-// Whether a function is from the unit's own source. One from a header could be any unit's.
-template <typename Source>
-bool IsOwn(Source& source, const Unit& unit, const Function& function) {
-  const Id line = source.template At<Subprogram>(function.subprogram).line;
-  const File& file = source.template At<File>(source.template At<Line>(line).file);
-  return source.template At<std::string>(file.path) ==
-         BaseName(source.template At<std::string>(unit.source));
+// Whether a line is from the unit's source, or from a source that it includes, as in a unity build.
+// One from a header could be any unit's.
+bool IsOwn(const Outline& outline, const Unit& unit, const Line& line) {
+  const std::string& file = outline.strings[outline.files[line.file].path];
+  return file == BaseName(outline.strings[unit.source]) ||
+         llvm::sys::path::extension(file).starts_with_insensitive(".c");
 }
 
-std::set<uint64_t> KeysOfOwnDeclarations(const Outline& outline, const Unit& unit) {
-  std::set<uint64_t> keys;
+// They leave out the function's name, so that a line is found after a rename too.
+std::vector<uint64_t> KeysOfOwnLines(const Outline& outline, const Unit& unit) {
+  absl::flat_hash_set<Id> lines;
   for (const Id id : unit.functions) {
-    const Function& function = outline.functions[id];
-    if (IsOwn(outline, unit, function))
-      keys.insert(Key(kUnitsWhoseSourceDeclares, TextOf(DeclarationOf(outline, function))));
+    for (const Block& block : outline.functions[id].blocks) {
+      for (const Instruction& each : block.instructions)
+        lines.insert(outline.locations[each.location].line);
+    }
   }
+  std::vector<uint64_t> keys;
+  for (const Id id : lines) {
+    const Line& line = outline.lines[id];
+    if (llvm::popcount(line.tokens) >= kTokensOfATellingLine && IsOwn(outline, unit, line))
+      keys.push_back(Key(kUnitsWhoseSourceHas, line.text));
+  }
+  llvm::sort(keys);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   return keys;
 }
 
@@ -101,6 +120,8 @@ class Search {
   Search(OutlineFile& file, const Outline& module)
       : file_(file), module_(module), unit_(module.units.front()) {
     for (const Line& line : module.lines) texts_.insert(TextOf(line));
+    for (const uint64_t key : KeysOfOwnLines(module, unit_))
+      units_of_lines_.push_back(Find(file, key));
   }
 
   // A unit with the module's path is the module. Otherwise the source may be in another checkout or
@@ -110,34 +131,33 @@ class Search {
     std::vector<Id> units = Find(file_, Key(kUnitsWithPath, llvm::xxh3_64bits(source)));
     if (!units.empty()) return units;
 
-    // For each unit, the declarations and the parts of the path that it shares with the module.
+    // For each unit, the lines and the parts of the path that it shares with the module.
     std::map<Id, std::pair<size_t, size_t>> shared;
-    const std::set<uint64_t> declarations = KeysOfOwnDeclarations(module_, unit_);
-    for (const uint64_t key : declarations) {
-      for (const Id id : Find(file_, key)) ++shared[id].first;
-    }
+    for (const auto& [id, lines] : CountSharedLines({})) shared[id].first = lines;
     for (const auto [shorter, key] : llvm::enumerate(KeysOfPathEnds(source))) {
       for (const Id id : Find(file_, key)) shared[id].second = shorter + 1;
     }
     std::pair<size_t, size_t> most;
     for (const auto& [id, each] : shared) {
-      if ((each.second == 0 && 2 * each.first <= declarations.size()) || each < most) continue;
+      const auto [lines, parts] = each;
+      const bool has_moved = parts > 0 && (lines == units_of_lines_.size() || IsMuch(lines));
+      const bool was_renamed = IsMuch(lines) && 2 * lines > units_of_lines_.size();
+      if (!(has_moved || was_renamed) || each < most) continue;
       if (std::exchange(most, each) < each) units.clear();
       units.push_back(id);
     }
-    // A unity build's source has no functions of its own to go by.
-    if (!declarations.empty())
-      llvm::erase_if(units, [&](Id id) { return !SharesOwnCode(file_.At<Unit>(id)); });
     return units;
   }
 
-  // Whether a function of the module's own source was in the old build, in whichever unit.
+  // Whether the old build had much of the module's own source, or one of its functions.
   bool HasOldCode() {
+    if (IsMuch(llvm::count_if(units_of_lines_, [](const auto& units) { return !units.empty(); })))
+      return true;
     return llvm::any_of(unit_.functions, [&](Id id) {
       const Function& function = module_.functions[id];
       std::vector<Id> old_ones = Find(file_, DeclarationKey(module_, function));
       llvm::append_range(old_ones, Find(file_, NameKey(module_.NameOf(function))));
-      return IsOwn(module_, unit_, function) &&
+      return IsOwn(module_, unit_, DeclarationOf(module_, function)) &&
              llvm::any_of(old_ones, [&](Id old_one) { return IsMostlyInModule(old_one); });
     });
   }
@@ -165,15 +185,42 @@ class Search {
         if (IsMostlyInModule(id)) others.insert(id);
       }
     }
+    // A function that was renamed and edited as it moved is told only by a diff of the two sources.
+    for (const Id unit : UnitsThatCodeMovedFrom(old_units)) {
+      for (const Id id : file_.At<Unit>(unit).functions) {
+        if (!in_old_units.contains(id)) others.insert(id);
+      }
+    }
     others.erase(0);
     return others;
   }
 
  private:
-  bool SharesOwnCode(const Unit& old_unit) {
-    return llvm::any_of(old_unit.functions, [&](Id id) {
-      return IsOwn(file_, old_unit, file_.At<Function>(id)) && IsMostlyInModule(id);
-    });
+  // Sources that have nothing to do with each other still share a few lines.
+  bool IsMuch(size_t lines) const {
+    return lines >= kLeastMovedLines && 5 * lines > units_of_lines_.size();
+  }
+
+  // For each unit, how many of the module's own lines it has, but for those that these units have.
+  std::map<Id, size_t> CountSharedLines(const std::vector<Id>& but_for) const {
+    std::map<Id, size_t> counts;
+    for (const std::vector<Id>& units : units_of_lines_) {
+      if (llvm::any_of(units, [&](Id id) { return llvm::is_contained(but_for, id); })) continue;
+      for (const Id id : units) ++counts[id];
+    }
+    return counts;
+  }
+
+  std::vector<Id> UnitsThatCodeMovedFrom(const std::vector<Id>& old_units) const {
+    std::vector<std::pair<size_t, Id>> ranked;
+    for (const auto& [id, lines] : CountSharedLines(old_units)) {
+      if (lines >= kLeastMovedLines) ranked.emplace_back(lines, id);
+    }
+    llvm::sort(ranked, std::greater());
+    std::vector<Id> units;
+    for (const auto& each : llvm::ArrayRef(ranked).take_front(kMostOtherUnits))
+      units.push_back(each.second);
+    return units;
   }
 
   // Whether the module has the text of most of an old function's lines. Two functions may start
@@ -197,6 +244,8 @@ class Search {
   const Outline& module_;
   const Unit& unit_;
   absl::flat_hash_set<uint64_t> texts_;  // Of the module's lines.
+  std::vector<std::vector<Id>>
+      units_of_lines_;  // For each of KeysOfOwnLines(), those that have it.
 };
 
 }  // namespace
@@ -218,7 +267,7 @@ std::vector<Bucket> MakeIndex(const Outline& outline) {
     const std::string& source = outline.strings[unit.source];
     items.emplace_back(Key(kUnitsWithPath, llvm::xxh3_64bits(source)), id);
     for (const uint64_t key : KeysOfPathEnds(source)) items.emplace_back(key, id);
-    for (const uint64_t key : KeysOfOwnDeclarations(outline, unit)) items.emplace_back(key, id);
+    for (const uint64_t key : KeysOfOwnLines(outline, unit)) items.emplace_back(key, id);
   }
   llvm::sort(items);
 

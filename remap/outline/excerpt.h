@@ -22,7 +22,7 @@ absl::StatusOr<bool> HasUnitWithIr(OutlineFile& file, uint64_t ir_digest);
 
 // `module` has one unit. The result has the units that it was in the old build: none if its source
 // is new, and several if that was compiled in several ways. A last unit without a source has the
-// functions of other units that have one of `old_names`, or whose text has moved into the module.
+// functions of other units that have one of `old_names`, and those that code has moved from.
 //
 // The result is empty if nothing of the module's source was in the old build. It may then be new,
 // or just have been left out of the program that was profiled.

@@ -122,8 +122,10 @@ TEST(OutlineFileTest, TheOrderOfUnitsDoesNotShowOnceSorted) {
 // A source with functions of these names, each of which has lines of its own.
 TestUnit UnitWith(const std::string& source, const std::vector<std::string>& symbols) {
   TestUnit unit = {source, {}};
-  for (const std::string& symbol : symbols)
-    unit.functions.push_back({symbol, {{"start " + symbol, {1}}, {"end " + symbol}}});
+  for (const std::string& symbol : symbols) {
+    const std::string rest = " of a line with many words in " + symbol;
+    unit.functions.push_back({symbol, {{"start" + rest, {1}}, {"end" + rest}}});
+  }
   return unit;
 }
 
@@ -152,7 +154,7 @@ TEST(ExcerptTest, HasTheOldUnitAndWhatMovedIntoIt) {
 TEST(ExcerptTest, FindsASourceThatMovedOrWasRenamedButNotAMereNamesake) {
   const std::vector<TestUnit> old = {UnitWith("/one/x/util.cc", {"f", "g"}),
                                      UnitWith("/one/y/util.cc", {"h", "i"})};
-  EXPECT_THAT(ExcerptFor(UnitWith("/two/y/util.cc", {"h", "j", "k"}), old),
+  EXPECT_THAT(ExcerptFor(UnitWith("/two/y/util.cc", {"h", "i", "j", "k", "l"}), old),
               ElementsAre("/one/y/util.cc: h i", ":"));
   EXPECT_THAT(ExcerptFor(UnitWith("tools.cc", {"f", "g", "j"}), old),
               ElementsAre("/one/x/util.cc: f g", ":"));
@@ -166,6 +168,16 @@ TEST(ExcerptTest, TakesAFunctionOfAnotherNameOnlyIfMostOfItsTextMovedIn) {
   const TestFunction namesake = {"b.cc;helper", {{"first", {1}}, {"other"}}};
   EXPECT_THAT(ExcerptFor({"b.cc", {moved}}, old), ElementsAre("b.cc: h", ": a.cc;helper"));
   EXPECT_THAT(ExcerptFor({"b.cc", {namesake}}, old), ElementsAre("b.cc: h", ":"));
+}
+
+TEST(ExcerptTest, HasAllOfASourceThatWasSplit) {
+  const std::vector<TestUnit> old = {UnitWith("all.cc", {"f", "g", "h"}), UnitWith("b.cc", {"i"})};
+  TestUnit part = UnitWith("part.cc", {"f", "g", "j", "k", "l"});
+  for (TestFunction& function : part.functions) {
+    function.name = "renamed_" + function.name;
+    function.blocks.insert(function.blocks.begin(), {"declared " + function.name, {1}});
+  }
+  EXPECT_THAT(ExcerptFor(part, old), ElementsAre(": f g h"));
 }
 
 TEST(OutlineFileTest, NoticesDamageToAnyByte) {
