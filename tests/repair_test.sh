@@ -174,6 +174,29 @@ test_code_is_followed_to_another_file_and_namespace_without_rules() {
   expect_as_plain other.cc
 }
 
+test_code_is_followed_out_of_a_source_that_was_split_and_rewritten() {
+  local i body=('  if (n % 10 == 0) g = n + 1;' '  if (n % 7 == 3) g = n - 2;' '  g = g + n / 3;' '  g = g ^ n << 1;')
+  lines all.cc 'volatile int g;' 'void OldStep(int n) {' "${body[@]}" '}'
+  for i in {1..20}; do echo "void Other$i() { g = g * $i + 1; }" >>all.cc; done
+  lines main.cc 'void OldStep(int);' 'int main() { for (int i = 0; i < 3000; ++i) OldStep(i); }'
+  profile main.cc all.cc
+  lines step.cc 'extern volatile int g;' 'void Advance(long n, bool skip) {' '  if (skip) return;' "${body[@]}" '}'
+  run 0 "$CLANGXX" -O2 @pgo.rsp -Rpass=cxxremap -c step.cc
+  expect_contains stderr "'Advance(long, bool)' has counts estimated from 'OldStep(int)'"
+}
+
+test_functions_that_only_inline_the_same_header_are_no_pair() {
+  lines clamp.h 'inline int Clamp(int n) {' '  if (n > g) return g + 1;' '  return n * 3 + g;' '}'
+  lines a.cc 'volatile int g;' '#include "clamp.h"' '__attribute__((noinline)) void Gone(int n) { g = Clamp(n); }' \
+    'int main() { for (int i = 0; i < 3000; ++i) Gone(i); }'
+  profile a.cc
+  lines a.cc 'volatile int g;' '#include "clamp.h"' 'int main() {}' '' '' \
+    'long Unrelated(long* table, char key) {' '  return table[Clamp(key)];' '}'
+  run 0 "$CLANGXX" -O2 @pgo.rsp -Rpass=cxxremap -c a.cc
+  expect_contains stderr "'Unrelated(long*, char)'"
+  expect_lacks stderr "'Gone(int)'"
+}
+
 test_thin_lto_links_repaired_and_unchanged_modules() {
   two_files
   sed -i 's/g = g + 1;/if (n < 0) return; &/' lib.cc

@@ -20,6 +20,7 @@ Build::Build(const Outline& outline)
       symbols(outline.strings.size()),
       symbol_is_shared(outline.strings.size()),
       line_is_intact(outline.lines.size()),
+      file_is_edited(outline.files.size()),
       file_is_foreign(outline.files.size()) {
   std::iota(lines.begin(), lines.end(), 0);
   std::iota(symbols.begin(), symbols.end(), 0);

@@ -55,7 +55,9 @@ struct Build {
   std::vector<uint32_t> symbols;       // By string.
   std::vector<bool> symbol_is_shared;  // By string: the other side has it too.
   std::vector<bool> line_is_intact;    // By line: the other side has it, with the same text.
-  std::vector<bool> file_is_foreign;   // By file.
+  std::vector<bool>
+      file_is_edited;  // By file: the other side has some of its lines in another text.
+  std::vector<bool> file_is_foreign;  // By file.
 };
 
 // Where an instruction came from: its own place in the source, and that of each call at which it

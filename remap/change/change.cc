@@ -1,5 +1,6 @@
 #include "remap/change/change.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string_view>
@@ -9,8 +10,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
 #include "remap/change/symbols.h"
-#include "remap/names/name_map.h"
 #include "remap/names/profile_name.h"
+#include "remap/outline/excerpt.h"
 
 namespace cxxremap::change {
 namespace {
@@ -54,15 +55,13 @@ SymbolsOfBuild SymbolsOf(const Build& build) {
 }
 
 // A file that was reformatted has few intact lines. It is still not foreign if it defines a symbol
-// that both builds spell alike, or if it is the source of a unit.
+// that both builds spell alike, or if it is a source and no header.
 void FindForeignFiles(Build& build, const Outline& other) {
   const Outline& own = build.outline;
   std::vector<double> margins(own.files.size());
   for (Id id = 1; id < own.lines.size(); ++id) {
     margins[own.lines[id].file] += (build.line_is_intact[id] ? 1 : 0) - kLeastShareOfIntactLines;
   }
-  NameSet sources;
-  for (const Unit& unit : own.units) sources.insert(BaseName(own.strings[unit.source]));
   absl::flat_hash_set<std::pair<std::string_view, std::string_view>> defined_in_other;
   const auto definition = [](const Outline& outline, const outline::Subprogram& subprogram) {
     const outline::File& file = outline.files[outline.lines[subprogram.line].file];
@@ -75,7 +74,7 @@ void FindForeignFiles(Build& build, const Outline& other) {
   }
   for (Id id = 1; id < own.files.size(); ++id) {
     build.file_is_foreign[id] = margins[id] < 0 && own.files[id].digest != 0 &&
-                                !sources.contains(own.strings[own.files[id].path]);
+                                !outline::IsSourceFile(own.strings[own.files[id].path]);
   }
 }
 
@@ -184,6 +183,15 @@ class FunctionPairer {
     if (!is_ambiguous && (reason == Reason::kKey || builds_[kOld]->IsForeign(old_one))) return true;
     std::vector<Hash> old_lines = LinesOf(*builds_[kOld], old_one);
     const std::vector<Hash> new_lines = LinesOf(*builds_[kNew], new_one);
+    // Two functions that only inline the same line of a library, such as std::max, are no pair.
+    if (reason == Reason::kSourceLines) {
+      const Build& build = *builds_[kOld];
+      const auto is_edited = [&](Hash line) {
+        return build.file_is_edited[build.outline.lines[line].file] &&
+               std::binary_search(new_lines.begin(), new_lines.end(), line);
+      };
+      if (llvm::none_of(old_lines, is_edited)) return false;
+    }
     if (!is_ambiguous) return pairing::CountShared(old_lines, new_lines) > 0;
     // The diff pairs edited lines by their order, which is no more than the rules could go by.
     const size_t total = old_lines.size() + new_lines.size();
@@ -254,6 +262,10 @@ void Change::ShareLines() {
     if (old_line != 0 && old_.outline.lines[old_line].text == new_.outline.lines[id].text) {
       old_.line_is_intact[old_line] = new_.line_is_intact[id] = true;
     }
+    const Id old_file = old_.outline.lines[old_line].file;
+    const Id new_file = new_.outline.lines[id].file;
+    if (old_line != 0 && old_.outline.files[old_file].digest != new_.outline.files[new_file].digest)
+      old_.file_is_edited[old_file] = new_.file_is_edited[new_file] = true;
   }
   FindForeignFiles(old_, new_.outline);
   FindForeignFiles(new_, old_.outline);

@@ -135,16 +135,21 @@ class Reporter {
     return absl::OkStatus();
   }
 
-  // The files may be only some of the build's, and a source may have been deleted.
+  // The files may be only some of the build's, and a source may have been deleted. If it was split,
+  // its functions are there, but repaired modules have them.
   bool IsInFiles(const Unit& unit) const {
     const Outline& outline = old_.outline;
     const std::string_view source = BaseName(outline.strings[unit.source]);
-    return sources_.contains(source) || llvm::any_of(unit.functions, [&](Id id) {
-             const outline::Subprogram& each =
-                 outline.subprograms[outline.functions[id].subprogram];
-             return outline.strings[outline.files[outline.lines[each.line].file].path] == source &&
-                    compiled_.contains(NameHash(outline.strings[each.symbol]));
-           });
+    bool is_there = sources_.contains(source);
+    for (const Id id : unit.functions) {
+      const outline::Function& function = outline.functions[id];
+      const outline::Subprogram& subprogram = outline.subprograms[function.subprogram];
+      const outline::File& file = outline.files[outline.lines[subprogram.line].file];
+      if (outline.strings[file.path] != source) continue;
+      if (repaired_names_.contains(NameHash(outline.NameOf(function)))) return false;
+      is_there |= compiled_.contains(NameHash(outline.strings[subprogram.symbol]));
+    }
+    return is_there;
   }
 
   void AddUnchangedSources() {

@@ -80,8 +80,7 @@ std::vector<uint64_t> KeysOfPathEnds(llvm::StringRef path) {
 // One from a header could be any unit's.
 bool IsOwn(const Outline& outline, const Unit& unit, const Line& line) {
   const std::string& file = outline.strings[outline.files[line.file].path];
-  return file == BaseName(outline.strings[unit.source]) ||
-         llvm::sys::path::extension(file).starts_with_insensitive(".c");
+  return file == BaseName(outline.strings[unit.source]) || IsSourceFile(file);
 }
 
 // They leave out the function's name, so that a line is found after a rename too.
@@ -149,10 +148,11 @@ class Search {
     return units;
   }
 
-  // Whether the old build had much of the module's own source, or one of its functions.
+  // Whether some old unit had much of the module's own source, or one of its functions.
   bool HasOldCode() {
-    if (IsMuch(llvm::count_if(units_of_lines_, [](const auto& units) { return !units.empty(); })))
-      return true;
+    for (const auto& [unit, lines] : CountSharedLines({})) {
+      if (IsMuch(lines)) return true;
+    }
     return llvm::any_of(unit_.functions, [&](Id id) {
       const Function& function = module_.functions[id];
       std::vector<Id> old_ones = Find(file_, DeclarationKey(module_, function));
@@ -198,7 +198,7 @@ class Search {
  private:
   // Sources that have nothing to do with each other still share a few lines.
   bool IsMuch(size_t lines) const {
-    return lines >= kLeastMovedLines && 5 * lines > units_of_lines_.size();
+    return lines >= kLeastMovedLines && 10 * lines > units_of_lines_.size();
   }
 
   // For each unit, how many of the module's own lines it has, but for those that these units have.
@@ -249,6 +249,10 @@ class Search {
 };
 
 }  // namespace
+
+bool IsSourceFile(std::string_view name) {
+  return llvm::sys::path::extension(name).starts_with_insensitive(".c");
+}
 
 std::vector<Bucket> MakeIndex(const Outline& outline) {
   std::vector<std::pair<uint64_t, Id>> items;

@@ -15,6 +15,9 @@
 
 namespace cxxremap::outline {
 
+// Whether the name is that of a C or C++ source, such as "a.cpp", as opposed to a header.
+bool IsSourceFile(std::string_view name);
+
 std::vector<Bucket> MakeIndex(const Outline& outline);
 
 // Whether the file has a unit with this Unit::ir_digest.
