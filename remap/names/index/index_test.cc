@@ -223,6 +223,7 @@ TEST(Index, FindsByOldSpellingWhatItFindsByKey) {
       olds.emplace_back(old_name);
       if (seed % 4 == 0 && i % 8 == 0) news.emplace_back(old_name);
       if (i % 8 == 1) news.push_back(name);
+      if (i % 8 == 2) news.push_back(name + ".lto_priv.0");  // Now the old name is ambiguous.
     }
     const std::vector<std::string_view> old_names(olds.begin(), olds.end());
     const Index quick(*rules, {news.begin(), news.end()});
