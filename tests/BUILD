@@ -63,6 +63,20 @@ shell_test(
 )
 
 shell_test(
+    name = "sample_edits_test",
+    data = ["//testdata/ledger"],
+)
+
+shell_test(
+    name = "sample_repair_test",
+    data = [
+        "//remap/plugin:plugins",
+        "//testdata/ledger",
+    ],
+    tags = ["no-sanitizers"],  # A stock clang cannot load the plugins.
+)
+
+shell_test(
     name = "layout_test",
     data = ["//testdata/shapes"],
 )

@@ -205,3 +205,23 @@ test_a_local_function_is_known_by_the_header_that_defines_it() {
   run 0 cxxremap convert in.afdo --to a.o -o out.afdo
   cmp in.afdo out.afdo
 }
+
+# GCC counts lines as clang does, so clang's outlines can move them.
+test_gxx_finds_samples_that_outlines_have_moved() {
+  gxx=${GXX:-g++}
+  major=$("$gxx" -dumpversion | cut -d. -f1)
+  afdo $((major < 12 ? 1 : major < 16 ? 2 : 3)) geo a.cc >stale
+  for side in old new; do
+    mkdir $side
+    source_in geo $side/a.cc
+    [[ $side == old ]] || sed -i 's/^  if (n > 0)/  \/\/ A remark.\n&/' new/a.cc
+    echo '[{"directory": "'"$PWD/$side"'", "file": "a.cc",' \
+      '"command": "'"$CLANGXX"' -O2 -fdebug-info-for-profiling -c a.cc"}]' >$side.json
+    cxxremap outline $side.json -o $side.outline 2>/dev/null
+  done
+  run 0 cxxremap convert stale --from old.outline --to new.outline -o moved
+  (cd old && "$gxx" -O2 -fauto-profile=../stale -c a.cc -o ../expected.o)
+  for profile in stale moved; do (cd new && "$gxx" -O2 -fauto-profile=../$profile -c a.cc -o ../$profile.o); done
+  cmp moved.o expected.o
+  run 1 cmp stale.o expected.o
+}

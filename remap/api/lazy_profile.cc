@@ -67,7 +67,7 @@ absl::StatusOr<LazyProfile::Selection> LazyProfile::Select(const Module& module)
 }
 
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(
-    const Selection& selection, const ResolvedProfile::CompareOutlines& compare) const {
+    const Selection& selection, const ResolvedProfile::OutlineSteps& steps) const {
   NameList wanted;
   for (const std::string& name : selection.records) {
     if (index_->Has(name)) wanted.Add(name);
@@ -76,7 +76,7 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(
   std::vector<std::string_view> in_profile = wanted.names();
   llvm::append_range(in_profile, selection.others);
   return ResolvedProfile::Of(std::move(excerpt), resolver_, selection.module, selection.seen,
-                             in_profile, compare);
+                             in_profile, steps);
 }
 
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> LazyProfile::Read(const Module& module) const {

@@ -45,10 +45,12 @@ class LazyProfile {
   absl::StatusOr<Selection> Select(const Module& module) const;
 
   absl::StatusOr<std::unique_ptr<ResolvedProfile>> Read(
-      const Selection& selection, const ResolvedProfile::CompareOutlines& compare = nullptr) const;
+      const Selection& selection, const ResolvedProfile::OutlineSteps& steps = {}) const;
 
   absl::StatusOr<std::unique_ptr<ResolvedProfile>> Read(const Module& module) const;
 
+  ProfileKind kind() const { return index_->kind(); }
+  Convention convention() const { return index_->convention(); }
   const Rules& rules() const { return resolver_.rules(); }
 
  private:

@@ -13,7 +13,7 @@ namespace cxxremap {
 absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
     std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
     const std::optional<NewBuild::OneModule>& module,
-    const std::vector<std::string_view>& also_in_profile, const CompareOutlines& compare) {
+    const std::vector<std::string_view>& also_in_profile, const OutlineSteps& steps) {
   std::unique_ptr<ResolvedProfile> resolved(new ResolvedProfile());
   Symbols& names = resolved->names_ = std::move(new_names);
   for (std::string_view& name : names.names) name = llvm::StringRef(name).copy(resolved->arena_);
@@ -29,10 +29,11 @@ absl::StatusOr<std::unique_ptr<ResolvedProfile>> ResolvedProfile::Of(
     return resolver.Resolve(std::move(old_names), &build, {}, verdicts);
   };
   const OutlineVerdicts* verdicts = nullptr;
-  if (compare) {
-    ASSIGN_OR_RETURN(verdicts, compare(*profile, resolve(nullptr)));
+  if (steps.compare) {
+    ASSIGN_OR_RETURN(verdicts, steps.compare(*profile, resolve(nullptr)));
   }
-  RETURN_IF_ERROR(profile->Rename(resolved->resolution_.emplace(resolve(verdicts))));
+  Resolution& resolution = resolved->resolution_.emplace(resolve(verdicts));
+  RETURN_IF_ERROR(steps.rename ? steps.rename(*profile, resolution) : profile->Rename(resolution));
   resolved->profile_ = std::move(profile);
   resolved->ListFunctions();
   return resolved;

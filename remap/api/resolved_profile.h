@@ -23,17 +23,22 @@ class ResolvedProfile {
     std::string_view new_name;  // Of its records in profile().
   };
 
-  // Is shown the profile and what the rules alone make of it, and returns what two outlines add to
-  // that. The verdicts must outlive the ResolvedProfile.
-  using CompareOutlines =
-      std::function<absl::StatusOr<const OutlineVerdicts*>(const Profile&, const Resolution&)>;
+  // The steps that the outlines of both builds add. Either may be null.
+  struct OutlineSteps {
+    // Is shown the profile and what the rules alone make of it, and returns what the outlines add
+    // to that. The verdicts must outlive the ResolvedProfile.
+    std::function<absl::StatusOr<const OutlineVerdicts*>(const Profile&, const Resolution&)>
+        compare;
+
+    // Takes the place of Profile::Rename().
+    std::function<absl::Status(Profile&, Resolution&)> rename;
+  };
 
   // Copies the new names. `also_in_profile` are from a part of the profile that was not read.
   static absl::StatusOr<std::unique_ptr<ResolvedProfile>> Of(
       std::unique_ptr<Profile> profile, const Resolver& resolver, Symbols new_names,
       const std::optional<NewBuild::OneModule>& module,
-      const std::vector<std::string_view>& also_in_profile = {},
-      const CompareOutlines& compare = nullptr);
+      const std::vector<std::string_view>& also_in_profile = {}, const OutlineSteps& steps = {});
 
   // For the names of a whole build, as `cxxremap symbols` prints them.
   static absl::StatusOr<std::unique_ptr<ResolvedProfile>> Of(

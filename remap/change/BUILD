@@ -12,13 +12,13 @@ cc_library(
         "change.cc",
         "lines.cc",
         "symbols.cc",
-        "symbols.h",
     ],
     hdrs = [
         "bodies.h",
         "build.h",
         "change.h",
         "lines.h",
+        "symbols.h",
     ],
     deps = [
         "//:public_headers",

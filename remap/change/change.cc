@@ -9,7 +9,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/xxhash.h"
-#include "remap/change/symbols.h"
 #include "remap/names/profile_name.h"
 #include "remap/outline/excerpt.h"
 
@@ -234,16 +233,16 @@ Change::Change(const Outline& old_outline, const Outline& new_outline, const Rul
     : old_(old_outline),
       new_(new_outline),
       lines_(old_outline, new_outline),
+      symbols_(PairSymbols(rules, lines_, SymbolsOf(old_), SymbolsOf(new_))),
       functions_(old_outline.strings.size(), new_outline.strings.size()),
       units_(old_outline.units.size(), new_outline.units.size()),
       old_bodies_(new_.functions.size()) {
   ShareLines();
 
-  const SymbolPairs symbols = PairSymbols(rules, lines_, SymbolsOf(old_), SymbolsOf(new_));
   for (Id id = 1; id < new_.symbols.size(); ++id) new_.symbols[id] += old_.symbols.size();
-  for (const Pair& pair : symbols.pairing.pairs()) ShareSymbol(pair.old_id, pair.new_id);
+  for (const Pair& pair : symbols_.pairing.pairs()) ShareSymbol(pair.old_id, pair.new_id);
 
-  FunctionPairer pairer(old_, new_, symbols, matches, functions_);
+  FunctionPairer pairer(old_, new_, symbols_, matches, functions_);
   pairer.TakeExactMatches();
   pairer.PairBySymbol();
   pairer.PairByPlaces();

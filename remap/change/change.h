@@ -14,6 +14,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "remap/change/build.h"
 #include "remap/change/lines.h"
+#include "remap/change/symbols.h"
 #include "remap/names/pairing/pairing.h"
 
 namespace cxxremap::change {
@@ -41,6 +42,9 @@ class Change {
   const Build& new_build() const { return new_; }
   const LineMap& lines() const { return lines_; }
 
+  // The pairs of symbols that their names and declarations alone give.
+  const SymbolPairs& symbols() const { return symbols_; }
+
   // The pairs of functions, by the ids of their names. An exact match stands, unless the source
   // lines show that lambdas have taken each other's names. The rest are paired by symbol, and last
   // by the source lines that only one function on each side has.
@@ -64,6 +68,7 @@ class Change {
   Build old_;
   Build new_;
   LineMap lines_;
+  SymbolPairs symbols_;
   pairing::Pairing functions_;
   pairing::Pairing units_;
   std::vector<llvm::SmallVector<const Function*, 1>> old_bodies_;  // By position in `new_`.

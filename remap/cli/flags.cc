@@ -29,11 +29,15 @@ namespace fs = std::filesystem;
 
 constexpr Option kCompiler = {"compiler", "CXX", "The clang to use; by default $CXX, or clang++"};
 constexpr Option kRecord = {"record", "", "Instrument, and leave an outline in each object"};
+constexpr Option kSamples = {"samples", "",
+                             "With --record: do not instrument, since the build is to be sampled"};
 constexpr Option kFrom = {"from", "OUTLINE",
                           "Repair what has changed since the build of this outline",
                           Option::kRepeated};
 constexpr Option kRelative = {"relative", "",
                               "Keep relative paths, for a compiler that runs in this folder"};
+
+constexpr char kUseSamples[] = "-fprofile-sample-use=";
 
 // Beside each plugin.
 constexpr char kEngine[] = "libcxxremap-plugin-engine.so";
@@ -84,7 +88,7 @@ absl::StatusOr<std::string> FindPlugin(const std::string& compiler, unsigned ver
 absl::StatusOr<std::string> ProfileFlag(const std::string& path, unsigned clang) {
   ASSIGN_OR_RETURN(const Input input, ReadInput(path));
   ASSIGN_OR_RETURN(const auto profile, plugin::UsableProfile::Open(input));
-  if (!profile.indexed) return "-fprofile-sample-use=";
+  if (!profile.indexed) return kUseSamples;
   const unsigned readable = instr::NewestVersionFor(clang);
   if (profile.indexed->version() > readable) {
     return FileError(path,
@@ -117,6 +121,7 @@ absl::Status CheckOutline(const std::string& path, const std::string& profile_pa
 // What a build is to be compiled with.
 struct Request {
   bool records = false;
+  bool is_to_be_sampled = false;
   std::optional<std::string> profile;
   std::optional<std::string> outline;
   std::vector<std::string> rules;
@@ -127,6 +132,7 @@ struct Request {
 absl::StatusOr<Request> ParseRequest(const Arguments& arguments) {
   Request request;
   request.records = arguments.Has(kRecord);
+  request.is_to_be_sampled = arguments.Has(kSamples);
   if (!arguments.operands().empty()) request.profile = arguments.operands().front();
   request.outline = arguments.Value(kFrom);
   request.rules = arguments.Values(kRulesOption);
@@ -136,10 +142,14 @@ absl::StatusOr<Request> ParseRequest(const Arguments& arguments) {
       arguments.Value(kCompiler).value_or(cxx != nullptr && *cxx != '\0' ? cxx : "clang++");
 
   const bool repairs = request.outline || !request.rules.empty();
-  if (request.records && (request.profile || repairs)) {
-    return arguments.UsageError("--record takes no PROFILE, --from or -r");
+  if (request.is_to_be_sampled && !request.records) {
+    return arguments.UsageError("--samples needs --record");
   }
-  if (!request.records && !request.profile) {
+  if (request.records && !request.is_to_be_sampled && (request.profile || repairs)) {
+    return arguments.UsageError(
+        "--record takes no PROFILE, --from or -r, unless --samples is given");
+  }
+  if (!request.profile && (repairs || !request.records)) {
     return arguments.UsageError("too few arguments: flags needs --record or a PROFILE");
   }
   if (!request.records && !repairs) {
@@ -216,9 +226,15 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const unsigned version, ClangVersion(request.compiler));
 
   ResponseFile flags(request.keeps_relative_paths);
+  bool concerns_samples = request.is_to_be_sampled;
   if (request.profile) {
     ASSIGN_OR_RETURN(const std::string use, ProfileFlag(*request.profile, version));
+    if (request.is_to_be_sampled && use != kUseSamples)
+      return FileError(*request.profile, "not a sample profile, which --samples needs");
+    concerns_samples = use == kUseSamples;
     flags.Add(use + flags.AddInput(*request.profile));
+  } else if (concerns_samples) {
+    flags.Add("-fdebug-info-for-profiling");  // A compile that uses samples needs no such flag.
   } else {
     flags.Add("-fprofile-generate");
     // Otherwise ccache hashes the working folder, which GCC writes into the object but clang does
@@ -233,12 +249,13 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
   for (const std::string& file : request.rules) {
     flags.AddForLlvm("-cxxremap-rules=" + flags.AddInput(file));
   }
-  if (request.records) flags.AddForLlvm("-cxxremap-record");
+  if (request.records)
+    flags.AddForLlvm(concerns_samples ? "-cxxremap-record-for-samples" : "-cxxremap-record");
   if (request.outline) {
     flags.AddForLlvm("-cxxremap-outline=" + flags.AddInput(*request.outline));
-    flags.AddForLlvm("-no-pgo-warn-mismatch");
+    if (!concerns_samples) flags.AddForLlvm("-no-pgo-warn-mismatch");
   }
-  if (request.records || request.outline) {
+  if ((request.records || request.outline) && !concerns_samples) {
     // A format for remarks makes clang keep source locations in the IR, with no debug info in the
     // object. Unlike -Rpass, it leaves the user's own choice of remarks alone.
     flags.AddForFrontEnd("-opt-record-format");
@@ -253,12 +270,12 @@ absl::StatusOr<Answer> Run(const Arguments& arguments) {
 
 Command FlagsCommand() {
   return {"flags",
-          "{--record | PROFILE [--from OUTLINE] [-r RULES]...} [OPTION]...",
+          "[--record [--samples]] [PROFILE [--from OUTLINE] [-r RULES]...] [OPTION]...",
           "Print clang's flags to record a build, or to repair a profile in each compile",
           "app.profdata --from app.outline --compiler clang++-19 > pgo.rsp",
           0,
           1,
-          {kRecord, kFrom, kRulesOption, kCompiler, kRelative, kOutputOption},
+          {kRecord, kSamples, kFrom, kRulesOption, kCompiler, kRelative, kOutputOption},
           Run};
 }
 

@@ -7,12 +7,19 @@ package(default_visibility = ["//remap:sees_job"])
 # The one pass that the plugin runs too.
 cc_library(
     name = "estimation",
-    srcs = ["estimation.cc"],
-    hdrs = ["estimation.h"],
+    srcs = [
+        "estimation.cc",
+        "sample_estimation.cc",
+    ],
+    hdrs = [
+        "estimation.h",
+        "sample_estimation.h",
+    ],
     deps = [
         "//:public_headers",
         "//remap/estimate",
         "//remap/formats/instr",
+        "//remap/formats/sample:sample_profile",
         "//remap/outline",
         "//remap/report",
         "//remap/resolve",
@@ -50,6 +57,7 @@ cc_library(
         "//remap/formats:profile",
         "//remap/formats/gcda",
         "//remap/formats/instr",
+        "//remap/formats/sample:sample_profile",
         "//remap/names:name_map",
         "//remap/names/index",
         "//remap/names/index:position_set",

@@ -18,6 +18,7 @@
 #include "remap/formats/instr/instr_profile.h"
 #include "remap/formats/open.h"
 #include "remap/job/estimation.h"
+#include "remap/job/sample_estimation.h"
 #include "remap/names/itanium/spelling.h"
 #include "remap/names/profile_name.h"
 #include "remap/outline/outline_file.h"
@@ -39,18 +40,39 @@ constexpr double kBytesPerInstruction = 4;
 // A profile, laid over the outline of the build that made it.
 struct ProfiledBuild {
   absl::Status Read(const Input& profile_file, const Input& outline_file) {
-    ASSIGN_OR_RETURN(outline, outline::ReadOutline(outline_file));
+    ASSIGN_OR_RETURN(Outline whole, outline::ReadOutline(outline_file));
     ASSIGN_OR_RETURN(profile, OpenProfile(profile_file));
+    const bool has_samples = profile->kind() == ProfileKind::kSample;
+    outline = (has_samples ? outline::ForSamples : outline::ForCounters)(
+        std::make_shared<const Outline>(std::move(whole)));
+    if (has_samples) return MeasureSamples(static_cast<const SampleProfile&>(*profile));
     if (!CanBeEstimated(*profile)) {
-      return FileError(profile_file.name(),
-                       "has no counts of -fprofile-generate, which are what an outline serves");
+      return FileError(
+          profile_file.name(),
+          "has neither samples nor counts of -fprofile-generate, which are what an outline serves");
     }
     CombinedRecords(*profile);
-    ASSIGN_OR_RETURN(measurement, estimate::Measure(InstrData(*profile), outline, outline));
+    ASSIGN_OR_RETURN(measurement, estimate::Measure(InstrData(*profile), *outline, *outline));
     return measurement.fit;
   }
 
+  absl::Status MeasureSamples(const SampleProfile& samples) {
+    SampleEstimation estimation(outline, outline);
+    estimation.Add(samples);
+    estimation.Compare(Rules(), samples.convention());
+    RETURN_IF_ERROR(estimation.IsOfOldBuild(samples).status());
+    estimation.Count(samples, /*moved=*/nullptr);
+    for (const auto& [definition, record] : estimation.work()) {
+      if (definition != nullptr) sampled_work[definition->symbol] += record.work.total();
+    }
+    return absl::OkStatus();
+  }
+
   double WorkOf(const outline::Function& function) const {
+    if (profile->kind() == ProfileKind::kSample) {
+      const auto found = sampled_work.find(outline->SymbolOf(function));
+      return found != sampled_work.end() ? found->second : 0;
+    }
     const estimate::Measured* measured = measurement.Of(function);
     if (measured == nullptr) return 0;
     double work = 0;
@@ -59,9 +81,10 @@ struct ProfiledBuild {
     return work;
   }
 
-  Outline outline;
+  std::shared_ptr<const Outline> outline;
   std::unique_ptr<Profile> profile;
   estimate::Measurement measurement;
+  absl::flat_hash_map<Id, double> sampled_work;  // By symbol.
 };
 
 // Without what later passes append, as in "f.cold" and "f.llvm.123".
@@ -70,9 +93,9 @@ std::string_view PlainSymbol(std::string_view symbol) { return symbol.substr(0, 
 class Reporter {
  public:
   explicit Reporter(const ProfiledBuild& old_build) : old_(old_build) {
-    for (const std::string& text : old_.outline.strings) symbols_.emplace(NameHash(text), text);
-    for (const Unit& unit : old_.outline.units)
-      old_units_.insert(ModuleReport::KeyOf(old_.outline, unit));
+    for (const std::string& text : old_.outline->strings) symbols_.emplace(NameHash(text), text);
+    for (const Unit& unit : old_.outline->units)
+      old_units_.insert(ModuleReport::KeyOf(*old_.outline, unit));
   }
 
   absl::Status AddFile(const Input& file) {
@@ -138,7 +161,7 @@ class Reporter {
   // The files may be only some of the build's, and a source may have been deleted. If it was split,
   // its functions are there, but repaired modules have them.
   bool IsInFiles(const Unit& unit) const {
-    const Outline& outline = old_.outline;
+    const Outline& outline = *old_.outline;
     const std::string_view source = BaseName(outline.strings[unit.source]);
     bool is_there = sources_.contains(source);
     for (const Id id : unit.functions) {
@@ -153,7 +176,7 @@ class Reporter {
   }
 
   void AddUnchangedSources() {
-    const Outline& outline = old_.outline;
+    const Outline& outline = *old_.outline;
     std::vector<std::pair<double, std::string_view>> missing;  // Those that did any work.
     for (const Unit& unit : outline.units) {
       if (replaced_.contains(ModuleReport::KeyOf(outline, unit))) continue;

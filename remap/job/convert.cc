@@ -55,7 +55,8 @@ absl::StatusOr<Tally> RenameAndMerge(Job& job, bool absolute_lines) {
       const std::lock_guard lock(mutex);
       source.CountFindings(tally);
     });
-    RETURN_IF_ERROR(source.profile->Rename(*source.resolution));
+    RETURN_IF_ERROR(
+        ApplyMove(std::exchange(source.moved, {}), *source.resolution, *source.profile));
     // The lines are looked up by the new names.
     const auto line_of = [&](uint64_t hash) { return lines->Find(hash); };
     return lines ? source.profile->MakeLinesRelative(line_of) : absl::OkStatus();
@@ -101,14 +102,14 @@ absl::Status Write(const Job& job, const WriteOptions& options, const std::strin
 std::string Summary(const Job& job, const Tally& tally) {
   std::vector<RecordOutcome> outcomes;
   for (const RecordOutcome outcome :
-       PossibleOutcomes(job.new_build != nullptr, job.estimation != nullptr)) {
+       PossibleOutcomes(job.new_build != nullptr, job.estimates() != nullptr)) {
     const auto occurs = [&](Role role) { return tally.Of(role, outcome).count != 0; };
     const bool is_rare =
         outcome == RecordOutcome::kBodyChanged || outcome == RecordOutcome::kUnparseable;
     if (!is_rare || llvm::any_of(kRoles, occurs)) outcomes.push_back(outcome);
   }
   std::string text = SummaryTable(tally, outcomes);
-  if (job.estimation != nullptr) text += TrustSummary(job.estimates()->trust);
+  if (job.estimates() != nullptr) text += TrustSummary(job.estimates()->trust);
   for (const std::string& note : job.Notes(tally)) text += "note: " + note + "\n";
   return text;
 }
@@ -119,7 +120,7 @@ Conversion Summarize(const Job& job, const Tally& tally, std::string inferred_ru
   conversion.fit_percent = tally.FitBasisPoints() / 100.0;
   conversion.percent_with_estimates = tally.UsableBasisPoints() / 100.0;
   conversion.summary = Summary(job, tally);
-  if (job.estimation != nullptr)
+  if (job.estimates() != nullptr)
     conversion.guessed_percent = TrustShares::Of(job.estimates()->trust.total).guessed / 100.0;
   if (job.options.max_guessed) {
     const Gate gate = GuessedGate(job.estimates()->trust, *job.options.max_guessed);
@@ -142,6 +143,10 @@ absl::StatusOr<Conversion> RunConvert(const std::vector<std::string>& profiles,
   }
   job->MatchNames(/*keeps_uniq=*/options.format == Format::kText ||
                   options.format == Format::kBinary);
+  if (options.absolute_lines && job->MovesSamples()) {
+    return absl::InvalidArgumentError(
+        "outlines move only line offsets; first convert with --absolute-lines and the old binary");
+  }
   RETURN_IF_ERROR(job->ConfirmSums());
   RETURN_IF_ERROR(job->EstimateChangedBodies());
   job->StartWarnings();

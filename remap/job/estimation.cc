@@ -58,6 +58,14 @@ absl::Status CheckIsOfOneBuild(const std::vector<Symbols>& files, const Outline&
 
 bool HasOutline(const std::vector<Symbols>& files) { return llvm::any_of(files, IsOutline); }
 
+absl::StatusOr<Outlines> JoinOutlines(const std::vector<Symbols>& old_files,
+                                      const std::vector<Symbols>& new_files) {
+  Outlines outlines = {Joined(old_files), Joined(new_files)};
+  RETURN_IF_ERROR(CheckIsOfOneBuild(old_files, *outlines.first, *outlines.second, "--from"));
+  RETURN_IF_ERROR(CheckIsOfOneBuild(new_files, *outlines.second, *outlines.first, "--to"));
+  return outlines;
+}
+
 bool HasBlockCounts(const instr::Data& profile) {
   constexpr uint64_t kKinds = instr::kIrLevel | instr::kByteCoverage | instr::kEntryOnly;
   return (profile.flags & kKinds) == instr::kIrLevel;
@@ -96,10 +104,9 @@ absl::Status Estimation::Add(const Profile& profile, const Resolution& resolutio
 
 absl::Status Estimation::Finish(const JobOptions& options, const std::vector<Symbols>& old_files,
                                 const std::vector<Symbols>& new_files) {
-  old_outline_ = Joined(old_files);
-  new_outline_ = Joined(new_files);
-  RETURN_IF_ERROR(CheckIsOfOneBuild(old_files, *old_outline_, *new_outline_, "--from"));
-  RETURN_IF_ERROR(CheckIsOfOneBuild(new_files, *new_outline_, *old_outline_, "--to"));
+  ASSIGN_OR_RETURN(const Outlines outlines, JoinOutlines(old_files, new_files));
+  old_outline_ = outline::ForCounters(outlines.first);
+  new_outline_ = outline::ForCounters(outlines.second);
   return Estimate(options.rules, *old_outline_, *new_outline_, /*module=*/nullptr);
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -19,6 +20,12 @@
 namespace cxxremap {
 
 bool HasOutline(const std::vector<Symbols>& files);
+
+// All the outlines of each build as one, the old build's first.
+using Outlines =
+    std::pair<std::shared_ptr<const outline::Outline>, std::shared_ptr<const outline::Outline>>;
+absl::StatusOr<Outlines> JoinOutlines(const std::vector<Symbols>& old_files,
+                                      const std::vector<Symbols>& new_files);
 
 // An outline shows the counters of -fprofile-generate, and of no other way to profile.
 bool HasBlockCounts(const instr::Data& profile);

@@ -22,21 +22,25 @@ void Job::MatchNames(bool keeps_uniq) {
   indexing.get();
 
   Step("matching " + sources.front().name());
-  Resolve(sources.front(), std::move(old_names));
+  Resolve(sources.front(), std::move(old_names), nullptr);
 }
 
 // What the rules match goes into the comparison of the outlines. The sources are then resolved
 // again with its verdicts, so that every pair is made before collisions are resolved.
 absl::Status Job::EstimateChangedBodies() {
+  if (MovesSamples()) return MoveSamples();
   const bool has_outlines = HasOutline(old_files) && HasOutline(new_files);
   if (!has_outlines || !CanBeEstimated(*sources.front().profile)) {
     if (options.max_guessed) {
       return absl::InvalidArgumentError(
-          "--max-guessed needs a profile of -fprofile-generate, and an outline in both --from and "
+          "--max-guessed needs a sample profile or one of -fprofile-generate, and an outline in "
+          "both --from and "
           "--to; for a build that the plugin compiled, use `cxxremap report`");
     }
     if (has_outlines)
-      Warn({"nothing is estimated, since outlines serve only the counts of -fprofile-generate"});
+      Warn(
+          {"nothing is estimated, since outlines serve only samples and the counts of "
+           "-fprofile-generate"});
     return absl::OkStatus();
   }
   Step("estimating");
@@ -48,9 +52,33 @@ absl::Status Job::EstimateChangedBodies() {
   Warn(made->Warnings());
   estimation = std::move(made);
   for (Source& source : sources) {
-    if (source.profile != nullptr) Resolve(source, OldNames(*source.profile));
+    if (source.profile != nullptr) RETURN_IF_ERROR(ResolveWithOutlines(source));
   }
   return absl::OkStatus();
+}
+
+bool Job::MovesSamples() const {
+  return kind == ProfileKind::kSample && HasOutline(old_files) && HasOutline(new_files);
+}
+
+absl::Status Job::MoveSamples() {
+  Step("moving samples");
+  ASSIGN_OR_RETURN(const auto outlines, JoinOutlines(old_files, new_files));
+  auto made = std::make_unique<SampleEstimation>(outlines.first, outlines.second);
+  SampleEstimation& counting = *made;
+  RETURN_IF_ERROR(ForEachSource([&](Source& source) {
+    made->Add(static_cast<const SampleProfile&>(*source.profile));
+    made->Add(*source.resolution);
+    source.resolution.reset();
+    return absl::OkStatus();
+  }));
+  made->Compare(options.rules, new_build->convention());
+  sample_estimation = std::move(made);
+  return ForEachSource([&](Source& source) {
+    counting.Count(static_cast<const SampleProfile&>(*source.profile),
+                   source.moved ? &*source.moved : nullptr);
+    return absl::OkStatus();
+  });
 }
 
 void Job::StartWarnings() {
@@ -58,18 +86,31 @@ void Job::StartWarnings() {
   WarnOnce(sources.front());
 }
 
-void Job::Resolve(Source& source, OldNames old_names) const {
+void Job::Resolve(Source& source, OldNames old_names, const OutlineVerdicts* verdicts) const {
   source.resolution = std::make_unique<Resolution>(
-      resolver_->Resolve(std::move(old_names), new_build.get(), old_files,
-                         estimation != nullptr ? &estimates()->verdicts : nullptr));
+      resolver_->Resolve(std::move(old_names), new_build.get(), old_files, verdicts));
   source.resolution->SetPlaced(source.profile->PlaceRecords(*source.resolution));
+}
+
+// By the rules alone, until the outlines have been compared.
+absl::Status Job::ResolveWithOutlines(Source& source) const {
+  const OutlineVerdicts* verdicts = estimates() != nullptr ? &estimates()->verdicts : nullptr;
+  if (sample_estimation == nullptr) {
+    Resolve(source, OldNames(*source.profile), verdicts);
+    return absl::OkStatus();
+  }
+  const auto& profile = static_cast<const SampleProfile&>(*source.profile);
+  ASSIGN_OR_RETURN(const bool is_old, sample_estimation->IsOfOldBuild(profile));
+  Resolve(source, OldNames(profile), is_old ? verdicts : nullptr);
+  if (is_old) source.moved = sample_estimation->Move(profile, *source.resolution);
+  return absl::OkStatus();
 }
 
 absl::Status Job::ForEachSource(SourceStep work, SourceStep take) {
   const auto load = [&](size_t i) -> absl::StatusOr<Source*> {
     Source& source = sources[i];
     if (source.profile == nullptr) RETURN_IF_ERROR(Reopen(source));
-    if (resolver_ && source.resolution == nullptr) Resolve(source, OldNames(*source.profile));
+    if (resolver_ && source.resolution == nullptr) RETURN_IF_ERROR(ResolveWithOutlines(source));
     RETURN_IF_ERROR(work(source));
     return &source;
   };
@@ -77,6 +118,7 @@ absl::Status Job::ForEachSource(SourceStep work, SourceStep take) {
     WarnOnce(*source);
     RETURN_IF_ERROR(take(*source));
     if (i >= kSourcesKept) {
+      source->moved.reset();
       source->profile.reset();
       source->resolution.reset();
     }

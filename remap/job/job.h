@@ -11,6 +11,7 @@
 #include "cxxremap/convert.h"
 #include "remap/advise/explain/rule_usage.h"
 #include "remap/job/estimation.h"
+#include "remap/job/sample_estimation.h"
 #include "remap/job/source.h"
 #include "remap/report/report.h"
 #include "remap/resolve/resolver.h"
@@ -44,7 +45,7 @@ struct Job {
   // them again and keeps them apart.
   absl::Status ConfirmSums();
 
-  // If both builds have outlines, fills in `estimation` and resolves the sources again with it.
+  // If both builds have outlines, compares them and resolves the sources again.
   absl::Status EstimateChangedBodies();
 
   // The resolutions are now final. Gives the first source's warnings, and has ForEachSource() give
@@ -56,7 +57,11 @@ struct Job {
   absl::Status ForEachSource(SourceStep work, SourceStep take);
   absl::Status ForEachSource(SourceStep take);
 
+  // Whether the profiles are sample profiles, and both builds have outlines.
+  bool MovesSamples() const;
+
   const estimate::Estimates* estimates() const {
+    if (sample_estimation != nullptr) return &sample_estimation->estimates();
     return estimation != nullptr ? &estimation->estimates() : nullptr;
   }
 
@@ -73,7 +78,9 @@ struct Job {
   CommonStyle style;                          // Empty without any `new_files`.
   std::unique_ptr<const NewBuild> new_build;  // Likewise.
 
-  std::unique_ptr<const Estimation> estimation;  // Null unless both builds have outlines.
+  // If both builds have outlines, the one that suits the profiles is not null.
+  std::unique_ptr<const Estimation> estimation;
+  std::unique_ptr<const SampleEstimation> sample_estimation;
 
   std::vector<Source> sources;
 
@@ -85,7 +92,9 @@ struct Job {
   absl::Status ReadBuilds();
   absl::Status ReadSources(std::unique_ptr<Profile> first, bool keeps_apart);
   absl::Status Reopen(Source& source) const;
-  void Resolve(Source& source, OldNames old_names) const;
+  absl::Status MoveSamples();
+  void Resolve(Source& source, OldNames old_names, const OutlineVerdicts* verdicts) const;
+  absl::Status ResolveWithOutlines(Source& source) const;
   void WarnOnce(Source& source);
   void NoteRulesUsedBy(const Resolution& resolution);
 

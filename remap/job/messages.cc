@@ -75,7 +75,9 @@ void Job::NoteRulesUsedBy(const Resolution& resolution) {
 
 std::vector<std::string> Job::Notes(const Tally& tally) const {
   std::vector<std::string> notes;
-  if (estimation != nullptr) {
+  if (sample_estimation != nullptr) {
+    notes = sample_estimation->Notes();
+  } else if (estimation != nullptr) {
     notes = estimation->Notes();
   } else if (tally.Of(Role::kFunction, RecordOutcome::kBodyChanged).weight != 0 &&
              CanBeEstimated(*sources.front().profile) && IsBuiltByClang(*new_build)) {

@@ -284,6 +284,9 @@ absl::Status Job::ReadBuilds() {
   for (Symbols& file : new_files) {
     if (kind == ProfileKind::kGcda) Warn(PrepareGccBuild(file));
   }
+  if (kind == ProfileKind::kSample) {
+    for (Symbols& file : llvm::concat<Symbols>(new_files, old_files)) AddSourceSymbolsToNames(file);
+  }
   DropForeignHashes(kind, new_files);
   DropForeignHashes(kind, old_files);
   if (kind == ProfileKind::kGcda)
@@ -304,7 +307,8 @@ absl::Status Job::ReadSources(std::unique_ptr<Profile> first, bool keeps_apart) 
                                        KindName(profile->kind()), first_name, KindName(kind)));
     }
     if (gcc_namer_) RETURN_IF_ERROR(gcc_namer_->Name(*profile));
-    Census census = files_.size() > 1 ? Census::Of(*profile) : Census();
+    // Samples from both sides of an edit may have the same names, and yet be on other lines.
+    Census census = files_.size() > 1 && !MovesSamples() ? Census::Of(*profile) : Census();
     return Opened(std::move(profile), std::move(census));
   };
 
@@ -345,12 +349,12 @@ absl::Status Job::ReadSources(std::unique_ptr<Profile> first, bool keeps_apart) 
 absl::Status Job::ConfirmSums() {
   for (Source& source : sources) {
     if (!source.addends.differ()) continue;
-    if (source.resolution == nullptr) Resolve(source, OldNames(*source.profile));
+    if (source.resolution == nullptr) Resolve(source, OldNames(*source.profile), nullptr);
     auto warnings =
         source.addends.Confirm(*source.resolution, *resolver_, new_build.get(), old_files);
     if (!warnings) {
       RETURN_IF_ERROR(ReadSources(nullptr, /*keeps_apart=*/true));
-      Resolve(sources.front(), OldNames(*sources.front().profile));
+      Resolve(sources.front(), OldNames(*sources.front().profile), nullptr);
       break;
     }
     source.addends_warnings = *std::move(warnings);

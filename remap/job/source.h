@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "remap/estimate/samples/mover.h"
 #include "remap/formats/profile.h"
 #include "remap/resolve/addends.h"
 #include "remap/resolve/resolution.h"
@@ -75,6 +76,9 @@ struct Source {
   // Null while it is not in memory.
   std::unique_ptr<Resolution> resolution;
   std::unique_ptr<Profile> profile;
+
+  // Its samples in the new build, if outlines have moved them.
+  std::optional<estimate::MovedSamples> moved;
 };
 
 }  // namespace cxxremap

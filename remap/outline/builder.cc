@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
 #include "remap/outline/importer.h"
 #include "remap/outline/outline_file.h"
 
@@ -14,6 +15,18 @@ Id Intern(Map& ids, const Key& key, std::vector<Entry>& table, Entry entry) {
   const auto [found, is_new] = ids.try_emplace(key, static_cast<Id>(table.size()));
   if (is_new) table.push_back(std::move(entry));
   return found->second;
+}
+
+std::shared_ptr<const Outline> WithOneForm(std::shared_ptr<const Outline> outline,
+                                           bool for_samples) {
+  const auto is_other = [&](const Function& each) { return each.IsForSamples() != for_samples; };
+  if (llvm::none_of(llvm::drop_begin(outline->functions), is_other)) return outline;
+  std::vector<Unit> units = outline->units;
+  for (Unit& unit : units)
+    llvm::erase_if(unit.functions, [&](Id id) { return is_other(outline->functions[id]); });
+  Builder builder;
+  builder.Import(*outline, units);
+  return std::make_shared<const Outline>(std::move(builder).Finish());
 }
 
 }  // namespace
@@ -36,7 +49,8 @@ Id Builder::Add(const Subprogram& subprogram) {
 }
 
 Id Builder::Add(const Location& location) {
-  const std::tuple key(location.inlined_at, location.subprogram, location.line, location.token);
+  const std::tuple key(location.inlined_at, location.subprogram, location.line, location.token,
+                       location.discriminator);
   return Intern(locations_, key, outline_.locations, location);
 }
 
@@ -48,6 +62,17 @@ Id Builder::Add(Function function) {
 void Builder::Import(const Outline& other, absl::Span<const Unit> units) {
   Importer importer(other, *this);
   for (const Unit& unit : units) importer.ImportUnit(unit);
+}
+
+uint16_t ShortHash(std::string_view text) { return static_cast<uint16_t>(llvm::xxh3_64bits(text)); }
+
+std::shared_ptr<const Outline> ForCounters(std::shared_ptr<const Outline> outline) {
+  return WithOneForm(std::move(outline), /*for_samples=*/false);
+}
+
+std::shared_ptr<const Outline> ForSamples(std::shared_ptr<const Outline> outline) {
+  const bool has_any = outline->IsForSamples();
+  return WithOneForm(std::move(outline), has_any);
 }
 
 uint64_t DigestOfInputs(const Outline& outline, const Unit& unit) {

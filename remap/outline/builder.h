@@ -2,6 +2,7 @@
 #define REMAP_OUTLINE_BUILDER_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -37,9 +38,18 @@ class Builder {
   absl::flat_hash_map<std::pair<Id, uint64_t>, Id> files_;
   absl::flat_hash_map<std::tuple<Id, uint32_t, uint32_t>, Id> lines_;
   absl::flat_hash_map<std::pair<Id, Id>, Id> subprograms_;
-  absl::flat_hash_map<std::tuple<Id, Id, Id, uint16_t>, Id> locations_;
+  absl::flat_hash_map<std::tuple<Id, Id, Id, uint16_t, uint32_t>, Id> locations_;
   absl::flat_hash_map<uint64_t, Id> functions_;
 };
+
+// For the hashes of 16 bits, such as Instruction::opcode.
+uint16_t ShortHash(std::string_view text);
+
+// The same outline with only its instrumented functions.
+std::shared_ptr<const Outline> ForCounters(std::shared_ptr<const Outline> outline);
+
+// The same outline with only the functions that are for samples, if it has any.
+std::shared_ptr<const Outline> ForSamples(std::shared_ptr<const Outline> outline);
 
 // Equal for units whose sources and headers have the same bytes.
 uint64_t DigestOfInputs(const Outline& outline, const Unit& unit);

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <string_view>
 #include <utility>
 
@@ -29,23 +30,44 @@ using llvm::StringRef;
 
 constexpr unsigned kOldestClang = 14;
 
-constexpr std::string_view kModuleStart =
-    "*** IR Dump After PGOInstrumentationGen on [module] ***\n";
-constexpr std::string_view kModuleEnd = "*** IR Dump Before InstrProfiling";
-
 // None of these changes a hash.
-constexpr std::array kPrintInstrumented = {
-    "-fprofile-generate", "-c", "-emit-llvm", "-w", "-Qunused-arguments", "-fno-color-diagnostics",
+constexpr std::array kPrintModule = {
+    "-c", "-emit-llvm", "-w", "-Qunused-arguments", "-fno-color-diagnostics",
     "-fno-crash-diagnostics",
     // Asking for a remark gives the IR its source locations, and the next option the symbol of
     // every inlined function. A -g option would do so too, but can change the number of counters.
     "-Rpass=nonesuch", "-Xclang", "-fdebug-info-for-profiling", "-gcolumn-info",
     "-fdebug-compilation-dir=.",
-    // -print-after would make a system call for each token. The pass has had three names.
-    "-mllvm", "-print-changed=quiet", "-mllvm",
-    "-filter-passes=PGOInstrumentationGen,pgo-instr-gen,ctx-instr-gen",
-    // The heading of this dump is the sign to stop, which saves all of the optimiser's time.
-    "-mllvm", "-print-before=instrprof"};
+    // -print-after would make a system call for each token.
+    "-mllvm", "-print-changed=quiet"};
+
+// A point of the compile at which the module is printed.
+struct Dump {
+  std::string_view goal;     // For messages.
+  std::string_view passes;   // All the names that the pass before that point has had.
+  std::string_view heading;  // Of the dump.
+
+  // The heading of a dump before this later pass is the sign to stop, which saves all of the
+  // optimiser's time.
+  std::string_view later_pass;
+  std::string_view later_heading;
+
+  std::string_view sample_profile = {};  // The text of one to compile with.
+};
+
+constexpr Dump kInstrumented = {"instrumentation",
+                                "PGOInstrumentationGen,pgo-instr-gen,ctx-instr-gen",
+                                "*** IR Dump After PGOInstrumentationGen on [module] ***\n",
+                                "instrprof", "*** IR Dump Before InstrProfiling"};
+
+// A profile that names no function of the module leaves its code as it is. An empty one would
+// change nothing at all, and so not have it printed.
+constexpr Dump kSampleLoader = {"the sample loader",
+                                "SampleProfileLoaderPass,sample-profile",
+                                "*** IR Dump After SampleProfileLoaderPass on [module] ***\n",
+                                "ipsccp",
+                                "*** IR Dump Before IPSCCPPass",
+                                "cxxremap.nothing:1:1\n 1: 1\n"};
 
 struct Printed {
   std::string text;  // Standard output and error together.
@@ -140,9 +162,10 @@ class Job {
   int lifeline_ = kNoFile;
 };
 
-// Runs a program until it ends or prints `enough`.
+// Runs a program until it ends, or has printed the dump.
 absl::StatusOr<Printed> Run(std::vector<std::string> arguments, const Surroundings& where,
-                            std::string_view enough = "") {
+                            const Dump& dump = {}) {
+  const std::string_view enough = dump.later_heading;
   if (!llvm::sys::fs::is_directory(where.directory)) {
     return FileError(where.directory, "no such directory");
   }
@@ -151,6 +174,12 @@ absl::StatusOr<Printed> Run(std::vector<std::string> arguments, const Surroundin
   arguments.insert(arguments.begin(), where.prefix.begin(), where.prefix.end());
   // clang names other files after its output, such as the notes of --coverage.
   if (!enough.empty()) arguments.insert(arguments.end(), {"-o", job.folder() + "/unfinished"});
+  if (!dump.sample_profile.empty()) {
+    const std::string path = job.folder() + "/samples";
+    if (!(std::ofstream(path) << dump.sample_profile << std::flush))
+      return FileError(path, llvm::sys::StrError());
+    arguments.push_back("-fprofile-sample-use=" + path);
+  }
   std::array<int, 2> pipe{};
   if (pipe2(pipe.data(), O_CLOEXEC) != 0) return FileError("a pipe", llvm::sys::StrError());
   const absl::StatusOr<pid_t> child =
@@ -177,6 +206,24 @@ absl::StatusOr<Printed> Run(std::vector<std::string> arguments, const Surroundin
   llvm::sys::RetryAfterSignal(-1, waitpid, *child, &status, 0);
   if (enough.empty()) printed.succeeded = status == 0;
   return printed;
+}
+
+absl::StatusOr<std::string> PrintModule(std::vector<std::string> arguments,
+                                        const Surroundings& where, const Dump& dump) {
+  arguments.insert(arguments.end(), kPrintModule.begin(), kPrintModule.end());
+  arguments.insert(arguments.end(), {"-mllvm", "-filter-passes=" + std::string(dump.passes),
+                                     "-mllvm", "-print-before=" + std::string(dump.later_pass)});
+  ASSIGN_OR_RETURN(Printed printed, Run(std::move(arguments), where, dump));
+  const size_t start = printed.text.find(dump.heading);
+  if (!printed.succeeded || start == std::string::npos) {
+    const StringRef said = StringRef(printed.text).take_front(start).take_front(2000).rtrim();
+    return absl::InvalidArgumentError("the compile did not get as far as " +
+                                      std::string(dump.goal) +
+                                      (said.empty() ? "" : ":\n" + said.str()));
+  }
+  // Without the start of the second dump.
+  printed.text.resize(printed.text.rfind('\n', printed.text.rfind(dump.later_heading)) + 1);
+  return std::move(printed.text.erase(0, start));
 }
 
 // The files after the colon of a rule for Make, which clang writes as "a\ b\#$$.h" for "a b#$.h".
@@ -227,20 +274,17 @@ absl::StatusOr<Dependencies> AskDependencies(std::vector<std::string> arguments,
 
 absl::StatusOr<std::string> Instrument(std::vector<std::string> arguments,
                                        const Surroundings& where, const ClangVersion& version) {
-  arguments.insert(arguments.end(), kPrintInstrumented.begin(), kPrintInstrumented.end());
+  arguments.emplace_back("-fprofile-generate");
   if (version.major >= kFirstClangWithVTables) {
     arguments.insert(arguments.end(), {"-mllvm", "-enable-vtable-value-profiling"});
   }
-  ASSIGN_OR_RETURN(Printed printed, Run(std::move(arguments), where, kModuleEnd));
-  const size_t start = printed.text.find(kModuleStart);
-  if (!printed.succeeded || start == std::string::npos) {
-    const StringRef said = StringRef(printed.text).take_front(start).take_front(2000).rtrim();
-    return absl::InvalidArgumentError("the compile did not get as far as instrumentation" +
-                                      (said.empty() ? "" : ":\n" + said.str()));
-  }
-  // Without the start of the second dump.
-  printed.text.resize(printed.text.rfind('\n', printed.text.rfind(kModuleEnd)) + 1);
-  return std::move(printed.text.erase(0, start));
+  return PrintModule(std::move(arguments), where, kInstrumented);
+}
+
+absl::StatusOr<std::string> PrepareForSamples(std::vector<std::string> arguments,
+                                              const Surroundings& where) {
+  arguments.emplace_back("-fno-pseudo-probe-for-profiling");
+  return PrintModule(std::move(arguments), where, kSampleLoader);
 }
 
 }  // namespace cxxremap::outline

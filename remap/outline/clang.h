@@ -39,6 +39,10 @@ absl::StatusOr<Dependencies> AskDependencies(std::vector<std::string> arguments,
 absl::StatusOr<std::string> Instrument(std::vector<std::string> arguments,
                                        const Surroundings& where, const ClangVersion& version);
 
+// The same as far as the sample loader.
+absl::StatusOr<std::string> PrepareForSamples(std::vector<std::string> arguments,
+                                              const Surroundings& where);
+
 }  // namespace cxxremap::outline
 
 #endif  // REMAP_OUTLINE_CLANG_H_

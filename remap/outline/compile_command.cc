@@ -297,6 +297,19 @@ absl::StatusOr<std::vector<std::string>> EssentialArguments(const CompileCommand
   return kept;
 }
 
+bool ConcernsSamples(const CompileCommand& command, const std::vector<std::string>& essential) {
+  const auto is_for_samples = [](StringRef word) {
+    return StartsWithAny(word, {"-fdebug-info-for-profiling", "-fpseudo-probe-for-profiling",
+                                "-fprofile-sample-use", "-fauto-profile"});
+  };
+  StringRef level = "-O0";
+  for (const StringRef word : essential) {
+    if (word.starts_with("-O") && !word.starts_with("-ObjC")) level = word;
+  }
+  return level != "-O0" && (llvm::any_of(command.arguments, is_for_samples) ||
+                            llvm::any_of(essential, is_for_samples));
+}
+
 std::vector<std::string> EnvironmentPrefix(const CompileCommand& command) {
   std::vector<std::string> prefix = Launch(command.arguments).settings;
   if (!prefix.empty()) prefix.insert(prefix.begin(), "env");

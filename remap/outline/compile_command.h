@@ -26,6 +26,10 @@ absl::StatusOr<std::vector<CompileCommand>> ReadCompileCommands(const Input& inp
 // launcher such as ccache, any file to write, or any profile to make or use.
 absl::StatusOr<std::vector<std::string>> EssentialArguments(const CompileCommand& command);
 
+// Whether a command is of a build that is to be sampled, or that uses a sample profile. It must
+// optimise, since clang has no use for samples otherwise. `essential` are its EssentialArguments().
+bool ConcernsSamples(const CompileCommand& command, const std::vector<std::string>& essential);
+
 // The words that give the compiler its environment, such as {"env", "CPATH=include"}, or none.
 std::vector<std::string> EnvironmentPrefix(const CompileCommand& command);
 

@@ -98,6 +98,7 @@ Metadata::Scope Metadata::ScopeOf(llvm::StringRef node) {
   const bool is_function = llvm::is_contained(fields, "!DISubprogram");
   Scope scope = is_function ? Scope() : ScopeOf(After(fields, "scope"));
   scope.source = SourceOf(After(fields, "file"));
+  if (keeps_discriminators_) scope.discriminator = NumberIn(After(fields, "discriminator"));
   if (is_function) {
     const std::string name = Unquoted(After(fields, "name"));
     const std::string symbol = Unquoted(After(fields, "linkageName"));
@@ -116,6 +117,7 @@ Id Metadata::LocationOf(llvm::StringRef node) {
   const auto line = static_cast<uint32_t>(NumberIn(After(fields, "line")));
   Location location = {LocationOf(After(fields, "inlinedAt")), scope.subprogram,
                        LineIn(scope, line)};
+  location.discriminator = scope.discriminator;
   if (location.line != 0) {
     location.token = scope.source->text->TokenAt(line, NumberIn(After(fields, "column")));
   }

@@ -49,7 +49,8 @@ using SourceReader = absl::FunctionRef<std::string(const std::string& path)>;
 // when it is first asked for.
 class Metadata {
  public:
-  Metadata(SourceReader read_source, Builder& out) : read_source_(read_source), out_(out) {}
+  Metadata(SourceReader read_source, bool keeps_discriminators, Builder& out)
+      : read_source_(read_source), keeps_discriminators_(keeps_discriminators), out_(out) {}
 
   // Takes a line "!12 = ...", which must outlive this.
   void Define(llvm::StringRef line);
@@ -69,6 +70,7 @@ class Metadata {
     Id subprogram = 0;
     uint32_t name = 0;  // As Line::scope.
     const Source* source = nullptr;
+    uint32_t discriminator = 0;
   };
 
   llvm::StringRef TextOf(llvm::StringRef node) const { return nodes_.lookup(node); }
@@ -77,6 +79,7 @@ class Metadata {
   Id LineIn(const Scope& scope, uint32_t number);
 
   SourceReader read_source_;
+  bool keeps_discriminators_;
   Builder& out_;
   llvm::StringMap<llvm::StringRef> nodes_;
   llvm::StringMap<Source> sources_;

@@ -8,7 +8,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 #include "remap/support/status.h"
 
 namespace cxxremap::outline {
@@ -19,8 +18,6 @@ using llvm::StringRef;
 bool IsOneOf(StringRef word, std::initializer_list<StringRef> words) {
   return llvm::is_contained(words, word);
 }
-
-uint16_t ShortHash(StringRef text) { return static_cast<uint16_t>(llvm::xxh3_64bits(text)); }
 
 // "%result = opcode operands, !kind !12".
 struct Statement {
@@ -351,26 +348,45 @@ struct Globals {
       with_addresses;  // The lines of the variables and aliases that may have some.
 };
 
+// The name that the function of "define ... @name(" would have if it were instrumented.
+std::string NameInHeader(StringRef header, const std::string& source) {
+  const auto tokens = Tokenize(header);
+  const auto* symbol = llvm::find_if(tokens, [](StringRef word) { return word.starts_with("@"); });
+  if (symbol == tokens.end()) return "";
+  return (After(tokens, "define") == "internal" ? source + ";" : "") + Unquoted(*symbol);
+}
+
 }  // namespace
 
-absl::Status ReadModule(StringRef text, SourceReader read_source, Builder& out, Unit& unit) {
+absl::Status ReadModule(StringRef text, SourceReader read_source, Builder& out, Unit& unit,
+                        Stage stage) {
+  const bool for_samples = stage == Stage::kSampleLoader;
   Globals globals;
-  Metadata metadata(read_source, out);
-  std::vector<StringRef> definitions;
+  Metadata metadata(read_source, /*keeps_discriminators=*/for_samples, out);
+  std::vector<std::pair<StringRef, StringRef>> definitions;  // Each after the line before it.
+  StringRef previous;
   while (!text.empty()) {
     const bool is_definition = text.starts_with("define ");
     const auto [item, rest] = text.split(is_definition ? "\n}\n" : "\n");
     text = rest;
-    if (is_definition) definitions.push_back(item);
+    if (is_definition) definitions.emplace_back(previous, item);
+    previous = item;
     if (item.starts_with("source_filename")) globals.source = Unquoted(After(Tokenize(item), "="));
     if (item.starts_with("@")) globals.Read(item);
     if (item.starts_with("!")) metadata.Define(item);
   }
 
   unit.flags = globals.flags;
-  for (const StringRef definition : definitions) {
+  unit.vtables.clear();
+  unit.variables.clear();
+  for (const auto& [comment, definition] : definitions) {
     ASSIGN_OR_RETURN(Function function,
                      FunctionReader(globals.record_names, metadata, out).Read(definition));
+    if (for_samples && function.subprogram != 0 && !function.blocks.empty()) {
+      function.name = out.Add(NameInHeader(definition.split('\n').first, globals.source));
+      function.is_never_inlined =
+          comment.starts_with("; Function Attrs:") && comment.contains(" noinline");
+    }
     if (function.name != 0) unit.functions.push_back(out.Add(std::move(function)));
   }
   for (const std::string& vtable : globals.vtables) unit.vtables.push_back(out.Add(vtable));

@@ -1,6 +1,8 @@
 #ifndef REMAP_OUTLINE_IR_MODULE_H_
 #define REMAP_OUTLINE_IR_MODULE_H_
 
+#include <cstdint>
+
 #include "absl/status/status.h"
 #include "llvm/ADT/StringRef.h"
 #include "remap/outline/builder.h"
@@ -8,9 +10,13 @@
 
 namespace cxxremap::outline {
 
-// Reads the textual IR of a module that has just been instrumented, as any clang from 14 on prints
-// it. Fills in the unit's flags, functions, vtables and variables.
-absl::Status ReadModule(llvm::StringRef text, SourceReader read_source, Builder& out, Unit& unit);
+// How far a compile had got when its module was printed.
+enum class Stage : uint8_t { kInstrumented, kSampleLoader };
+
+// Reads the textual IR of a module, as any clang from 14 on prints it. Adds to the unit's
+// functions, and sets its flags, vtables and variables.
+absl::Status ReadModule(llvm::StringRef text, SourceReader read_source, Builder& out, Unit& unit,
+                        Stage stage = Stage::kInstrumented);
 
 }  // namespace cxxremap::outline
 

@@ -131,6 +131,7 @@ class Layout {
     io_.Near(location.subprogram, last_subprogram_, SizeOf<Subprogram>());
     io_.Number(location.line, SizeOf<Line>());
     io_.Number(location.token);
+    if (version_ > 2) io_.Number(location.discriminator);
   }
 
   void Entry(Ref<Function> function, Id /*id*/) {
@@ -154,8 +155,10 @@ class Layout {
         Where(site.location);
       });
     }
+    if (function.IsForSamples()) io_.Number(function.is_never_inlined);
     io_.Require(function.name != 0 && !function.blocks.empty());
-    io_.Require(function.counters > 0 && function.counters <= counters + function.selects.size());
+    io_.Require(function.counters > 0 || version_ > 2);
+    io_.Require(function.counters <= counters + function.selects.size());
     for (const Block& block : function.blocks) {
       for (const Edge& edge : block.edges) {
         io_.Require(edge.target != 0 && edge.target < function.blocks.size());

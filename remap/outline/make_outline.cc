@@ -120,18 +120,23 @@ class Outliner {
     for (const auto& paths : {inputs, dependencies.configuration_files}) {
       for (const std::string& path : paths) read.push_back(command.Resolve(path));
     }
-    unit.command =
-        llvm::xxh3_64bits(version.text + llvm::join(arguments, "\n") + dependencies.options);
+    const bool for_samples = ConcernsSamples(command, arguments);
+    unit.command = llvm::xxh3_64bits(version.text + llvm::join(arguments, "\n") +
+                                     dependencies.options + (for_samples ? "samples" : ""));
     // If the preprocessor failed, the compile will say why.
     const bool knows_inputs = !dependencies.files.empty();
     if (const Unit* same = knows_inputs ? FindEarlier(command, unit.command, inputs) : nullptr) {
       return same;
     }
 
-    ASSIGN_OR_RETURN(const std::string ir, Instrument(arguments, where, version));
     const auto read_source = [&](const std::string& path) {
       return ReadFile(command.Resolve(path));
     };
+    if (for_samples) {
+      ASSIGN_OR_RETURN(const std::string ir, PrepareForSamples(arguments, where));
+      RETURN_IF_ERROR(ReadModule(ir, read_source, out, unit, Stage::kSampleLoader));
+    }
+    ASSIGN_OR_RETURN(const std::string ir, Instrument(arguments, where, version));
     RETURN_IF_ERROR(ReadModule(ir, read_source, out, unit));
     unit.clang_version = version.major;
     unit.profiles_vtables = llvm::any_of(arguments, [](llvm::StringRef word) {

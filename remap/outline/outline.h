@@ -5,6 +5,7 @@
 #ifndef REMAP_OUTLINE_OUTLINE_H_
 #define REMAP_OUTLINE_OUTLINE_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -50,6 +51,7 @@ struct Location {
   Id subprogram = 0;
   Id line = 0;
   uint16_t token = 0;  // A hash of the token at its column. Unlike the column, it survives edits.
+  uint32_t discriminator = 0;  // As the IR has it. Only in a function that IsForSamples().
 };
 
 struct Instruction {
@@ -115,6 +117,10 @@ struct Site {
 };
 
 struct Function {
+  // It is not instrumented, but as clang's sample loader sees it: nothing is inlined into it yet.
+  // Its name is spelled as if it were instrumented, and it has no hash, selects or sites.
+  bool IsForSamples() const { return counters == 0; }
+
   Id name = 0;  // In `strings`, as its record spells it.
   Id subprogram = 0;
   uint64_t hash = 0;
@@ -122,6 +128,7 @@ struct Function {
   std::vector<Block> blocks;  // The entry is first.
   std::vector<Select> selects;
   std::array<std::vector<Site>, 3> sites;  // As InstrRecord::value_sites.
+  bool is_never_inlined = false;           // Known only if it IsForSamples().
 };
 
 // A variable that starts out with addresses in it, as a vtable or a table of handlers does.
@@ -155,6 +162,12 @@ struct Unit {
 struct Outline : SourceMap {
   std::string_view NameOf(const Function& function) const { return strings[function.name]; }
   Id SymbolOf(const Function& function) const { return subprograms[function.subprogram].symbol; }
+
+  // Whether some of its functions are. A unit may have each function in both forms.
+  bool IsForSamples() const {
+    return std::any_of(functions.begin() + 1, functions.end(),
+                       [](const Function& each) { return each.IsForSamples(); });
+  }
 
   template <typename Entry>
   const Entry& At(Id id) const {

@@ -1,7 +1,7 @@
 // Where the plugin steps into clang's passes. This and module_ir.cc are all that depends on clang's
 // internals, and are compiled once for each major version.
 //
-// To record, it outlines the module just before clang instruments it.
+// To record, it outlines the module just before clang instruments it, or where it reads samples.
 //
 // To repair, it points the pass that reads the profile at a file in memory. Just before that pass
 // runs, it fills the file with a profile made for the module at hand. The pass itself is clang's
@@ -55,6 +55,8 @@ __attribute__((constructor(101))) void RefuseOtherClangs() {
 // NOLINTBEGIN(cert-err58-cpp)
 llvm::cl::opt<bool> records("cxxremap-record",
                             llvm::cl::desc("Leave the module's outline in its object"));
+llvm::cl::opt<bool> records_for_samples(
+    "cxxremap-record-for-samples", llvm::cl::desc("The same, in a build that is to be sampled"));
 llvm::cl::opt<std::string> outline_file("cxxremap-outline", llvm::cl::value_desc("file"),
                                         llvm::cl::desc("The outline of the profiled build"));
 llvm::cl::list<std::string> rule_files("cxxremap-rules", llvm::cl::value_desc("file"),
@@ -131,8 +133,13 @@ class Compile {
     if (module == nullptr) return true;
     if (!std::exchange(has_started_, true)) Start(*module);
     if (pass == "PGOInstrumentationGen" && records && action_ == llvm::PGOOptions::IRInstr &&
-        !has_outlined_) {
-      Apply(RecordOutline(DescribeWithIr(*module)), *module);
+        !std::exchange(has_outlined_, true)) {
+      Apply(RecordOutline(DescribeWithIr(*module, /*for_samples=*/false)), *module);
+    }
+    // Without a sample profile there is no loader, and the second of these comes in its place.
+    if ((pass == "SampleProfileLoaderPass" || pass == "OpenMPOptPass") &&
+        std::exchange(is_to_record_for_samples_, false)) {
+      Apply(RecordOutline(DescribeWithIr(*module, /*for_samples=*/true)), *module);
     }
     if ((pass != "PGOInstrumentationUse" && pass != "SampleProfileLoaderPass") || !Repairs())
       return true;
@@ -145,9 +152,9 @@ class Compile {
  private:
   static bool HasFiles() { return !rule_files.empty() || !outline_file.empty(); }
 
+  bool UsesSamples() const { return action_ == llvm::PGOOptions::SampleUse; }
   bool Repairs() const {
-    return HasFiles() &&
-           (action_ == llvm::PGOOptions::IRUse || action_ == llvm::PGOOptions::SampleUse);
+    return HasFiles() && (action_ == llvm::PGOOptions::IRUse || UsesSamples());
   }
 
   void Start(llvm::Module& module) {
@@ -169,24 +176,26 @@ class Compile {
              "the cxxremap plugin does not remap MemProf data; use `cxxremap convert` for that",
              llvm::DS_Warning);
     }
-    if (!records && outline_file.empty()) return;
-    locations_.Start(module, /*are_needed=*/action_ == llvm::PGOOptions::SampleUse);
+    is_to_record_for_samples_ = records_for_samples;
+    if (!records && !records_for_samples && outline_file.empty()) return;
+    locations_.Start(module, /*are_needed=*/UsesSamples() || records_for_samples);
     if (action_ == llvm::PGOOptions::NoAction) locations_.Finish(module);
   }
 
-  Module DescribeWithIr(const llvm::Module& module) {
-    has_outlined_ = true;
+  Module DescribeWithIr(const llvm::Module& module, bool for_samples) const {
     Module described = Describe(module);
-    described.ir_digest = DigestOfIr(module);
-    described.print_instrumented = [this, &module](const std::vector<std::string>& options) {
-      return locations_.PrintInstrumented(module, options);
+    described.ir_digest = DigestOfIr(module, for_samples);
+    described.is_for_samples = for_samples;
+    described.print = [this, &module, for_samples](const std::vector<std::string>& options) {
+      return locations_.Print(module, for_samples, options);
     };
     return described;
   }
 
   void FillStandIn(llvm::Module& module) {
+    has_outlined_ = !files_.outline.empty();
     Result result = ProfileForModule(
-        files_, files_.outline.empty() ? Describe(module) : DescribeWithIr(module));
+        files_, has_outlined_ ? DescribeWithIr(module, UsesSamples()) : Describe(module));
     if (result.error.empty()) result.error = stand_in_.Fill(result.profile);
     is_sound_ = result.error.empty();
     Apply(result, module);
@@ -212,12 +221,14 @@ class Compile {
   SourceLocations locations_;
   bool has_started_ = false;
   bool has_outlined_ = false;
+  bool is_to_record_for_samples_ = false;
   bool is_sound_ = true;
 };
 
 void Register(llvm::PassBuilder& builder) {
   llvm::PassInstrumentationCallbacks* const callbacks = builder.getPassInstrumentationCallbacks();
-  const bool has_work = records || !outline_file.empty() || !rule_files.empty();
+  const bool has_work =
+      records || records_for_samples || !outline_file.empty() || !rule_files.empty();
   if (!has_work || callbacks == nullptr) return;  // As when a linker loads it.
   const auto compile = std::make_shared<Compile>(PgoOptionsOf(builder));
   callbacks->registerShouldRunOptionalPassCallback(

@@ -66,8 +66,9 @@ Outline OutlineOf(const Module& module, uint64_t profile_flags, Result& result) 
   unit.profiles_vtables = module.profiles_vtables;
   unit.ir_digest = module.ir_digest;
   const absl::Status status = outline::ReadModule(
-      module.print_instrumented(options),
-      [&](const std::string& path) { return ReadSource(module, path); }, builder, unit);
+      module.print(options), [&](const std::string& path) { return ReadSource(module, path); },
+      builder, unit,
+      module.is_for_samples ? outline::Stage::kSampleLoader : outline::Stage::kInstrumented);
   if (!status.ok()) {
     unit.failed = true;
     unit.functions.clear();
@@ -84,12 +85,13 @@ absl::StatusOr<bool> Repair(const Files& files, const Module& module, const Lazy
   ASSIGN_OR_RETURN(outline::OutlineFile old_build, outline::OutlineFile::Open(input));
   ASSIGN_OR_RETURN(const bool is_unchanged, outline::HasUnitWithIr(old_build, module.ir_digest));
   if (is_unchanged) return false;
-  const Outline now = OutlineOf(module, profile_flags, result);
+  const auto outline = std::make_shared<const Outline>(OutlineOf(module, profile_flags, result));
+  const Outline& now = *outline;
   if (now.units.front().failed) return false;
 
   ModuleRepair repair(files.profile);
   ASSIGN_OR_RETURN(const bool is_repaired,
-                   repair.Run(profile, old_build, NamesOf(module), now,
+                   repair.Run(profile, old_build, NamesOf(module), outline,
                               {{module.exported.begin(), module.exported.end()}}));
   if (!is_repaired) return false;
   ASSIGN_OR_RETURN(result.profile, repair.profile().Encode({}));
@@ -107,9 +109,12 @@ absl::Status MakeProfile(const Files& files, const Module& module, Result& resul
   ASSIGN_OR_RETURN(const Input input, Input::Read(files.profile));
   ASSIGN_OR_RETURN(UsableProfile usable, UsableProfile::Open(input));
   const LazyProfile profile(std::move(usable.index), rules);
-  if (!files.outline.empty() && usable.indexed && HasBlockCounts(usable.indexed->sections())) {
-    ASSIGN_OR_RETURN(const bool is_repaired,
-                     Repair(files, module, profile, usable.indexed->sections().flags, result));
+  const bool suits_outline =
+      usable.indexed ? !module.is_for_samples && HasBlockCounts(usable.indexed->sections())
+                     : module.is_for_samples;
+  if (!files.outline.empty() && suits_outline) {
+    const uint64_t flags = usable.indexed ? usable.indexed->sections().flags : 0;
+    ASSIGN_OR_RETURN(const bool is_repaired, Repair(files, module, profile, flags, result));
     if (is_repaired) return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const auto excerpt, profile.Read(NamesOf(module)));

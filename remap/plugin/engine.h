@@ -11,7 +11,7 @@
 
 namespace cxxremap::plugin {
 
-// The module that clang is compiling, just before it would be instrumented.
+// The module that clang is compiling, just before it would be instrumented or get its samples.
 struct Module {
   // Spelled as an instrumentation profile would: "file;symbol" if local to the module.
   std::vector<std::string> defined;   // Functions with a body here.
@@ -29,10 +29,12 @@ struct Module {
   bool renames_comdats = false;   // -do-comdat-renaming is on.
   bool profiles_vtables = false;  // -enable-vtable-value-profiling is on.
 
-  // These two are set only if an outline is to be recorded or read. The second instruments a copy
-  // of the module, with these boolean options of LLVM turned on, and returns it as text.
+  // These are set only if an outline is to be recorded or read. The last returns a copy of the
+  // module as text. Unless it is for samples, the copy is instrumented with these options of LLVM
+  // turned on.
+  bool is_for_samples = false;
   uint64_t ir_digest = 0;
-  std::function<std::string(const std::vector<std::string>& options)> print_instrumented;
+  std::function<std::string(const std::vector<std::string>& options)> print;
 };
 
 struct Files {

@@ -87,6 +87,15 @@ class IrHasher {
     }
   }
 
+  void AddLines(const llvm::Function& function) {
+    if (const llvm::DISubprogram* subprogram = function.getSubprogram()) Add(subprogram->getLine());
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const llvm::DILocation* location = instruction.getDebugLoc();
+      if (location == nullptr || instruction.isDebugOrPseudoInst()) continue;
+      Add(uint64_t{location->getLine()} << 32 | location->getDiscriminator());
+    }
+  }
+
   // A vtable or a table of handlers says which functions may be called through a pointer.
   void Add(const llvm::GlobalVariable& variable) {
     if (variable.hasInitializer() && !variable.getName().starts_with("llvm."))
@@ -160,7 +169,7 @@ void DropOtherMetadata(llvm::Module& module) {
       each.dropDbgRecords();
 #endif
       each.dropUnknownNonDebugMetadata({llvm::LLVMContext::MD_prof});
-      if (llvm::isa<llvm::DbgInfoIntrinsic>(each)) each.eraseFromParent();
+      if (each.isDebugOrPseudoInst()) each.eraseFromParent();
     }
   }
 }
@@ -250,11 +259,13 @@ Module Describe(const llvm::Module& module) {
   return described;
 }
 
-uint64_t DigestOfIr(const llvm::Module& module) {
+uint64_t DigestOfIr(const llvm::Module& module, bool for_samples) {
   const ProfileNames names(module);
   IrHasher hasher;
   for (const llvm::Function& function : module) {
-    if (!function.isDeclaration()) hasher.Add(function, names.Of(function));
+    if (function.isDeclaration()) continue;
+    hasher.Add(function, names.Of(function));
+    if (for_samples) hasher.AddLines(function);
   }
   for (const llvm::GlobalVariable& variable : module.globals()) hasher.Add(variable);
   return hasher.Finish();
@@ -273,8 +284,8 @@ void SourceLocations::Start(llvm::Module& module, bool are_needed) {
   }
 }
 
-std::string SourceLocations::PrintInstrumented(const llvm::Module& module,
-                                               const std::vector<std::string>& options) const {
+std::string SourceLocations::Print(const llvm::Module& module, bool for_samples,
+                                   const std::vector<std::string>& options) const {
   // In the copy, each subprogram has its symbol and nothing that leads on to types.
   llvm::ValueToValueMapTy copies;
   for (const auto& [subprogram, symbol] : symbols_) {
@@ -287,7 +298,7 @@ std::string SourceLocations::PrintInstrumented(const llvm::Module& module,
   if (llvm::DICompileUnit* unit = CompileUnitOf(module)) copies.MD()[unit].reset(unit);
   const std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module, copies);
   copies.clear();  // It would otherwise follow each change to the copy.
-  Instrument(*copy, options);
+  if (!for_samples) Instrument(*copy, options);
   DropOtherMetadata(*copy);
   std::string text;
   llvm::raw_string_ostream out(text);

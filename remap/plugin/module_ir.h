@@ -18,12 +18,12 @@ class Module;
 
 namespace cxxremap::plugin {
 
-// All but `ir_digest` and `print_instrumented`.
+// All but what only an outline needs.
 Module Describe(const llvm::Module& module);
 
-// A hash of the names and instructions that a profile depends on, and of no source location. It is
-// the same in a build that instruments the module and in one that optimises it.
-uint64_t DigestOfIr(const llvm::Module& module);
+// A hash of the names and instructions that a profile depends on. Only samples depend on their
+// lines too. It is the same in a build that is profiled and in one that uses the profile.
+uint64_t DigestOfIr(const llvm::Module& module, bool for_samples);
 
 // An outline needs the source location of each instruction, so `cxxremap flags` has clang track
 // them. A compile that has no other use for them must still make the object that it would without.
@@ -32,9 +32,9 @@ class SourceLocations {
   // Call this before the first pass. `are_needed` if some pass will read them.
   void Start(llvm::Module& module, bool are_needed);
 
-  // As Module::print_instrumented.
-  std::string PrintInstrumented(const llvm::Module& module,
-                                const std::vector<std::string>& options) const;
+  // As Module::print.
+  std::string Print(const llvm::Module& module, bool for_samples,
+                    const std::vector<std::string>& options) const;
 
   // Drops them, if they were tracked only for us.
   void Finish(llvm::Module& module) const;

@@ -45,8 +45,12 @@ bool IsAsBefore(const estimate::Estimates& estimates) {
   const auto has_those = [&](const outline::Unit& unit) {
     return BodiesOf(*estimates.old_build, unit) == bodies;
   };
-  return estimates.added.empty() && estimates.verdicts.left_out.empty() &&
-         estimates.new_calls.empty() && llvm::any_of(estimates.old_build->units, has_those);
+  const auto is_estimated = [](const Treatment& each) {
+    return each.kind == Treatment::kEstimated;
+  };
+  return llvm::none_of(estimates.treatments, is_estimated) && estimates.added.empty() &&
+         estimates.verdicts.left_out.empty() && estimates.new_calls.empty() &&
+         llvm::any_of(estimates.old_build->units, has_those);
 }
 
 }  // namespace

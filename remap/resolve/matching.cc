@@ -279,16 +279,24 @@ void MatchNames(const NewBuild& new_build, const CanAddUp& can_add_up, const Old
 void TakePartners(const OutlineVerdicts& verdicts, const std::vector<std::string_view>& names,
                   const NewBuild& new_build, Decisions& decisions) {
   const Index::Table& table = Index::Table::Of(new_build.index());
+  // A sample profile has no file in a name, although the new build's name may have one.
+  NameMap<uint32_t> without_files;
+  if (IsSamples(new_build.convention()) && !verdicts.partners.empty()) {
+    for (const auto [position, each] : llvm::enumerate(new_build.names()))
+      without_files.try_emplace(AfterFile(each.name), position);
+  }
   for (auto [name, decision] : llvm::zip(names, decisions.list)) {
     const auto partner = verdicts.partners.find(name);
     if (partner == verdicts.partners.end()) continue;
     const RecordOutcome why_unmatched =
         Fits(decision.outcome) ? RecordOutcome::kNotFound : decision.outcome;
     decision = {decision.old_name, decision.old_name, why_unmatched};
-    const std::optional<uint32_t> position =
-        partner->second.empty() ? std::nullopt : table.PositionOf(WithSemicolon(partner->second));
-    if (position)
+    if (partner->second.empty()) continue;
+    if (const auto bare = without_files.find(partner->second); bare != without_files.end()) {
+      decision = {decision.old_name, bare->first, RecordOutcome::kEstimated, bare->second};
+    } else if (const auto position = table.PositionOf(WithSemicolon(partner->second))) {
       decision = {decision.old_name, table.name(*position), RecordOutcome::kEstimated, *position};
+    }
   }
   llvm::erase_if(decisions.aliases,
                  [&](const auto& alias) { return verdicts.partners.contains(names[alias.first]); });

@@ -23,6 +23,20 @@ struct OutlineVerdicts {
   absl::flat_hash_map<std::pair<std::string_view, uint64_t>, RecordOutcome> left_out;
 };
 
+// What became of the samples of one use of a name.
+struct Carried {
+  enum How : uint8_t {
+    kAsMatched,   // The outlines do not cover it, so its name decides.
+    kInPlace,     // They are on the lines that they were on.
+    kMoved,       // They are on other lines, under another call, or with another function.
+    kByCompiler,  // Its body changed, and clang matches its pseudo-probes by itself.
+    kLost,
+  };
+
+  How how = kAsMatched;
+  uint64_t lost = 0;  // The part of its weight that found no place.
+};
+
 }  // namespace cxxremap
 
 #endif  // REMAP_RESOLVE_OUTLINE_VERDICTS_H_

@@ -1,5 +1,6 @@
 #include "remap/resolve/resolution.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <optional>
@@ -162,6 +163,14 @@ RecordOutcome AfterPlacing(Placed placed, RecordOutcome outcome) {
   return placed == Placed::kOtherBody ? RecordOutcome::kBodyChanged : RecordOutcome::kNotFound;
 }
 
+// The outcome of the samples that found a place, or of all if none did. `outcome` is that of the
+// function's name and checksum.
+RecordOutcome AfterCarrying(Carried::How how, RecordOutcome outcome) {
+  if (how == Carried::kLost) return IsMatched(outcome) ? RecordOutcome::kBodyChanged : outcome;
+  if (how == Carried::kAsMatched || (how == Carried::kInPlace && Fits(outcome))) return outcome;
+  return RecordOutcome::kEstimated;
+}
+
 }  // namespace
 
 // `changed` has the new names of the functions whose body changed, as far as they have been seen.
@@ -180,7 +189,7 @@ Finding Resolution::FindingOf(const Use& use, NameSet& changed) const {
   }
   if (use.has_body_hash) {
     // A partner from the outlines gets only the records that an estimate was made from.
-    if (decision.outcome == RecordOutcome::kEstimated)
+    if (decision.outcome == RecordOutcome::kEstimated && !IsSamples(old_.convention()))
       finding.outcome = RecordOutcome::kBodyChanged;
     finding.outcome = WhyLeftOut(decision.old_name, use.body_hash).value_or(finding.outcome);
   }
@@ -254,12 +263,26 @@ std::vector<Finding> Resolution::Findings(std::vector<uint32_t>* of_uses) const 
       if (!is_due(use)) continue;
       Finding finding = FindingOf(use, changed);
       if (!placed_.empty()) finding.outcome = AfterPlacing(placed_[i], finding.outcome);
-      if (use.caller != NameUse::kNoCaller && IsUsable(finding.outcome) &&
-          !Fits(outcomes[use.caller])) {
+      const Carried carried = carried_.empty() ? Carried() : carried_[i];
+      finding.body_compared |= carried.how != Carried::kAsMatched;
+      const RecordOutcome of_name = finding.outcome;
+      finding.outcome = AfterCarrying(carried.how, of_name);
+      const bool follows_caller = use.caller != NameUse::kNoCaller && !Fits(outcomes[use.caller]);
+      if (follows_caller && IsUsable(finding.outcome)) {
         finding.outcome = outcomes[use.caller];
         finding.lost_with_caller = !IsUsable(finding.outcome);
       }
-      outcomes[i] = finding.outcome;
+      // Where samples were moved, each callee has a fate of its own.
+      const bool binds_callees = follows_caller || carried.how == Carried::kAsMatched ||
+                                 carried.how == Carried::kByCompiler;
+      outcomes[i] = binds_callees ? finding.outcome : RecordOutcome::kUnchanged;
+      if (carried.lost != 0 && IsUsable(finding.outcome)) {
+        Finding lost = finding;
+        lost.outcome = AfterCarrying(Carried::kLost, of_name);
+        lost.weight = std::min<Weight>(carried.lost, finding.weight);
+        finding.weight -= lost.weight;
+        add(use, lost);
+      }
       const uint32_t position = add(use, finding);
       if (of_uses != nullptr) (*of_uses)[i] = position;
     }

@@ -36,6 +36,9 @@ class Resolution final : public Renaming {
   // Takes the result of Profile::PlaceRecords(), so that Findings() says what the output holds.
   void SetPlaced(std::vector<Placed> placed) { placed_ = std::move(placed); }
 
+  // The same for what became of a sample profile's counts, by use.
+  void SetCarried(std::vector<Carried> carried) { carried_ = std::move(carried); }
+
   const OldNames& old_names() const { return old_; }
 
   // One for each distinct name, but those that only context-sensitive records have.
@@ -82,7 +85,8 @@ class Resolution final : public Renaming {
 
   absl::flat_hash_map<uint64_t, uint64_t> new_hashes_;
   absl::flat_hash_map<std::pair<std::string_view, uint64_t>, NewRecord> replacements_;
-  std::vector<Placed> placed_;  // By position among the uses, or empty.
+  std::vector<Placed> placed_;    // By position among the uses, or empty.
+  std::vector<Carried> carried_;  // Likewise.
   std::vector<Alias> aliases_;
   std::vector<std::string> warnings_;
 };

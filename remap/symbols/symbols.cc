@@ -167,8 +167,12 @@ absl::StatusOr<Symbols> ReadNameList(const Input& input) {
 }
 
 void CollectUnit(const outline::Outline& build, const outline::Unit& unit, Collector& out) {
+  const bool has_counters = llvm::any_of(
+      unit.functions, [&](outline::Id id) { return !build.functions[id].IsForSamples(); });
   for (const outline::Id id : unit.functions) {
     const outline::Function& function = build.functions[id];
+    if (!has_counters) out.AddName(build.strings[function.name]);
+    if (function.IsForSamples()) continue;
     InstrumentedRecord record = {build.strings[function.name], function.hash, function.counters};
     for (size_t kind = 0; kind < function.sites.size(); ++kind) {
       if (kind == InstrRecord::kVTables && !unit.profiles_vtables) continue;
@@ -262,6 +266,15 @@ std::optional<unsigned> OldestClang(const std::vector<Symbols>& files) {
     oldest = std::min(oldest.value_or(*file.clang_version), *file.clang_version);
   }
   return oldest;
+}
+
+void AddSourceSymbolsToNames(Symbols& file) {
+  if (file.source_symbols.empty()) return;
+  NameSet known;
+  for (const std::string_view name : file.names) known.insert(AfterFile(name));
+  for (const std::string_view symbol : file.source_symbols) {
+    if (known.insert(symbol).second) file.names.push_back(symbol);
+  }
 }
 
 std::string PlainNameOf(std::string_view symbol) {

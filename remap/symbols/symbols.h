@@ -129,6 +129,9 @@ absl::StatusOr<Symbols> ReadSymbols(const Input& input);
 // The least `clang_version` among the files that are not profiles.
 std::optional<unsigned> OldestClang(const std::vector<Symbols>& files);
 
+// A sample profile also names the functions that were inlined everywhere.
+void AddSourceSymbolsToNames(Symbols& file);
+
 // "Mix" for the symbol of geo::Mix<int>(int), and any other text as it is.
 std::string PlainNameOf(std::string_view symbol);
 

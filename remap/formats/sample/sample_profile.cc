@@ -82,19 +82,6 @@ absl::StatusOr<std::set<SampleName>> SubtractDeclarationLines(DeclarationLineOf 
 using Role = NameUse::Role;
 using Traits = Samples::Traits;
 
-class NewNames : public SampleEdit {
- public:
-  explicit NewNames(const Renaming& renaming) : renaming_(renaming) {}
-
-  SampleName Name(const SampleName& name) const override {
-    if (name.text.empty()) return {{}, renaming_.NewHash(name.hash)};
-    return {renaming_.NewName(name.text)};
-  }
-
- private:
-  const Renaming& renaming_;
-};
-
 class CopiedNames : public SampleEdit {
  public:
   using Copy = std::function<std::string_view(std::string_view)>;
@@ -122,21 +109,14 @@ void ScaleFunction(uint64_t weight, FunctionSamples& function) {
   for (auto& [site, callee] : function.inlined) ScaleFunction(weight, callee);
 }
 
-// Inlined functions have weights of their own, so that all weights add up to the profile's total.
-uint64_t OwnSamples(const FunctionSamples& function) {
-  uint64_t own = function.total;
-  for (const auto& [site, callee] : function.inlined) own -= std::min(own, callee.total);
-  return own;
-}
-
 // `use` says where the function is called.
 void VisitFunction(NameUse use, const SampleName& name, const FunctionSamples& function,
-                   uint32_t& visited, absl::FunctionRef<void(const NameUse&)> visit) {
+                   uint32_t& visited, UseVisitor visit) {
   use.name = name.text;
   use.hash = name.hash;
   use.weight = OwnSamples(function);
   if (function.checksum != 0) use.body_hash = function.checksum;
-  visit(use);
+  visit(use, &function.total);
 
   const uint32_t self = visited++;
   const auto call = [self](Role role, Location place, const SampleName& callee = {},
@@ -147,10 +127,11 @@ void VisitFunction(NameUse use, const SampleName& name, const FunctionSamples& f
   };
   for (const auto& [place, line] : function.lines) {
     for (const auto& [target, count] : line.targets)
-      visit(call(Role::kCallTarget, place, target, count));
+      visit(call(Role::kCallTarget, place, target, count), &count);
   }
   for (const auto& [place, counts] : function.vtables) {
-    for (const auto& [vtable, count] : counts) visit(call(Role::kVTable, place, vtable, count));
+    for (const auto& [vtable, count] : counts)
+      visit(call(Role::kVTable, place, vtable, count), &count);
   }
   for (const auto& [site, callee] : function.inlined) {
     VisitFunction(call(Role::kFunction, site.first), site.second, callee, visited, visit);
@@ -211,6 +192,28 @@ std::string_view Conflict(const Traits& a, const Traits& b) {
 
 }  // namespace
 
+SampleName RenamingEdit::Name(const SampleName& name) const {
+  if (name.text.empty()) return {{}, renaming_.NewHash(name.hash)};
+  return {renaming_.NewName(name.text)};
+}
+
+void ForEachUse(const Samples& samples, UseVisitor visit) {
+  uint32_t visited = 0;
+  for (const auto& [context, function] : samples.functions) {
+    VisitFunction({}, context.back().first, function, visited, visit);
+  }
+  for (const auto& [context, function] : samples.functions) {
+    for (size_t i = 0; i + 1 < context.size(); ++i) {
+      visit({Role::kMention, context[i].first.text, context[i].first.hash, 0, {}}, nullptr);
+    }
+  }
+  for (const std::string_view name : samples.symbol_list)
+    visit({Role::kMention, name, 0, 0, {}}, nullptr);
+  for (const SampleName& name : samples.sampled_elsewhere) {
+    visit({Role::kMention, name.text, name.hash, 0, {}}, nullptr);
+  }
+}
+
 absl::StatusOr<std::unique_ptr<Profile>> SampleProfile::Open(const Input& input) {
   ASSIGN_OR_RETURN(Samples samples, ReadSamples(input));
   auto profile = std::make_unique<SampleProfile>(std::move(samples), input.name());
@@ -230,23 +233,11 @@ SampleProfile::SampleProfile(Samples samples, std::string file)
 }
 
 void SampleProfile::ForEachUse(absl::FunctionRef<void(const NameUse&)> visit) const {
-  uint32_t visited = 0;
-  for (const auto& [context, function] : samples_.functions) {
-    VisitFunction({}, context.back().first, function, visited, visit);
-  }
-  for (const auto& [context, function] : samples_.functions) {
-    for (size_t i = 0; i + 1 < context.size(); ++i) {
-      visit({Role::kMention, context[i].first.text, context[i].first.hash, 0, {}});
-    }
-  }
-  for (const std::string_view name : samples_.symbol_list) visit({Role::kMention, name, 0, 0, {}});
-  for (const SampleName& name : samples_.sampled_elsewhere) {
-    visit({Role::kMention, name.text, name.hash, 0, {}});
-  }
+  cxxremap::ForEachUse(samples_, [&](const NameUse& use, const uint64_t*) { visit(use); });
 }
 
 absl::Status SampleProfile::Rename(const Renaming& renaming) {
-  const NewNames edit(renaming);
+  const RenamingEdit edit(renaming);
   for (const std::string_view name : std::exchange(samples_.symbol_list, {})) {
     samples_.symbol_list.insert(edit.Name({name}).text);
   }
@@ -255,6 +246,15 @@ absl::Status SampleProfile::Rename(const Renaming& renaming) {
   }
   aliases_ = renaming.Aliases();
   return AddFunctions(std::exchange(samples_.functions, {}), edit, samples_.functions);
+}
+
+absl::Status SampleProfile::Replace(std::map<Context, FunctionSamples> functions,
+                                    const Renaming& renaming) {
+  samples_.summary = Summarize(samples_);
+  samples_.functions.clear();
+  RETURN_IF_ERROR(Rename(renaming));
+  samples_.functions = std::move(functions);
+  return absl::OkStatus();
 }
 
 absl::Status SampleProfile::MakeLinesRelative(DeclarationLineOf line_of) {
@@ -299,6 +299,7 @@ absl::Status SampleProfile::Merge(std::unique_ptr<Profile> other) {
   warnings_.insert(warnings_.end(), addend.warnings_.begin(), addend.warnings_.end());
   samples_.traits.compressed.merge(added.traits.compressed);
   samples_.encoding = EncodingOfSum(samples_, added);
+  samples_.summary.clear();
   samples_.gcc.summary.clear();
   samples_.gcc.version = std::max(samples_.gcc.version, added.gcc.version);
   for (const std::string_view name : added.symbol_list) samples_.symbol_list.insert(Keep(name));

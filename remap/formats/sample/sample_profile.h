@@ -3,17 +3,36 @@
 
 // Lists and renames the names in a sample profile.
 
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "remap/formats/profile.h"
 #include "remap/formats/sample/samples.h"
 #include "remap/support/input.h"
 
 namespace cxxremap {
+
+// Gives each name its new one.
+class RenamingEdit : public SampleEdit {
+ public:
+  explicit RenamingEdit(const Renaming& renaming) : renaming_(renaming) {}
+
+  SampleName Name(const SampleName& name) const override;
+
+ private:
+  const Renaming& renaming_;
+};
+
+// As Profile::ForEachUse(), with the total or count that each use's weight is taken from. That is
+// null for a mention.
+using UseVisitor = absl::FunctionRef<void(const NameUse& use, const uint64_t* weight)>;
+void ForEachUse(const Samples& samples, UseVisitor visit);
 
 // The adapter for LLVM's sample profiles and GCC's.
 class SampleProfile final : public Profile {
@@ -23,6 +42,11 @@ class SampleProfile final : public Profile {
   SampleProfile(Samples samples, std::string file);
 
   const Samples& samples() const { return samples_; }
+  const std::string& file() const { return file_; }
+
+  // As Rename(), but these records, which have their new names, take the place of its own. The
+  // summary stays that of what was measured, until another profile is merged in.
+  absl::Status Replace(std::map<Context, FunctionSamples> functions, const Renaming& renaming);
 
   ProfileKind kind() const override { return ProfileKind::kSample; }
   Convention convention() const override { return ConventionOf(samples_); }

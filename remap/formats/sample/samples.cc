@@ -44,6 +44,12 @@ Convention ConventionOf(const Samples& samples) {
 
 void AddSaturating(uint64_t& sum, uint64_t count) { sum = llvm::SaturatingAdd(sum, count); }
 
+uint64_t OwnSamples(const FunctionSamples& function) {
+  uint64_t own = function.total;
+  for (const auto& [site, callee] : function.inlined) own -= std::min(own, callee.total);
+  return own;
+}
+
 absl::Status AddFunction(const SampleName& name, const FunctionSamples& function,
                          const SampleEdit& edit, FunctionSamples& sum) {
   if (sum.checksum == 0) sum.checksum = function.checksum;
@@ -160,6 +166,13 @@ std::vector<uint64_t> Summarize(const Samples& samples) {
   }
   for (const auto& [name, function] : sums) builder.Add(function);
   return builder.Finish();
+}
+
+// A summary ends with its last cutoff, 99.9999%, the least count within that, and how many are.
+SampleThresholds ThresholdsOf(const std::vector<uint64_t>& summary) {
+  constexpr size_t kWithOneCutoff = 9;
+  if (summary.size() < kWithOneCutoff) return {};
+  return {summary.front(), summary[summary.size() - 2]};
 }
 
 }  // namespace cxxremap

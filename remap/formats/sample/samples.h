@@ -129,6 +129,9 @@ Convention ConventionOf(const Samples& samples);
 
 void AddSaturating(uint64_t& sum, uint64_t count);
 
+// Its total without that of what is inlined, so that the samples of all instances add up.
+uint64_t OwnSamples(const FunctionSamples& function);
+
 // Changes names and line numbers while samples are copied. The base class changes nothing.
 class SampleEdit {
  public:
@@ -155,6 +158,12 @@ std::vector<std::pair<SampleName, uint64_t>> HottestFirst(const NamedCounts& cou
 
 // The figures by which a compiler judges what is hot, in the order that a binary profile has them.
 std::vector<uint64_t> Summarize(const Samples& samples);
+
+struct SampleThresholds {
+  uint64_t sum = 0;   // Of all counts.
+  uint64_t cold = 0;  // clang takes a count up to this for cold.
+};
+SampleThresholds ThresholdsOf(const std::vector<uint64_t>& summary);
 
 }  // namespace cxxremap
 
