@@ -16,7 +16,9 @@ profile() {
   cxxremap flags --record --compiler "$CLANGXX" >record.rsp
   "$CLANGXX" -O2 -Werror @record.rsp -fuse-ld=lld-19 "$@" -o app
   LLVM_PROFILE_FILE=app.profraw ./app
-  "llvm-profdata-${CLANGXX##*-}" merge --keep-vtable-symbols app.profraw -o app.profdata
+  local keep=()
+  [[ $* != *vtable* ]] || keep=(--keep-vtable-symbols)
+  "llvm-profdata-${CLANGXX##*-}" merge "${keep[@]}" app.profraw -o app.profdata
   cxxremap outline app -o app.outline 2>outline.log
   cxxremap flags app.profdata --from app.outline --compiler "$CLANGXX" >pgo.rsp
 }
@@ -112,6 +114,7 @@ test_each_clang_gets_the_counts_that_convert_gives() {
     export CLANGXX=clang++-${plugin##*-}
     command -v "$CLANGXX" >/dev/null || continue
     meter old && profile meter.cc
+    expect_as_plain meter.cc -flto=thin
     meter new
     "$CLANGXX" -O2 @record.rsp -c meter.cc
     cxxremap outline meter.o -o new.outline
@@ -122,6 +125,16 @@ test_each_clang_gets_the_counts_that_convert_gives() {
     expect_same expected ours
     run 1 cmp -s stale ours
   done
+}
+
+test_a_context_sensitive_profile_is_repaired_without_a_warning() {
+  "$CLANGXX" -O2 @pgo.rsp -fcs-profile-generate "${VTABLES[@]}" meter.cc -o cs
+  LLVM_PROFILE_FILE=cs.profraw ./cs
+  "$PROFDATA" merge --keep-vtable-symbols cs.profraw app.profdata -o app.profdata
+  cxxremap flags app.profdata --from app.outline --compiler "$CLANGXX" >pgo.rsp
+  expect_as_plain meter.cc
+  meter new
+  expect_eq "$(calls _Z5TotalRK4Unitl meter.cc @pgo.rsp)" 20 # Total(const Unit&, long)
 }
 
 test_a_repaired_object_has_no_debug_info_or_names_of_ours() {

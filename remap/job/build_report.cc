@@ -95,7 +95,7 @@ class Reporter {
   explicit Reporter(const ProfiledBuild& old_build) : old_(old_build) {
     for (const std::string& text : old_.outline->strings) symbols_.emplace(NameHash(text), text);
     for (const Unit& unit : old_.outline->units)
-      old_units_.insert(ModuleReport::KeyOf(*old_.outline, unit));
+      old_units_.emplace(ModuleReport::KeyOf(*old_.outline, unit), unit.source);
   }
 
   absl::Status AddFile(const Input& file) {
@@ -151,6 +151,8 @@ class Reporter {
       // Each module that has an inline function sees only its own new calls to it.
       ModuleReport::Function& known = functions_[{function.name, function.body_hash}];
       if (function.work.total() >= known.work.total()) known = function;
+      if (!module.old_units.empty())
+        old_sources_.emplace(function.symbol, old_units_.at(module.old_units.front()));
       repaired_names_.insert(function.name);
       repaired_symbols_.insert(function.symbol);
     }
@@ -254,13 +256,16 @@ class Reporter {
     if (function.work.carried + function.work.guessed == 0) return "";  // It will not be listed.
     if (const auto found = symbols_.find(function.symbol); found != symbols_.end())
       return Keep(found->second);
-    const auto found = compiled_.find(function.symbol);
-    return found != compiled_.end() ? found->second.symbol : "a new function that was inlined";
+    if (const auto found = compiled_.find(function.symbol); found != compiled_.end())
+      return found->second.symbol;
+    const auto source = old_sources_.find(function.symbol);
+    if (source == old_sources_.end()) return "a new function that was inlined";
+    return Keep("a new function that was inlined, in " + old_.outline->strings[source->second]);
   }
 
   const ProfiledBuild& old_;
   absl::flat_hash_map<uint64_t, std::string_view> symbols_;  // The old outline's, by hash.
-  absl::flat_hash_set<uint64_t> old_units_;
+  absl::flat_hash_map<uint64_t, Id> old_units_;              // The source of each, by its key.
 
   // What the files have.
   std::vector<CompiledCode::Function> all_functions_;
@@ -272,6 +277,7 @@ class Reporter {
   absl::flat_hash_set<uint64_t> replaced_;
   absl::flat_hash_set<uint64_t> repaired_names_;
   absl::flat_hash_set<uint64_t> repaired_symbols_;
+  absl::flat_hash_map<uint64_t, Id> old_sources_;  // By symbol: what a module with it used to be.
   std::map<uint64_t, double> new_calls_;
 
   std::map<std::pair<uint64_t, uint64_t>, ModuleReport::Function> functions_;  // By name and body.

@@ -316,6 +316,8 @@ void SourceLocations::Finish(llvm::Module& module) const {
       RestoreLoopId(instruction);
     }
   }
+  for (llvm::GlobalVariable& variable : module.globals())
+    variable.eraseMetadata(llvm::LLVMContext::MD_dbg);  // clang 21 describes vtables regardless.
   module.eraseNamedMetadata(module.getOrInsertNamedMetadata("llvm.dbg.cu"));
   DropModuleFlag(module, "Debug Info Version");
 }
