@@ -146,6 +146,21 @@ test_a_helper_that_cannot_be_inlined_gets_a_record_and_gives_it_back() {
   expect_matches now '^(59|60)[0-9]{3} f\(i\)'
 }
 
+test_a_recursive_function_is_not_unrolled() {
+  lines old/ledger.cc 'extern volatile int sink;' 'void Walk(int n) {' '  sink = n * sink + 7 - n;' \
+    '  if (n > 0)' '    Walk(n - sink);' '}'
+  lines old.prof '_Z4Walki:300000:100000' ' 1: 100000' ' 2: 100000' ' 3: 99999 _Z4Walki:99999' # Walk(int)
+  outline old
+  local script
+  for script in 's/Walk\(n - sink\)/Walk(sink >> 1 | 4, 0)/; s/\(int n\)/(int n, int)/' \
+    's/Walk\(n - sink\)/Down(n)/; 1a void Walk(int);\nstatic void Down(int k) {\n  Walk(k / 2);\n}'; do
+    edit "$script"
+    cxxremap convert old.prof "${BOTH[@]}" -o out 2>/dev/null
+    expect_matches out ': 99999 _Z4Walki+:99999$'
+    (($(wc -l <out) < 9)) || fail "$(head -n 20 out)"
+  done
+}
+
 test_calling_contexts_move() {
   lines old.prof '[_Z3RunPFiiEi]:180102:100' ' 1: 100' ' 3: 90000' ' 4: 90002' \
     '[_Z3RunPFiiEi:3 @ _Z5Scalei]:230001:90000' ' 1: 90000' ' 2: 50000' ' 3: 90001' \

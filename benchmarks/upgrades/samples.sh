@@ -86,14 +86,12 @@ for scenario in "${@:2}"; do
   out=$(realpath -m "$1/$scenario") work=$out/samples
   [[ -d $out/recipe ]] || "$here/make.sh" "$scenario" "$out" >/dev/null
   mkdir -p "$work"
-  if [[ ! -f $work/salvage.count ]]; then
-    profile old
-    profile new
-    measure none
-    measure fresh -fprofile-sample-use="$work/new.prof"
-    measure stale -fprofile-sample-use="$work/old.prof"
-    measure salvage -fprofile-sample-use="$work/old.prof" -mllvm -salvage-stale-profile -mllvm -salvage-unused-profile
-  fi
+  for side in old new; do [[ -f $work/$side.outline ]] || profile $side; done
+  [[ -f $work/none.count ]] || measure none
+  [[ -f $work/fresh.count ]] || measure fresh -fprofile-sample-use="$work/new.prof"
+  [[ -f $work/stale.count ]] || measure stale -fprofile-sample-use="$work/old.prof"
+  [[ -f $work/salvage.count ]] || measure salvage -fprofile-sample-use="$work/old.prof" \
+    -mllvm -salvage-stale-profile -mllvm -salvage-unused-profile
   "$cxxremap" convert "$work/old.prof" --from "$work/old.outline" --to "$work/new.outline" \
     -o "$work/moved.prof" 2>"$work/summary"
   measure convert -fprofile-sample-use="$work/moved.prof"

@@ -15,6 +15,9 @@ namespace {
 constexpr size_t kMostGrowth = 3;
 constexpr size_t kInstancesAlwaysAllowed = 100'000;
 
+// A copy has call targets too, which may be copied in turn.
+constexpr int kDeepestCopy = 2;
+
 void AddRecord(Context context, FunctionSamples record,
                std::map<Context, FunctionSamples>& records) {
   const SampleName name = context.back().first;
@@ -34,6 +37,9 @@ FunctionSamples Assemble(NewInstance& instance, Context& context,
   for (auto& [site, callee] : instance.callees) {
     const auto& [place, name] = site;
     const uint64_t entry = callee.entry.value_or(0);
+    // New helpers may have made the chain of calls longer than a reader takes.
+    if (callee.link == Link::kInlined && context.size() > kMaxInlineDepth)
+      callee.link = Link::kCalled;
     if (callee.link != Link::kInlined && callee.own.head == 0 && callee.has_moved)
       callee.own.head = entry;
     if (callee.link == Link::kCalled) {
@@ -212,12 +218,15 @@ bool OldInstances::Expand(OldInstance& target) {
   // Where a profile has contexts, the callee's samples for this call are one of those.
   const auto found = samples_.functions.find({{target.name, {}}});
   if (samples_.traits.contexts || found == samples_.functions.end() || target.entry == 0 ||
-      target.definition == nullptr ||
+      target.definition == nullptr || target.definition == target.caller ||
+      target.copies_deep >= kDeepestCopy ||
       all_.size() > std::max(kMostGrowth * originals_, kInstancesAlwaysAllowed)) {
     return false;
   }
   const auto calls = static_cast<double>(std::max(EntryOf(found->second), target.entry));
+  const size_t first = all_.size();
   Read(found->second, static_cast<double>(target.entry) / calls, target);
+  for (size_t i = first; i < all_.size(); ++i) all_[i].copies_deep = target.copies_deep + 1;
   for (OldInstance* callee : target.callees) FindDefinitions(*callee, target.definition);
   return true;
 }

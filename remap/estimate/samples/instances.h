@@ -48,7 +48,8 @@ struct OldInstance {
   const uint64_t* weight = nullptr;         // The number in the profile that it was read from.
   const Definition* caller = nullptr;
   Link link = Link::kInlined;
-  Location place;  // In its caller.
+  Location place;       // In its caller.
+  int copies_deep = 0;  // How many copies of Expand() it lies in.
 
   uint64_t entry = 0;  // How often it was entered.
   uint64_t own = 0;    // Its total, without what is inlined.
@@ -81,7 +82,7 @@ class OldInstances {
   bool has_contexts() const { return samples_.traits.contexts; }
 
   // Gives a call target a copy of the callee's record, scaled to these calls. Returns false if it
-  // has no record, or if so much has been copied that the time would not stay linear.
+  // has no record, or if that would copy too much, as a recursive function would without end.
   bool Expand(OldInstance& target);
 
  private:

@@ -97,13 +97,14 @@ class Placer::Search {
     for (auto [code, state] : llvm::zip(definition.code, caller.states)) {
       if (state == State::kOld || EndsInThrow(definition, code)) continue;
       const Definition* callee = placer_.news_.CalleeOf(definition, code);
-      if (callee == nullptr || callee == &definition) continue;
+      if (callee == nullptr) continue;
       if (OldInstance* found = BestFor(*callee)) {
         state = State::kOld;
-        found->has_moved = true;
+        found->has_moved = caller.has_record = true;
         if (found->link != Link::kInlined) RaiseCount(caller, code.place, found->entry);
         placer_.Attach(*found, caller, code.place, callee, left);
-      } else if (depth < kDeepestSearch && queue_.size() < kMostFunctionsSearched) {
+      } else if (callee != &definition && depth < kDeepestSearch &&
+                 queue_.size() < kMostFunctionsSearched) {
         NewInstance& helper = caller.CalleeAt(code.place, placer_.names_.Of(*callee), callee);
         if (!helper.has_record) helper.link = placer_.LinkFor(nullptr, &definition, callee);
         helper.has_new_code = helper.has_moved = true;
