@@ -92,6 +92,12 @@ test_with_no_change_each_object_is_that_of_plain_pgo() {
   # It was never linked into the program, and has another main().
   lines tool.cc 'void Log(long);' 'int main() { for (int i = 0; i < 9; ++i) Log(i); }'
   expect_as_plain tool.cc
+  # Nor was this, which has the same idioms here and there.
+  { echo 'void Log(long), Alarm(long); struct Unit { virtual long Scale(long) const; };'
+    echo 'long Alike(const Unit& unit, long count) {' && echo 'long total = 0;'
+    grep -E 'i < count|i % 100|unit.Scale' meter.cc && echo '}'
+    seq -f 'Log(total * %g + 1);' 20 && echo 'return total; }'; } >alike.cc
+  expect_as_plain alike.cc
   # An outline from compile commands does not tell at a glance that nothing has changed.
   cxxremap flags app.profdata --from "$ROOT/testdata/meter/old.v2.outline" --compiler "$CLANGXX" >pgo.rsp
   expect_as_plain meter.cc

@@ -1,6 +1,5 @@
 #include "remap/change/change.h"
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <string_view>
@@ -33,6 +32,9 @@ constexpr double kLeastLikenessIfAmbiguous = 0.5;
 
 // Two functions that have nothing else in common must be the only ones with this many places.
 constexpr int kLeastSharedPlaces = 2;
+
+// And the new one must have more than this share of the old one's lines.
+constexpr double kLeastShareOfLines = 0.2;
 
 // The symbols that code calls, tests or takes the address of.
 SymbolsOfBuild SymbolsOf(const Build& build) {
@@ -182,21 +184,22 @@ class FunctionPairer {
     if (!is_ambiguous && (reason == Reason::kKey || builds_[kOld]->IsForeign(old_one))) return true;
     std::vector<Hash> old_lines = LinesOf(*builds_[kOld], old_one);
     const std::vector<Hash> new_lines = LinesOf(*builds_[kNew], new_one);
-    // Two functions that only inline the same line of a library, such as std::max, are no pair.
-    if (reason == Reason::kSourceLines) {
-      const Build& build = *builds_[kOld];
-      const auto is_edited = [&](Hash line) {
-        return build.file_is_edited[build.outline.lines[line].file] &&
-               std::binary_search(new_lines.begin(), new_lines.end(), line);
-      };
-      if (llvm::none_of(old_lines, is_edited)) return false;
-    }
+    if (reason == Reason::kSourceLines && !HasMuchOf(old_lines, new_lines)) return false;
     if (!is_ambiguous) return pairing::CountShared(old_lines, new_lines) > 0;
     // The diff pairs edited lines by their order, which is no more than the rules could go by.
     const size_t total = old_lines.size() + new_lines.size();
     llvm::erase_if(old_lines, [&](Hash line) { return !builds_[kOld]->line_is_intact[line]; });
     return pairing::Likeness(pairing::CountShared(old_lines, new_lines), total) >
            kLeastLikenessIfAmbiguous;
+  }
+
+  // Only lines of edited files count, since any two functions may both inline std::max.
+  bool HasMuchOf(std::vector<Hash> old_lines, const std::vector<Hash>& new_lines) const {
+    const Build& build = *builds_[kOld];
+    llvm::erase_if(old_lines, [&](Hash line) {
+      return !build.file_is_edited[build.outline.lines[line].file];
+    });
+    return pairing::CountShared(old_lines, new_lines) > kLeastShareOfLines * old_lines.size();
   }
 
   // For each place in the source, the name of the unpaired function that has code from there. It is

@@ -196,9 +196,10 @@ class Search {
   }
 
  private:
-  // Sources that have nothing to do with each other still share a few lines.
+  // Sources that have nothing to do with each other still share a few lines, and longer ones share
+  // a few more. This takes 11 of 50 lines, or 45 of 1,000.
   bool IsMuch(size_t lines) const {
-    return lines >= kLeastMovedLines && 10 * lines > units_of_lines_.size();
+    return lines >= kLeastMovedLines && lines * lines > 2 * units_of_lines_.size();
   }
 
   // For each unit, how many of the module's own lines it has, but for those that these units have.

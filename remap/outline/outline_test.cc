@@ -124,7 +124,8 @@ TestUnit UnitWith(const std::string& source, const std::vector<std::string>& sym
   TestUnit unit = {source, {}};
   for (const std::string& symbol : symbols) {
     const std::string rest = " of a line with many words in " + symbol;
-    unit.functions.push_back({symbol, {{"start" + rest, {1}}, {"end" + rest}}});
+    unit.functions.push_back(
+        {symbol, {{"start" + rest, {1}}, {"go" + rest, {2}}, {"on" + rest, {3}}, {"end" + rest}}});
   }
   return unit;
 }
