@@ -120,12 +120,15 @@ TEST(OutlineFileTest, TheOrderOfUnitsDoesNotShowOnceSorted) {
 }
 
 // A source with functions of these names, each of which has lines of its own.
-TestUnit UnitWith(const std::string& source, const std::vector<std::string>& symbols) {
+TestUnit UnitWith(const std::string& source, const std::vector<std::string>& symbols,
+                  uint32_t lines = 2) {
   TestUnit unit = {source, {}};
   for (const std::string& symbol : symbols) {
-    const std::string rest = " of a line with many words in " + symbol;
-    unit.functions.push_back(
-        {symbol, {{"start" + rest, {1}}, {"go" + rest, {2}}, {"on" + rest, {3}}, {"end" + rest}}});
+    TestFunction& function = unit.functions.emplace_back(TestFunction{symbol, {}});
+    for (uint32_t next = 1; next <= lines; ++next) {
+      function.blocks.push_back({"line " + std::to_string(next) + " of many words in " + symbol});
+      if (next < lines) function.blocks.back().targets = {next};
+    }
   }
   return unit;
 }
@@ -172,8 +175,9 @@ TEST(ExcerptTest, TakesAFunctionOfAnotherNameOnlyIfMostOfItsTextMovedIn) {
 }
 
 TEST(ExcerptTest, HasAllOfASourceThatWasSplit) {
-  const std::vector<TestUnit> old = {UnitWith("all.cc", {"f", "g", "h"}), UnitWith("b.cc", {"i"})};
-  TestUnit part = UnitWith("part.cc", {"f", "g", "j", "k", "l"});
+  const std::vector<TestUnit> old = {UnitWith("all.cc", {"f", "g", "h"}, /*lines=*/4),
+                                     UnitWith("b.cc", {"i"})};
+  TestUnit part = UnitWith("part.cc", {"f", "g", "j", "k", "l"}, /*lines=*/4);
   for (TestFunction& function : part.functions) {
     function.name = "renamed_" + function.name;
     function.blocks.insert(function.blocks.begin(), {"declared " + function.name, {1}});

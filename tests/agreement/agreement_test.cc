@@ -222,10 +222,10 @@ TEST_P(AgreementWithOutlines, Plugin) {
     std::map<std::string, ModelProgram> modules;
     for (const auto& [id, function] : change_->built) modules[function.file].emplace(id, function);
     for (const auto& [file, functions] : modules) {
-      outline::Outline now = OutlineOf(functions);
+      const auto now = std::make_shared<outline::Outline>(OutlineOf(functions));
       LazyProfile::Module names;
-      for (auto [function, each] : llvm::zip(llvm::drop_begin(now.functions), functions)) {
-        names.defined.push_back(now.NameOf(function));
+      for (auto [function, each] : llvm::zip(llvm::drop_begin(now->functions), functions)) {
+        names.defined.push_back(now->NameOf(function));
         if (change_->built.count(each.second.callee) != 0)
           function.sites[InstrRecord::kCallTargets].resize(1);
       }
