@@ -112,6 +112,13 @@ install_packages() {
   }
 }
 
+# common_includes: prints an #include for each library header that is in wide use. Parsing those is
+# half the time of clang-tidy or of an unoptimised compile, so it pays to precompile them.
+common_includes() {
+  grep -rhoE --include='*.cc' --include='*.h' '^#include (<[a-z_]+>|"(absl|gtest|llvm)/.*")' "$ROOT/remap" |
+    sort | uniq -c | awk '$1 >= 8 { print $2, $3 }'
+}
+
 # build TARGET...: builds optimised, into "$ROOT/bazel-bin". Says nothing unless that fails or takes
 # a while, and leaves standard input and output alone.
 build() {
