@@ -1,11 +1,13 @@
 #include "remap/change/change.h"
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "llvm/ADT/STLExtras.h"
 #include "remap/change/bodies.h"
 #include "remap/outline/test_outline.h"
 
@@ -74,6 +76,18 @@ TEST(LineMapTest, FollowsLinesThatMovedOrWereEdited) {
   EXPECT_THAT((std::vector{lines.NewLine(1), lines.NewLine(2), lines.NewLine(3), lines.NewLine(4)}),
               ElementsAre(2, 3, 0, 4));
   EXPECT_EQ(lines.OldLine(1), 0U);
+}
+
+TEST(LineMapTest, ANewCaseDoesNotTakeTheFirstLineOfTheNext) {
+  Outline before = MakeTestOutline({{"a.cc", {Straight("f", {"add", "pop", "modulo"})}}});
+  Outline now =
+      MakeTestOutline({{"a.cc", {Straight("f", {"add", "pop", "divide", "pop", "modulo"})}}});
+  // Each "pop" comes after a label, which has no code.
+  for (const auto [id, number] : llvm::enumerate(std::array{0, 1, 3, 4}))
+    before.lines[id].number = number;
+  for (const auto [id, number] : llvm::enumerate(std::array{0, 1, 3, 4, 6, 7}))
+    now.lines[id].number = number;
+  EXPECT_EQ(LineMap(before, now).NewLine(2), 4U);
 }
 
 TEST(ChangeTest, EachPairHasItsReasonAndOnlyTheRulesAreExact) {

@@ -67,6 +67,10 @@ struct Text {
   const outline::File& file(Id id) const { return build.files[line(id).file]; }
   Hash FileName(Id id) const { return llvm::xxh3_64bits(build.strings[file(id).path]); }
 
+  bool Touch(Id a, Id b) const {
+    return line(a).number + 1 == line(b).number || line(b).number + 1 == line(a).number;
+  }
+
   // A file that could not be read, such as one that #line names, has only numbers for its lines.
   // After an edit those would match the wrong ones.
   bool IsUnmatched(Id id) const { return id != 0 && match[id] == 0 && file(id).digest != 0; }
@@ -149,15 +153,19 @@ class Matcher {
     }
   }
 
-  // Extends each match to the equal lines before and after it.
+  // Extends each match to the equal lines before and after it. Those that touch it go first, since
+  // the lines in a gap have no code and may differ unseen, as the labels of two cases do.
   void Grow() {
-    const auto extend = [&](Id id, Links links) {
-      const Id a = (old_.*links)[id];
-      const Id b = (new_.*links)[old_.match[id]];
-      if (old_.IsOpen(a) && new_.IsOpen(b) && old_.line(a).text == new_.line(b).text) Match(a, b);
-    };
-    for (const Id id : old_.order) extend(id, &Text::next);
-    for (const Id id : llvm::reverse(old_.order)) extend(id, &Text::previous);
+    for (const bool must_touch : {true, false}) {
+      const auto extend = [&](Id id, Links links) {
+        const Id a = (old_.*links)[id];
+        const Id b = (new_.*links)[old_.match[id]];
+        if (!old_.IsOpen(a) || !new_.IsOpen(b) || old_.line(a).text != new_.line(b).text) return;
+        if (!must_touch || (old_.Touch(id, a) && new_.Touch(old_.match[id], b))) Match(a, b);
+      };
+      for (const Id id : old_.order) extend(id, &Text::next);
+      for (const Id id : llvm::reverse(old_.order)) extend(id, &Text::previous);
+    }
   }
 
   // The open lines that follow `from`, or that come before it.
