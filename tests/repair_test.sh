@@ -23,6 +23,14 @@ profile() {
   cxxremap flags app.profdata --from app.outline --compiler "$CLANGXX" >pgo.rsp
 }
 
+# alike: prints a source that has a few of the lines of meter.cc, among many others.
+alike() {
+  echo 'void Log(long), Alarm(long); struct Unit { virtual long Scale(long) const; };'
+  echo 'long Alike(const Unit& unit, long count) {' && echo 'long total = 0;'
+  grep -E 'i < count|i % 100|unit.Scale' meter.cc && echo '}'
+  seq -f 'Log(total * %g + 1);' 20 && echo 'return total; }'
+}
+
 set_up_once() {
   meter old
   profile meter.cc "${VTABLES[@]}"
@@ -93,15 +101,19 @@ test_with_no_change_each_object_is_that_of_plain_pgo() {
   lines tool.cc 'void Log(long);' 'int main() { for (int i = 0; i < 9; ++i) Log(i); }'
   expect_as_plain tool.cc
   # Nor was this, which has the same idioms here and there.
-  { echo 'void Log(long), Alarm(long); struct Unit { virtual long Scale(long) const; };'
-    echo 'long Alike(const Unit& unit, long count) {' && echo 'long total = 0;'
-    grep -E 'i < count|i % 100|unit.Scale' meter.cc && echo '}'
-    seq -f 'Log(total * %g + 1);' 20 && echo 'return total; }'; } >alike.cc
+  alike >alike.cc
   expect_as_plain alike.cc
   # An outline from compile commands does not tell at a glance that nothing has changed.
   cxxremap flags app.profdata --from "$ROOT/testdata/meter/old.v2.outline" --compiler "$CLANGXX" >pgo.rsp
   expect_as_plain meter.cc
   expect_as_plain meter.cc -flto=thin
+}
+
+test_a_few_old_lines_among_new_headers_are_taken_for_a_rewrite() {
+  lines new.h 'void Log(long);' 'inline long Twice(long n) { Log(n); return 2 * n; }'
+  alike | sed 's/return total/return Twice(total)/; 1i #include "new.h"' >alike.cc
+  "$CLANGXX" -O2 @pgo.rsp -Rpass=cxxremap -c alike.cc 2>remarks
+  expect_contains remarks "'Alike(Unit const&, long)'"
 }
 
 test_inlined_loops_and_their_pragmas_are_as_without_source_locations() {

@@ -43,6 +43,7 @@ enum Question : uint8_t {
   kUnitsWithPath = 4,
   kUnitsWhosePathEndsIn = 5,
   kUnitsWhoseSourceHas = 6,  // The text of a line.
+  kFilesWithDigest = 7,
 };
 
 uint64_t Key(Question question, uint64_t subject) {
@@ -151,7 +152,7 @@ class Search {
   // Whether some old unit had much of the module's own source, or one of its functions.
   bool HasOldCode() {
     for (const auto& [unit, lines] : CountSharedLines({})) {
-      if (IsMuch(lines)) return true;
+      if (IsMuch(lines) || (IsSome(lines) && HasMostlyNewHeaders())) return true;
     }
     return llvm::any_of(unit_.functions, [&](Id id) {
       const Function& function = module_.functions[id];
@@ -200,6 +201,25 @@ class Search {
   // a few more. This takes 11 of 50 lines, or 45 of 1,000.
   bool IsMuch(size_t lines) const {
     return lines >= kLeastMovedLines && lines * lines > 2 * units_of_lines_.size();
+  }
+
+  // Sources of one project often share this many, even if neither came from the other.
+  bool IsSome(size_t lines) const {
+    return lines >= kLeastMovedLines && 10 * lines > units_of_lines_.size();
+  }
+
+  // Whether most of the code that the module has from headers is from ones that the old build did
+  // not have. Then it is no source that merely stood beside the profiled ones, and was not linked.
+  bool HasMostlyNewHeaders() {
+    std::vector<int> lines(module_.files.size());
+    for (const Line& line : llvm::drop_begin(module_.lines))
+      lines[line.file] += IsOwn(module_, unit_, line) ? 0 : 1;
+    int margin = 0;
+    for (const auto [file, count] : llvm::zip(module_.files, lines)) {
+      if (count == 0 || file.digest == 0) continue;
+      margin += Find(file_, Key(kFilesWithDigest, file.digest)).empty() ? count : -count;
+    }
+    return margin > 0;
   }
 
   // For each unit, how many of the module's own lines it has, but for those that these units have.
@@ -263,6 +283,8 @@ std::vector<Bucket> MakeIndex(const Outline& outline) {
     if (DeclarationOf(outline, function).number != 0)
       items.emplace_back(DeclarationKey(outline, function), id);
   }
+  for (Id id = 1; id < outline.files.size(); ++id)
+    items.emplace_back(Key(kFilesWithDigest, outline.files[id].digest), id);
   absl::flat_hash_set<uint64_t> digests = {0};
   for (Id id = 0; id < outline.units.size(); ++id) {
     const Unit& unit = outline.units[id];
