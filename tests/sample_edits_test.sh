@@ -218,6 +218,11 @@ test_a_new_loop_under_hot_code_is_vectorised() {
   expect_contains remarks 'cells[j] += 5'
 }
 
+test_a_new_loop_that_the_samples_leave_no_room_for_is_no_large_guess() {
+  edit 's/^    sum \+= Scale/    if (sink > 5 \&\& i > n) {\n      while (sink) Log(i);\n      return 0;\n    }\n&/'
+  run 0 cxxremap convert old.prof "${BOTH[@]}" --max-guessed 10 -o out
+}
+
 test_a_function_that_hot_code_now_calls_is_not_cold() {
   edit 's/^    sum \+= Scale/    Report(cells, n);\n&/; s/^void Report/__attribute__((noinline)) &/
     1i extern int cells[]; void Report(int*, int);'

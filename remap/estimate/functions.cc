@@ -17,9 +17,6 @@ namespace {
 // pointer. The next one counts them.
 constexpr int kMostRounds = 3;
 
-// LLVM's own guess, without a profile, is that a loop makes 32 rounds. Ours is about four.
-constexpr double kGuessedLoopsRunLonger = 8;
-
 bool HasReferences(const Outline& outline) {
   return llvm::all_of(outline.units, [](auto& unit) { return unit.has_references || unit.failed; });
 }
@@ -305,7 +302,7 @@ class Planner {
   void Propagate(uint32_t position, const BodyEstimate& estimate) {
     std::vector<double> work_counts = estimate.expected;
     for (auto [count, written] : llvm::zip(work_counts, estimate.flow.blocks))
-      count = std::min(written, kGuessedLoopsRunLonger * count);
+      count = CountAsWork(count, written);
     PropagateBlocks(position, estimate.expected, work_counts, [&](size_t block) {
       return estimate.is_carried[block] ? &Work::carried : &Work::guessed;
     });

@@ -55,8 +55,8 @@ class SampleMover::Run {
         names_(samples, renaming, mover.news_, mover.convention_),
         instances_(samples, mover.olds_, mover.discriminators_),
         placer_(mover.counterparts_, names_, mover.discriminators_, instances_),
-        new_code_(mover.news_, mover.discriminators_),
-        thresholds_(ThresholdsOf(Summarize(samples))) {}
+        thresholds_(ThresholdsOf(Summarize(samples))),
+        new_code_(mover.news_, mover.discriminators_, thresholds_) {}
 
   MovedSamples Do() && {
     if (samples_.traits.probes) {
@@ -293,8 +293,8 @@ class SampleMover::Run {
   const NewNames names_;
   OldInstances instances_;
   Placer placer_;
-  NewCode new_code_;
   const SampleThresholds thresholds_;
+  NewCode new_code_;
 
   // By OldInstance::weight.
   absl::flat_hash_map<const uint64_t*, Carried> fates_;

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "remap/estimate/priors/guess.h"
+#include "remap/estimate/solve/fit.h"
+#include "remap/estimate/solve/floors.h"
 #include "remap/estimate/tuning.h"
 
 namespace cxxremap::estimate {
@@ -12,11 +14,8 @@ namespace {
 
 using State = NewInstance::State;
 
-// Any block may end the call with this probability, so that an endless loop has a count too.
-constexpr double kLeak = 1e-5;
-
 // A block that runs within this share as often as its dominator needs no guess.
-constexpr double kSameCount = 0.01;
+constexpr double kSameCount = 0.1;
 
 // Keeps the time linear for a switch with thousands of cases.
 constexpr uint32_t kMostRivals = 64;
@@ -25,30 +24,52 @@ void Raise(std::optional<Count>& count, double least) {
   if (!count || count->value < least) count = Count{least};
 }
 
+std::optional<Count> CountOfEdge(const Graph& graph, uint32_t edge,
+                                 const std::vector<std::optional<Count>>& counts) {
+  const uint32_t target = graph.target[edge];
+  return graph.edges_in[target].size() == 1 ? counts[target] : std::nullopt;
+}
+
 // The other ways out of the one branch that leads to a block.
 struct Rivals {
-  Rivals(const Graph& graph, const std::vector<double>& probabilities, uint32_t block,
-         const std::vector<std::optional<Count>>& counts) {
+  Rivals(const Graph& graph, uint32_t block, const std::vector<std::optional<Count>>& counts) {
     if (graph.edges_in[block].size() != 1) return;
     const uint32_t own = graph.edges_in[block].front();
     const uint32_t first = graph.first_edge[graph.source[own]];
     const uint32_t end = std::min(graph.first_edge[graph.source[own] + 1], first + kMostRivals);
-    double unknown = probabilities[own];
     for (uint32_t edge = first; edge < end; ++edge) {
-      const uint32_t rival = graph.target[edge];
       if (edge == own) continue;
-      if (counts[rival] && graph.edges_in[rival].size() == 1) {
-        measured += counts[rival]->value;
+      if (const std::optional<Count> count = CountOfEdge(graph, edge, counts)) {
+        measured += count->value;
       } else {
-        unknown += probabilities[edge];
+        has_unknown = true;
       }
     }
-    share_of_rest = unknown > 0 ? probabilities[own] / unknown : 0;
   }
 
-  double measured = 0;       // The sum of those that have samples.
-  double share_of_rest = 0;  // What the block gets of the flow that they leave.
+  double measured = 0;  // The sum of those that have samples.
+  bool has_unknown = false;
 };
+
+// Replaces the guesses for a block's edges by what the samples say. An edge that is the only way
+// into its target has the target's count, and the others share what is left.
+void BelieveEdges(const Graph& graph, uint32_t block,
+                  const std::vector<std::optional<Count>>& counts, std::vector<Belief>& edges) {
+  if (!counts[block]) return;
+  double rest = counts[block]->value;
+  double guessed = 0;
+  for (const uint32_t edge : graph.EdgesOut(block)) {
+    const std::optional<Count> count = CountOfEdge(graph, edge, counts);
+    rest -= count ? count->value : 0;
+    guessed += count ? 0 : edges[edge].value;
+  }
+  for (const uint32_t edge : graph.EdgesOut(block)) {
+    const std::optional<Count> count = CountOfEdge(graph, edge, counts);
+    const double weight = count ? count->value : rest * edges[edge].value / guessed;
+    // The fit works with logarithms, and could not lift an edge from nothing.
+    edges[edge].value = std::max(weight, 0.01 * edges[edge].value);
+  }
+}
 
 }  // namespace
 
@@ -63,8 +84,12 @@ double WorkIn(const FunctionSamples& samples, const Definition* definition,
   return work;
 }
 
-NewCode::NewCode(const Definitions& news, Discriminators discriminators)
-    : news_(news), discriminators_(discriminators), allocations_(CountAllocations(news.build())) {}
+NewCode::NewCode(const Definitions& news, Discriminators discriminators,
+                 const SampleThresholds& thresholds)
+    : news_(news),
+      discriminators_(discriminators),
+      thresholds_{static_cast<double>(thresholds.cold)},
+      allocations_(CountAllocations(news.build())) {}
 
 NewCode::Shape::Shape(const Definition& definition, const change::Build& build,
                       const std::vector<double>& allocations)
@@ -82,30 +107,6 @@ NewCode::Shape::Shape(const Definition& definition, const change::Build& build,
     heads_innermost_loop[block] = true;
     if (loops.ParentOf(block) != Loops::kNone) heads_innermost_loop[loops.ParentOf(block)] = false;
   }
-}
-
-// How often each block runs for one call, if no branch goes to a block that is known not to run.
-std::vector<double> NewCode::Frequencies(Shape& shape, const Counts& known) {
-  const Graph& graph = shape.graph;
-  std::vector<double> frequencies(graph.size(), shape.chain ? 0 : 1);
-  if (!shape.chain) return frequencies;
-  std::vector<double> edges = shape.edges;
-  std::vector<double> leaving(graph.size(), 1);
-  for (uint32_t block = 0; block < graph.size(); ++block) {
-    double sum = 0;
-    for (const uint32_t edge : graph.EdgesOut(block)) {
-      const std::optional<Count>& target = known[graph.target[edge]];
-      if (target && target->value == 0 && !shape.loops.IsExit(edge)) edges[edge] *= kLeak;
-      sum += edges[edge];
-    }
-    if (sum == 0) continue;
-    for (const uint32_t edge : graph.EdgesOut(block)) edges[edge] *= (1 - kLeak) / sum;
-    leaving[block] = kLeak;
-  }
-  shape.chain->SetProbabilities(edges, leaving);
-  frequencies[0] = 1;
-  shape.chain->Forwards(frequencies);
-  return frequencies;
 }
 
 Work NewCode::Fill(NewInstance& tree, double most, std::optional<Count> calls) {
@@ -176,7 +177,13 @@ NewCode::Counts NewCode::CountBlocks(NewInstance& instance, std::optional<Count>
   for (const auto [code, state] : llvm::zip(definition.code, instance.states)) {
     if (state != State::kNew && code.line != 0) is_new[code.block] = false;
   }
-  GuessBlocks(shape, is_new, counts);
+  const Guesses guesses = GuessBlocks(shape, is_new, counts);
+  for (const uint32_t block : shape.graph.order) {
+    if (counts[block]) continue;
+    counts[block] = {
+        CountToPassOn(guesses.likely[block], guesses.raised[block], WarmCount(thresholds_)),
+        !Follows(shape, block, guesses, known, counts)};
+  }
 
   std::vector<bool> needs_count = NeededCounts(shape, is_new, known);
   // A record that is all guesses has nothing that clang could work the rest out from.
@@ -189,12 +196,13 @@ NewCode::Counts NewCode::CountBlocks(NewInstance& instance, std::optional<Count>
     const bool has_callee = next != instance.callees.end() && next->first.first == code.place;
     if (code.callee != 0 && !has_callee) NoteCall(definition, code, count);
     if (known[code.block]) continue;
-    (count.is_guess ? work_.guessed : work_.carried) += count.value;
+    const double raised = guesses.raised[code.block];
+    (count.is_guess ? work_.guessed : work_.carried) += CountAsWork(count.value, raised);
     if (!needs_count[code.block] || !code.takes_count || code.line == 0 || has_callee) continue;
     needs_count[code.block] = false;
     instance.has_record = true;
-    AddSaturating(instance.own.total, Scaled(1, count.value));
-    RaiseCount(instance, code.place, Scaled(1, count.value));
+    AddSaturating(instance.own.total, Scaled(1, raised));
+    RaiseCount(instance, code.place, Scaled(1, raised));
   }
   return counts;
 }
@@ -209,37 +217,62 @@ std::vector<bool> NewCode::NeededCounts(const Shape& shape, const std::vector<bo
   for (const uint32_t block : graph.order) {
     if (shape.loops.LoopOf(block) == block && is_new[block] && !known[block])
       needed[block] = needed[0] = true;
-    if (Rivals(graph, shape.edges, block, known).measured > 0) needed[block] = true;
+    if (Rivals(graph, block, known).measured > 0) needed[block] = true;
   }
   return needed;
 }
 
-// A block without a count gets what its rivals leave. Without any, it gets the count of its
-// dominator, times what the graph suggests.
-void NewCode::GuessBlocks(Shape& shape, const std::vector<bool>& is_new, Counts& counts) const {
-  const Counts known = counts;
-  const std::vector<double> frequencies = Frequencies(shape, known);
-  for (const uint32_t block : llvm::drop_begin(shape.graph.order)) {
-    if (known[block]) continue;
-    uint32_t before = shape.loops.DominatorOf(block);
-    const Rivals rivals(shape.graph, shape.edges, block, known);
-    // The code after a loop runs as often as that before it, however many rounds the loop has.
-    if (rivals.measured == 0 && shape.loops.LoopOf(block) == Loops::kNone)
-      before = shape.dominators_outside_loops[before];
-    const Count base = *counts[before];
-    double ratio = frequencies[before] > 0 ? frequencies[block] / frequencies[before] : 0;
-    bool follows = std::abs(ratio - 1) <= kSameCount;
-    if (rivals.measured > 0 && base.value > 0 && ratio > kNever) {
-      const double rest = rivals.share_of_rest * (1 - rivals.measured / base.value);
-      const double least = std::min(ratio, kMostShareOfUnknownPaths);
-      follows = rest >= least && rivals.share_of_rest >= 1 - kSameCount;
-      ratio = std::max(rest, least);
-    } else if (is_new[block] && shape.heads_innermost_loop[block] && ratio > kNever) {
-      ratio = std::max(ratio, kTripsOfSimpleLoop);
-    }
-    counts[block] = {std::min(base.value * ratio, std::max(most_, base.value)),
-                     base.is_guess || !follows};
+// The steps are those of EstimateBody(), with the samples as what is believed of the blocks.
+NewCode::Guesses NewCode::GuessBlocks(Shape& shape, const std::vector<bool>& is_new,
+                                      const Counts& known) const {
+  const Graph& graph = shape.graph;
+  const double calls = known[0]->value;
+  if (!shape.chain || calls == 0)
+    return {std::vector(graph.size(), calls), std::vector(graph.size(), calls)};
+  const auto is_unknown = [&](uint32_t block) { return is_new[block] && !known[block]; };
+
+  Beliefs beliefs = {{calls, kTrustInOldCalls}, {}, {}};
+  for (const std::optional<Count>& count : known)
+    beliefs.blocks.push_back(count ? Belief{count->value, 1} : Belief());
+  std::vector<UnknownEdge> unknown_edges;
+  for (const auto [edge, guess] : llvm::enumerate(shape.edges)) {
+    beliefs.edges.push_back({guess, kTrustInGuess});
+    if (is_unknown(graph.target[edge]) && guess >= kNever && guess < 1)
+      unknown_edges.push_back({static_cast<uint32_t>(edge), guess});
   }
+  for (const uint32_t block : graph.order) BelieveEdges(graph, block, known, beliefs.edges);
+  Probabilities probabilities = Fit(graph, *shape.chain, beliefs);
+  const auto solve = [&] { return FlowOf(graph, *shape.chain, probabilities); };
+  RaiseEdges(graph, shape.loops, unknown_edges, solve(), thresholds_.cold, probabilities);
+  const Flow likely = solve();
+
+  const double most = std::max(most_, calls);
+  const std::vector<double> entries = LoopEntries(graph, shape.loops, likely);
+  std::vector<LoopFloor> floors(graph.size());
+  for (const uint32_t block : graph.order) {
+    if (shape.heads_innermost_loop[block] && is_unknown(block) && entries[block] >= 1)
+      floors[block] = {std::min(kTripsOfSimpleLoop, most / entries[block]), WarmCount(thresholds_)};
+  }
+  RaiseLoops(graph, shape.loops, floors, likely, probabilities);
+  Guesses guesses = {likely.blocks, solve().blocks};
+  for (std::vector<double>* counts : {&guesses.likely, &guesses.raised}) {
+    for (double& count : *counts) count = std::fmin(count, most);
+  }
+  return guesses;
+}
+
+// Whether a block's count follows from samples: it is that of its dominator, or what its rivals
+// leave of that. `counts` has those of the blocks before it.
+bool NewCode::Follows(const Shape& shape, uint32_t block, const Guesses& guesses,
+                      const Counts& known, const Counts& counts) {
+  uint32_t before = shape.loops.DominatorOf(block);
+  const Rivals rivals(shape.graph, block, known);
+  // The code after a loop runs as often as that before it, however many rounds the loop has.
+  if (rivals.measured == 0 && shape.loops.LoopOf(block) == Loops::kNone)
+    before = shape.dominators_outside_loops[before];
+  const Count base = *counts[before];
+  const double rest = base.value - (rivals.has_unknown ? 0 : rivals.measured);
+  return !base.is_guess && std::abs(guesses.likely[block] - rest) <= kSameCount * rest;
 }
 
 void NewCode::NoteCall(const Definition& caller, const Code& call, Count count) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/container/node_hash_map.h"
+#include "remap/estimate/evidence/measure.h"
 #include "remap/estimate/graph/graph.h"
 #include "remap/estimate/samples/instances.h"
 #include "remap/estimate/solve/chain.h"
@@ -33,7 +34,8 @@ double WorkIn(const FunctionSamples& samples, const Definition* definition,
 class NewCode {
  public:
   // The definitions must outlive this.
-  NewCode(const Definitions& news, Discriminators discriminators);
+  NewCode(const Definitions& news, Discriminators discriminators,
+          const SampleThresholds& thresholds);
 
   // Gives a count of at most `most` to each new block of a tree, and returns the tree's work.
   // `calls` serves only a tree that has no samples of its own.
@@ -62,11 +64,18 @@ class NewCode {
   };
   using Counts = std::vector<std::optional<Count>>;
 
-  static std::vector<double> Frequencies(Shape& shape, const Counts& known);
+  // By block.
+  struct Guesses {
+    std::vector<double> likely;
+    std::vector<double> raised;  // So that no new branch is cold, and no new loop is short.
+  };
+
   void FillInstance(NewInstance& instance, std::optional<Count> calls);
   Counts KnownCounts(const NewInstance& instance) const;
   Counts CountBlocks(NewInstance& instance, std::optional<Count> calls);
-  void GuessBlocks(Shape& shape, const std::vector<bool>& is_new, Counts& counts) const;
+  Guesses GuessBlocks(Shape& shape, const std::vector<bool>& is_new, const Counts& known) const;
+  static bool Follows(const Shape& shape, uint32_t block, const Guesses& guesses,
+                      const Counts& known, const Counts& counts);
   static std::vector<bool> NeededCounts(const Shape& shape, const std::vector<bool>& is_new,
                                         const Counts& known);
   void NoteCall(const Definition& caller, const Code& call, Count count);
@@ -74,6 +83,7 @@ class NewCode {
 
   const Definitions& news_;
   const Discriminators discriminators_;
+  const Thresholds thresholds_;
   const std::vector<double> allocations_;
   absl::node_hash_map<const Definition*, Shape> shapes_;
   std::map<const Definition*, Count> new_calls_;

@@ -273,16 +273,14 @@ class BodyEstimator {
     return floors;
   }
 
-  // If callees were given the raised counts, a chain of unknown loops would multiply them. So a
-  // block passes on its likely count, or a warm one if it was raised. No guess exceeds the hottest
-  // old count.
+  // No guess exceeds the hottest old count.
   std::vector<double> ExpectedCounts(const Flow& likely, const BodyEstimate& estimate) const {
     std::vector<double> counts(graph_.size());
     for (uint32_t block = 0; block < graph_.size(); ++block) {
       const auto may_run = [&](uint32_t edge) { return estimate.may_run[edge]; };
       if (block != 0 && llvm::none_of(graph_.edges_in[block], may_run)) continue;
       counts[block] =
-          std::max({1.0, likely.blocks[block], std::min(estimate.flow.blocks[block], warm_)});
+          std::max(1.0, CountToPassOn(likely.blocks[block], estimate.flow.blocks[block], warm_));
       if (!IsVoted(block)) counts[block] = std::min(counts[block], evidence_.thresholds.hottest);
     }
     return counts;

@@ -9,15 +9,6 @@
 namespace cxxremap::estimate {
 namespace {
 
-// By header: the flow that enters a loop from outside.
-std::vector<double> LoopEntries(const Graph& graph, const Loops& loops, const Flow& flow) {
-  std::vector<double> entries(graph.size());
-  for (uint32_t edge = 0; edge < flow.edges.size(); ++edge) {
-    if (!loops.IsBackEdge(edge)) entries[graph.target[edge]] += flow.edges[edge];
-  }
-  return entries;
-}
-
 // After some edges of a block were given new probabilities, makes the others take up the rest.
 template <typename IsFixed>
 void Rebalance(const Graph& graph, uint32_t block, IsFixed is_fixed, Probabilities& probabilities) {
@@ -43,6 +34,14 @@ void Rebalance(const Graph& graph, uint32_t block, IsFixed is_fixed, Probabiliti
 
 double WarmCount(const Thresholds& thresholds) {
   return std::max(kTimesCold * (thresholds.cold + 1), 2 * thresholds.for_speed);
+}
+
+std::vector<double> LoopEntries(const Graph& graph, const Loops& loops, const Flow& flow) {
+  std::vector<double> entries(graph.size());
+  for (uint32_t edge = 0; edge < flow.edges.size(); ++edge) {
+    if (!loops.IsBackEdge(edge)) entries[graph.target[edge]] += flow.edges[edge];
+  }
+  return entries;
 }
 
 void RaiseEdges(const Graph& graph, const Loops& loops, const std::vector<UnknownEdge>& edges,

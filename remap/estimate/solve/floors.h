@@ -8,6 +8,7 @@
 #ifndef REMAP_ESTIMATE_SOLVE_FLOORS_H_
 #define REMAP_ESTIMATE_SOLVE_FLOORS_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -20,6 +21,9 @@ namespace cxxremap::estimate {
 // A count at which clang surely optimises for speed. It leaves a margin, since inlining divides a
 // function's counts among its callers.
 double WarmCount(const Thresholds& thresholds);
+
+// By header: the flow that enters a loop from outside.
+std::vector<double> LoopEntries(const Graph& graph, const Loops& loops, const Flow& flow);
 
 // An edge of which no measurement shows that it is rare.
 struct UnknownEdge {
@@ -41,6 +45,20 @@ struct LoopFloor {
 // Makes loops run longer, until they reach their floors. Those are by header.
 void RaiseLoops(const Graph& graph, const Loops& loops, const std::vector<LoopFloor>& floors,
                 const Flow& flow, Probabilities& probabilities);
+
+// The count that a block hands on to its callees. If they got the raised one, a chain of unknown
+// loops would multiply it. So it is the likely count, or a warm one if that was raised.
+inline double CountToPassOn(double likely, double raised, double warm) {
+  return std::max(likely, std::min(raised, warm));
+}
+
+// The count for the report of the new build's work. A floor is there to be safe, and is not
+// believed.
+inline double CountAsWork(double passed_on, double raised) {
+  // LLVM's own guess, without a profile, is that a loop makes 32 rounds. Ours is about four.
+  constexpr double kGuessedLoopsRunLonger = 8;
+  return std::min(raised, kGuessedLoopsRunLonger * passed_on);
+}
 
 }  // namespace cxxremap::estimate
 
