@@ -239,6 +239,19 @@ test_a_function_that_hot_code_now_calls_is_not_cold() {
   done
 }
 
+test_a_new_function_with_branches_gets_a_record_only_where_it_would_be_cold() {
+  local script='s/^    sum \+= Scale/    Fill(n);\n&/
+    1i extern int cells[]; __attribute__((noinline)) void Fill(int n) { for (int i = 0; i < n; ++i) cells[i] += 9; }'
+  edit "$script"
+  cxxremap convert old.prof "${BOTH[@]}" -o out 2>/dev/null
+  expect_lacks out '_Z4Filli:'
+  FLAGS+=(-fprofile-sample-accurate)
+  outline new
+  cxxremap convert old.prof "${BOTH[@]}" -o out 2>/dev/null
+  "$CLANGXX" "${FLAGS[@]}" -fprofile-sample-use=out -Rpass=loop-vectorize -c new/ledger.cc 2>remarks
+  expect_contains remarks 'cells[i] += 9'
+}
+
 test_the_report_says_what_was_carried_and_what_was_lost() {
   edit '/^ +sink = 1;/d; /if \(x > 9\)/d; '"$COMMENTS"
   run 0 cxxremap check old.prof "${BOTH[@]}" --json

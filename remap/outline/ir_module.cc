@@ -365,6 +365,7 @@ absl::Status ReadModule(StringRef text, SourceReader read_source, Builder& out, 
   Metadata metadata(read_source, /*keeps_discriminators=*/for_samples, out);
   std::vector<std::pair<StringRef, StringRef>> definitions;  // Each after the line before it.
   StringRef previous;
+  bool samples_are_accurate = false;
   while (!text.empty()) {
     const bool is_definition = text.starts_with("define ");
     const auto [item, rest] = text.split(is_definition ? "\n}\n" : "\n");
@@ -374,6 +375,8 @@ absl::Status ReadModule(StringRef text, SourceReader read_source, Builder& out, 
     if (item.starts_with("source_filename")) globals.source = Unquoted(After(Tokenize(item), "="));
     if (item.starts_with("@")) globals.Read(item);
     if (item.starts_with("!")) metadata.Define(item);
+    if (item.starts_with("attributes "))
+      samples_are_accurate |= item.contains("\"profile-sample-accurate\"");
   }
 
   unit.flags = globals.flags;
@@ -386,6 +389,7 @@ absl::Status ReadModule(StringRef text, SourceReader read_source, Builder& out, 
       function.name = out.Add(NameInHeader(definition.split('\n').first, globals.source));
       function.is_never_inlined =
           comment.starts_with("; Function Attrs:") && comment.contains(" noinline");
+      function.is_cold_without_samples = samples_are_accurate;
     }
     if (function.name != 0) unit.functions.push_back(out.Add(std::move(function)));
   }

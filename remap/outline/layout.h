@@ -155,7 +155,10 @@ class Layout {
         Where(site.location);
       });
     }
-    if (function.IsForSamples()) io_.Number(function.is_never_inlined);
+    if (function.IsForSamples()) {
+      io_.Number(function.is_never_inlined);
+      io_.Number(function.is_cold_without_samples);
+    }
     io_.Require(function.name != 0 && !function.blocks.empty());
     io_.Require(function.counters > 0 || version_ > 2);
     io_.Require(function.counters <= counters + function.selects.size());

@@ -128,7 +128,10 @@ struct Function {
   std::vector<Block> blocks;  // The entry is first.
   std::vector<Select> selects;
   std::array<std::vector<Site>, 3> sites;  // As InstrRecord::value_sites.
-  bool is_never_inlined = false;           // Known only if it IsForSamples().
+
+  // These are known only if it IsForSamples().
+  bool is_never_inlined = false;
+  bool is_cold_without_samples = false;  // As under -fprofile-sample-accurate.
 };
 
 // A variable that starts out with addresses in it, as a vtable or a table of handlers does.

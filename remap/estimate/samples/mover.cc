@@ -173,8 +173,7 @@ class SampleMover::Run {
   }
 
   // A function that new code calls must not be taken for cold because the old build never called
-  // it, or under -fprofile-sample-accurate because it is new. An old one without a record was
-  // inlined everywhere, and gets none. Returns the work that is guessed.
+  // it. Returns the work that is guessed.
   double WarmNewCallees() {
     double guessed = 0;
     for (int depth = 0; depth < kDeepestNewCall; ++depth) {
@@ -195,14 +194,23 @@ class SampleMover::Run {
             tree, kTripsOfSimpleLoop * std::min<double>(calls.value, thresholds_.sum), calls);
         guessed += work.guessed;
         moved_.work[callee].work += work;
-        const bool is_old = mover_.news_.build().symbol_is_shared[callee->symbol];
-        if (is_old && !has_record && !IsListedAsCold(name)) continue;
+        const bool would_be_cold = has_record || IsListedAsCold(name);
+        if (!would_be_cold && !GainsFromGuess(*callee)) continue;
         moved_.work[callee].has_guessed_record = true;
         ScaleDown(tree.own);
         AddRecords(name, std::move(tree), *moved_.functions);
       }
     }
     return guessed;
+  }
+
+  // For a function without a record. An old one was inlined everywhere, and needs none. clang
+  // inlines a new one more readily if it has one, but trusts its guessed branches, which can make
+  // worse code than no record does.
+  bool GainsFromGuess(const Definition& callee) const {
+    const outline::Function* function = callee.function;
+    if (mover_.news_.build().symbol_is_shared[callee.symbol] || function == nullptr) return false;
+    return function->is_cold_without_samples || function->blocks.size() == 1;
   }
 
   // A record that is all guesses needs only to have the right proportions, and not to be cold.

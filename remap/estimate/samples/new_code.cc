@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "remap/estimate/priors/guess.h"
 #include "remap/estimate/solve/fit.h"
 #include "remap/estimate/solve/floors.h"
@@ -50,6 +51,28 @@ struct Rivals {
   double measured = 0;  // The sum of those that have samples.
   bool has_unknown = false;
 };
+
+// All samples came from old code, so the flow that they leave unexplained most likely took an old
+// way. This makes a branch into wholly new code unlikely beside one, except within a new loop.
+void PreferOldWays(const Graph& graph, const Loops& loops,
+                   llvm::function_ref<bool(uint32_t)> is_unknown, std::vector<Belief>& edges) {
+  std::vector<bool> dominates_old_code(graph.size());
+  for (const uint32_t block : llvm::reverse(llvm::drop_begin(graph.order))) {
+    if (!is_unknown(block) || dominates_old_code[block])
+      dominates_old_code[block] = dominates_old_code[loops.DominatorOf(block)] = true;
+  }
+  const auto is_old_way = [&](uint32_t edge) {
+    return dominates_old_code[graph.target[edge]] && edges[edge].value >= kNever;
+  };
+  for (const uint32_t block : graph.order) {
+    const uint32_t loop = loops.LoopOf(block);
+    const bool is_in_new_loop = loop != Loops::kNone && is_unknown(loop);
+    if (is_in_new_loop || llvm::none_of(graph.EdgesOut(block), is_old_way)) continue;
+    for (const uint32_t edge : graph.EdgesOut(block)) {
+      if (!dominates_old_code[graph.target[edge]]) edges[edge].value *= kMostShareOfUnknownPaths;
+    }
+  }
+}
 
 // Replaces the guesses for a block's edges by what the samples say. An edge that is the only way
 // into its target has the target's count, and the others share what is left.
@@ -240,6 +263,7 @@ NewCode::Guesses NewCode::GuessBlocks(Shape& shape, const std::vector<bool>& is_
     if (is_unknown(graph.target[edge]) && guess >= kNever && guess < 1)
       unknown_edges.push_back({static_cast<uint32_t>(edge), guess});
   }
+  PreferOldWays(graph, shape.loops, is_unknown, beliefs.edges);
   for (const uint32_t block : graph.order) BelieveEdges(graph, block, known, beliefs.edges);
   Probabilities probabilities = Fit(graph, *shape.chain, beliefs);
   const auto solve = [&] { return FlowOf(graph, *shape.chain, probabilities); };
