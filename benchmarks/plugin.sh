@@ -53,11 +53,11 @@ for clang; do
   "$cxxremap" outline app -o app.outline 2>/dev/null
   "$cxxremap" flags app.profdata --from app.outline --compiler "$clang" >pgo.rsp
   mkdir -p edited && sed 's/g = n;/if (i % 3) g = n;/' main.c >edited/main.c
-  compile="$clang -O2 -xc -c"
-  $compile edited/main.c @pgo.rsp -Rpass=cxxremap 2>&1 | grep -q 'from its old body' ||
-    { echo "error: the edit was not repaired" >&2 && exit 1; }
+  compile="$clang -O2 -xc -c main.c"
+  (cd edited && $compile @../pgo.rsp -Rpass=cxxremap) 2>remarks
+  grep -q 'from its old body' remarks || { echo "error: the edit was not repaired" >&2 && exit 1; }
   hyperfine -N --style none --warmup 2 --min-runs 20 --export-csv times.csv \
-    "$compile main.c -fprofile-use=app.profdata" "$compile main.c @pgo.rsp" "$compile edited/main.c @pgo.rsp" 2>/dev/null
+    "env $compile -fprofile-use=app.profdata" "env $compile @pgo.rsp" "env -C edited $compile @../pgo.rsp" 2>/dev/null
   awk -F, -v clang="$clang" '{ ms[NR - 1] = 1000 * $4 }
     END { printf "%-12s %8.1f %16.1f %16.1f\n", clang, ms[1], ms[2] - ms[1], ms[3] - ms[1] }' times.csv
 done
