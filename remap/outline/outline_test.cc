@@ -156,13 +156,14 @@ TEST(ExcerptTest, HasTheOldUnitAndWhatMovedIntoIt) {
 }
 
 TEST(ExcerptTest, FindsASourceThatMovedOrWasRenamedButNotAMereNamesake) {
-  const std::vector<TestUnit> old = {UnitWith("/one/x/util.cc", {"f", "g"}),
-                                     UnitWith("/one/y/util.cc", {"h", "i"})};
-  EXPECT_THAT(ExcerptFor(UnitWith("/two/y/util.cc", {"h", "i", "j", "k", "l"}), old),
+  constexpr uint32_t kLines = 4;
+  const std::vector<TestUnit> old = {UnitWith("/one/x/util.cc", {"f", "g"}, kLines),
+                                     UnitWith("/one/y/util.cc", {"h", "i"}, kLines)};
+  EXPECT_THAT(ExcerptFor(UnitWith("/two/y/util.cc", {"h", "i", "j", "k", "l"}, kLines), old),
               ElementsAre("/one/y/util.cc: h i", ":"));
-  EXPECT_THAT(ExcerptFor(UnitWith("tools.cc", {"f", "g", "j"}), old),
+  EXPECT_THAT(ExcerptFor(UnitWith("tools.cc", {"f", "g", "j"}, kLines), old),
               ElementsAre("/one/x/util.cc: f g", ":"));
-  EXPECT_THAT(ExcerptFor(UnitWith("/one/z/util.cc", {"j"}), old), IsEmpty());
+  EXPECT_THAT(ExcerptFor(UnitWith("/one/z/util.cc", {"j"}, kLines), old), IsEmpty());
 }
 
 TEST(ExcerptTest, TakesAFunctionOfAnotherNameOnlyIfMostOfItsTextMovedIn) {
