@@ -184,7 +184,7 @@ class FunctionPairer {
     if (!is_ambiguous && (reason == Reason::kKey || builds_[kOld]->IsForeign(old_one))) return true;
     std::vector<Hash> old_lines = LinesOf(*builds_[kOld], old_one);
     const std::vector<Hash> new_lines = LinesOf(*builds_[kNew], new_one);
-    if (reason == Reason::kSourceLines && !HasMuchOf(old_one, new_lines)) return false;
+    if (reason == Reason::kSourceLines && !HasMuchOf(old_one, old_lines, new_lines)) return false;
     if (!is_ambiguous) return pairing::CountShared(old_lines, new_lines) > 0;
     // The diff pairs edited lines by their order, which is no more than the rules could go by.
     const size_t total = old_lines.size() + new_lines.size();
@@ -195,11 +195,11 @@ class FunctionPairer {
 
   // Any two functions may both inline std::max. So lines count only if they are in the old
   // function's own file, or in one that was edited.
-  bool HasMuchOf(const Function& old_one, const std::vector<Hash>& new_lines) const {
+  bool HasMuchOf(const Function& old_one, std::vector<Hash> old_lines,
+                 const std::vector<Hash>& new_lines) const {
     const Build& build = *builds_[kOld];
     const Outline& outline = build.outline;
     const Id own_file = outline.lines[outline.subprograms[old_one.subprogram].line].file;
-    std::vector<Hash> old_lines = LinesOf(build, old_one);
     llvm::erase_if(old_lines, [&](Hash line) {
       const Id file = outline.lines[line].file;
       return file != own_file && !build.file_is_edited[file];

@@ -151,9 +151,9 @@ class Search {
 
   // Whether some old unit had much of the module's own source, or one of its functions.
   bool HasOldCode() {
-    for (const auto& [unit, lines] : CountSharedLines({})) {
-      if (IsMuch(lines) || (IsSome(lines) && HasMostlyNewHeaders())) return true;
-    }
+    size_t most = 0;
+    for (const auto& [unit, lines] : CountSharedLines({})) most = std::max(most, lines);
+    if (IsMuch(most) || (IsSome(most) && HasMostlyNewHeaders())) return true;
     return llvm::any_of(unit_.functions, [&](Id id) {
       const Function& function = module_.functions[id];
       std::vector<Id> old_ones = Find(file_, DeclarationKey(module_, function));
